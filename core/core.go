@@ -1,0 +1,90 @@
+// Package core is the table of methods that every host calls, JSON in and out.
+package core
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/service"
+)
+
+// Core answers calls. It keeps repositories open between them, and is not safe
+// for concurrent use; any number of Cores may share a repository.
+type Core struct {
+	service *service.Service
+}
+
+// New returns a Core that reaches the outside through h.
+func New(h host.Host) *Core {
+	return &Core{service: service.New(h)}
+}
+
+var methods = map[string]method{
+	"version": bind((*service.Service).Version),
+	"status":  bind((*service.Service).Status),
+	"verify":  bind((*service.Service).Verify),
+	"record":  bind((*service.Service).Record),
+	"blame":   bind((*service.Service).Blame),
+	"log":     bind((*service.Service).Log),
+	"show":    bind((*service.Service).Show),
+	"file":    bind((*service.Service).File),
+}
+
+// Call runs a method. It answers {"result": ...} or
+// {"error": {"code": ..., "message": ...}}, and never panics.
+func (c *Core) Call(name string, params []byte) []byte {
+	var answer struct {
+		Result any        `json:"result,omitempty"`
+		Error  *api.Error `json:"error,omitempty"`
+	}
+	result, err := c.call(name, params)
+	if err == nil {
+		answer.Result = result
+	} else {
+		answer.Error = &api.Error{Code: api.CodeFailed, Message: err.Error()}
+		if known, ok := errors.AsType[*api.Error](err); ok {
+			answer.Error.Code = known.Code
+		}
+	}
+	encoded, err := json.Marshal(answer)
+	if err != nil {
+		return fmt.Appendf(nil, `{"error":{"code":%q,"message":"the result cannot be encoded"}}`, api.CodeInternal)
+	}
+	return encoded
+}
+
+func (c *Core) call(name string, params []byte) (result any, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			c.service.Close() // What it holds in memory may be half updated.
+			err = api.Errorf(api.CodeInternal, "internal error in %s: %v", name, fault)
+		}
+	}()
+	m, ok := methods[name]
+	if !ok {
+		return nil, api.Errorf(api.CodeUsage, "there is no method %q", name)
+	}
+	return m.run(c.service, params)
+}
+
+// Close releases the files that the Core holds open. It can be used again afterwards.
+func (c *Core) Close() { c.service.Close() }
+
+type method interface {
+	run(s *service.Service, params []byte) (any, error)
+}
+
+type typedMethod[P, R any] func(*service.Service, P) (R, error)
+
+func bind[P, R any](f func(*service.Service, P) (R, error)) method { return typedMethod[P, R](f) }
+
+func (f typedMethod[P, R]) run(s *service.Service, params []byte) (any, error) {
+	var p P
+	if err := json.Unmarshal(params, &p); err != nil {
+		return nil, api.Errorf(api.CodeUsage, "the parameters cannot be read: %v", err)
+	}
+	return f(s, p)
+}

@@ -1,0 +1,78 @@
+package api
+
+// EventKind says what happened.
+type EventKind string
+
+// The kinds of Event.
+const (
+	// EventPrompt is a user's message. Sent again, it replaces the first.
+	EventPrompt EventKind = "prompt"
+	// EventReply is a piece of the model's answer, never its reasoning.
+	EventReply EventKind = "reply"
+	// EventQuestion is a question that the model asked, with the user's answers.
+	EventQuestion EventKind = "question"
+	// EventUsage is what one model request cost.
+	EventUsage EventKind = "usage"
+	// EventUndo withdraws a prompt, so that it joins no later tasklet.
+	EventUndo EventKind = "undo"
+	// EventToolStart opens a window. Sent again, it restarts the window.
+	EventToolStart EventKind = "tool-start"
+	// EventToolEnd closes a window and claims what changed in it.
+	EventToolEnd EventKind = "tool-end"
+	// EventToolAbort closes a window and claims nothing.
+	EventToolAbort EventKind = "tool-abort"
+	// EventPersonEdit says that a person has just saved some files.
+	EventPersonEdit EventKind = "person-edit"
+	// EventIdle hints that the agent has stopped. It may repeat or never come.
+	EventIdle EventKind = "idle"
+)
+
+// Event is one thing that an agent or an editor reports.
+type Event struct {
+	Event     EventKind `json:"event"`
+	SessionID string    `json:"session_id,omitempty"`
+	// PromptID is optional for tool-start, where it defaults to the session's latest.
+	PromptID string `json:"prompt_id,omitempty"`
+	// PartID names a reply, question or usage within its prompt. An event
+	// replaces an earlier one with the same id; without an id it adds to them.
+	PartID string `json:"part_id,omitempty"`
+
+	// Type is "plan" or "build".
+	Type      string `json:"type,omitempty"`
+	Text      string `json:"text,omitempty"`
+	Timestamp string `json:"timestamp,omitempty"`
+	// Tool is the program that ran the agent, such as "opencode".
+	Tool  string `json:"tool,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	// Model is "provider/model".
+	Model string `json:"model,omitempty"`
+
+	Options []string `json:"options,omitempty"`
+	// Answers is empty when the question was dismissed.
+	Answers []string `json:"answers,omitempty"`
+
+	Tokens *Tokens `json:"tokens,omitempty"`
+	// Cost is in US dollars.
+	Cost float64 `json:"cost,omitempty"`
+
+	CallID string `json:"call_id,omitempty"`
+	// Paths are the only files that the call can change. When absent, it can change any.
+	Paths []string `json:"paths,omitzero"`
+	// PID is the agent's process. Once that has died, its open windows no
+	// longer keep other sessions from claiming their changes.
+	PID int `json:"pid,omitempty"`
+}
+
+// RecordParams are the parameters of "record".
+type RecordParams struct {
+	Where
+	Event Event `json:"event"`
+}
+
+// Recorded is the result of "record", given once the event is stored.
+type Recorded struct {
+	// Tasklet is set by a tool-end that claimed a change.
+	Tasklet string `json:"tasklet,omitempty"`
+	// Warnings says what was left untraced, and why.
+	Warnings []string `json:"warnings,omitempty"`
+}

@@ -1,0 +1,133 @@
+package api
+
+// Tasklet is a run of prompts that ended in a change to files.
+type Tasklet struct {
+	ID string `json:"id"`
+	// Title is one line that says what was wanted.
+	Title     string `json:"title"`
+	SessionID string `json:"session_id"`
+	// Timestamp, Tool and Model are those of the prompt that changed files.
+	Timestamp string `json:"timestamp"`
+	Tool      string `json:"tool,omitempty"`
+	Model     string `json:"model,omitempty"`
+	// Tokens and Cost are summed over the prompts.
+	Tokens Tokens  `json:"tokens"`
+	Cost   float64 `json:"cost"`
+	// Prompts is oldest first, and empty in a brief result.
+	Prompts []Prompt `json:"prompts"`
+	Files   []string `json:"files"`
+	// Before is the first user checkpoint and After the last agent commit.
+	// Both are commits in the store.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Commits lists those in HEAD's history that brought in the tasklet's
+	// changes, newest first. Blame and brief results leave it out.
+	Commits []string `json:"commits,omitzero"`
+}
+
+// Prompt is a user's message and what the model said to it.
+type Prompt struct {
+	PromptID  string `json:"prompt_id"`
+	SessionID string `json:"session_id"`
+	// Type is "plan" or "build".
+	Type      string     `json:"type"`
+	Timestamp string     `json:"timestamp"`
+	Text      string     `json:"text"`
+	Reply     string     `json:"reply"`
+	Questions []Question `json:"questions"`
+	Tool      string     `json:"tool,omitempty"`
+	Agent     string     `json:"agent,omitempty"`
+	Model     string     `json:"model,omitempty"`
+	Tokens    Tokens     `json:"tokens"`
+	Cost      float64    `json:"cost"`
+}
+
+// Question is something that the model asked. Answers is empty if it was dismissed.
+type Question struct {
+	Text    string   `json:"text"`
+	Options []string `json:"options"`
+	Answers []string `json:"answers"`
+}
+
+// Tokens counts a model's work.
+type Tokens struct {
+	Input      int `json:"input"`
+	Output     int `json:"output"`
+	Reasoning  int `json:"reasoning"`
+	CacheRead  int `json:"cache_read"`
+	CacheWrite int `json:"cache_write"`
+}
+
+// LogParams are the parameters of "log". A tasklet must pass every filter that is set.
+type LogParams struct {
+	Where
+	// Commit keeps the tasklets whose changes this revision contains.
+	Commit string `json:"commit,omitempty"`
+	// Paths keeps those that changed one of these files, or a file in one of these folders.
+	Paths []string `json:"paths,omitempty"`
+	// Session is the start of a session's id.
+	Session string `json:"session,omitempty"`
+	// Model is part of a model's name, in any case.
+	Model string `json:"model,omitempty"`
+	// Since and Until include their ends.
+	Since string `json:"since,omitempty"`
+	Until string `json:"until,omitempty"`
+	// Grep is a Go regular expression, sought in any case in prompts, replies, questions and answers.
+	Grep string `json:"grep,omitempty"`
+	// Limit, unless zero, is the most tasklets to return.
+	Limit int `json:"limit,omitempty"`
+	// Brief leaves out prompts and commits.
+	Brief bool `json:"brief,omitempty"`
+}
+
+// Log is the result of "log".
+type Log struct {
+	// Tasklets is newest first.
+	Tasklets []Tasklet `json:"tasklets"`
+	// Warnings names the records that could not be read.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ShowParams are the parameters of "show".
+type ShowParams struct {
+	Where
+	// ID may be cut short while it stays unique.
+	ID string `json:"id"`
+}
+
+// Shown is the result of "show".
+type Shown struct {
+	Tasklet
+	// Changes holds the agent's edits alone, so a file appears once more for
+	// each time that a person edited it during the tasklet.
+	Changes  []Change `json:"changes"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Change is what a tasklet did to a file.
+type Change struct {
+	Path string `json:"path"`
+	// Status is "added", "modified" or "deleted".
+	Status  string `json:"status"`
+	Binary  bool   `json:"binary,omitempty"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	// Diff is the hunks of a unified diff, without file headers.
+	Diff string `json:"diff"`
+}
+
+// FileParams are the parameters of "file".
+type FileParams struct {
+	Where
+	ID   string `json:"id"`
+	Path string `json:"path"`
+	// Side is "before" or "after".
+	Side string `json:"side"`
+}
+
+// File is the result of "file": a file as it was before or after a tasklet.
+type File struct {
+	Exists bool `json:"exists"`
+	// Content is the exact bytes, in base64.
+	Content []byte `json:"content"`
+}
