@@ -22,6 +22,8 @@ func New(h host.Host) *Core {
 	return &Core{service: service.New(h)}
 }
 
+//go:generate go test -run TestTypeScriptIsCurrent -update
+
 var methods = map[string]method{
 	"version": bind((*service.Service).Version),
 	"status":  bind((*service.Service).Status),

@@ -1,0 +1,15 @@
+// What a Client and its worker say to each other.
+
+import type { MessagePort } from "node:worker_threads";
+
+export interface WorkerSetup {
+  /** The path of tracelet.wasm. */
+  module: string;
+  /** Carries each Request one way, and its answer, as JSON text, the other. Both keep their order. */
+  port: MessagePort;
+  /** One Int32 that counts the answers, for a thread that waits without its event loop. */
+  answered: SharedArrayBuffer;
+}
+
+/** A call with its parameters as JSON text, or the order to let go of everything and end. */
+export type Request = { method: string; params: string } | "close";
