@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/term"
+)
+
+func (a *app) logCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "log [flags] [--] [PATH...]",
+		Short:   "List tasklets, newest first",
+		GroupID: groupRead,
+		Long: `List tasklets, newest first: all of them, or those that changed a PATH, which
+may be a file or a folder. A tasklet must pass every filter that is given.
+
+A DATE is a day (2026-03-14, today, yesterday), a time (2026-03-14 09:30, or
+RFC 3339) or an age ("2 days ago", 3h). Without an offset it is in your time
+zone. Both --since and --until include the whole of a day.`,
+		Example: `  tracelet log -n 10 src/
+  tracelet log --since "2 days ago" --grep 'retry|timeout'
+  tracelet log --json --commit HEAD`,
+	}
+	var params api.LogParams
+	asJSON := jsonFlag(command)
+	flags := command.Flags()
+	flags.StringVar(&params.Commit, "commit", "", "only tasklets whose changes the commit `REV` contains")
+	flags.StringVar(&params.Session, "session", "", "only sessions whose id starts with `ID`")
+	flags.StringVar(&params.Model, "model", "", "only models with `TEXT` in their name")
+	flags.StringVar(&params.Since, "since", "", "only tasklets from `DATE` on")
+	flags.StringVar(&params.Until, "until", "", "only tasklets up to `DATE`")
+	flags.StringVar(&params.Grep, "grep", "", "only conversations that match `REGEXP` (RE2 syntax, any case)")
+	flags.IntVarP(&params.Limit, "max-count", "n", 0, "at most `COUNT` tasklets")
+	completeFlag(command, "session", a.completeFrom(func(t api.Tasklet) (string, string) { return t.SessionID, t.Title }))
+	completeFlag(command, "model", a.completeFrom(func(t api.Tasklet) (string, string) { return t.Model, "" }))
+	for _, name := range []string{"commit", "since", "until", "grep", "max-count"} {
+		completeFlag(command, name, cobra.NoFileCompletions)
+	}
+
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		if err := refuseEmpty(command, "commit", "session", "model", "since", "until"); err != nil {
+			return err
+		}
+		if flags.Changed("max-count") && params.Limit < 1 {
+			return usagef("-n needs a count of 1 or more")
+		}
+		if err := a.resolveDates(&params); err != nil {
+			return err
+		}
+		params.Where, params.Brief = a.where(), !*asJSON
+		for _, path := range paths {
+			params.Paths = append(params.Paths, a.path(path))
+		}
+
+		log, err := a.service.Log(params)
+		if err != nil {
+			return err
+		}
+		defer a.warn(log.Warnings)
+		if *asJSON {
+			return a.printJSON(append([]api.Tasklet{}, log.Tasklets...))
+		}
+		a.printLog(log.Tasklets)
+		if len(log.Tasklets) == 0 {
+			a.hintIfNeverTraced(a.where())
+		}
+		return nil
+	}
+	return command
+}
+
+// resolveDates turns the dates as typed into RFC 3339.
+func (a *app) resolveDates(params *api.LogParams) error {
+	dates := calendar{now: a.host.System.Now(), local: a.localTime}
+	for _, bound := range []*string{&params.Since, &params.Until} {
+		if *bound == "" {
+			continue
+		}
+		at, last, ok := dates.bounds(*bound)
+		if !ok {
+			return usagef(`%q is no date: use 2026-03-14, "2026-03-14 09:30", RFC 3339, yesterday or "2 days ago"`, *bound)
+		}
+		if bound == &params.Until {
+			at = last
+		}
+		*bound = at.UTC().Format(time.RFC3339Nano)
+	}
+	return nil
+}
+
+// printLog gives each tasklet one line: id, age, title and what it changed.
+func (a *app) printLog(tasklets []api.Tasklet) {
+	now := a.host.System.Now()
+	type row struct{ age, title, files string }
+	rows := make([]row, len(tasklets))
+	var ageWidth, titleWidth, filesWidth int
+	for i, tasklet := range tasklets {
+		r := row{age(tasklet.Timestamp, now), cell(tasklet.Title), plural(len(tasklet.Files), "file")}
+		if len(tasklet.Files) == 1 {
+			r.files = cell(tasklet.Files[0])
+		}
+		rows[i] = r
+		ageWidth = max(ageWidth, len(r.age))
+		titleWidth = max(titleWidth, term.Width(r.title))
+		filesWidth = max(filesWidth, term.Width(r.files))
+	}
+	const gap = "  "
+	if columns := a.columns(); columns > 0 {
+		room := max(30, columns-shortLength-ageWidth-3*len(gap))
+		titleWidth = min(titleWidth, room-min(filesWidth, room/3))
+		filesWidth = room - titleWidth
+	}
+	for i, r := range rows {
+		a.println(
+			a.paint(term.Yellow, short(tasklets[i].ID)), gap,
+			a.paint(term.Green, term.Pad(r.age, ageWidth)), gap,
+			term.Pad(term.Clip(r.title, titleWidth), titleWidth), gap,
+			a.paint(term.Dim, term.Clip(r.files, filesWidth)),
+		)
+	}
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+func (a *app) recordCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "record",
+		Short:   "Store an agent's events, read from stdin",
+		GroupID: groupProgram,
+		Long: `Store an agent's events, read from stdin as one JSON object a line.
+
+Each event is answered, once it is stored, by one line: {"ok":true} or
+{"ok":false,"error":"..."}. After a bad event the command goes on, and exits 1
+at the end. A session's events may arrive through many processes.
+
+Every event has "event", and all but person-edit have "session_id":
+
+  prompt       prompt_id, type (plan or build), text, timestamp (RFC 3339);
+               optional tool, agent, model
+  reply        prompt_id, text; optional part_id
+  question     prompt_id, text, options, answers; optional part_id
+  usage        prompt_id, tokens, cost; optional part_id
+  undo         prompt_id: the prompt joins no later tasklet
+  tool-start   call_id; optional prompt_id, pid, and paths if the call can
+               change only those files
+  tool-end     call_id: what changed since tool-start is the agent's
+  tool-abort   call_id: the tool never ran
+  person-edit  paths: a person has just saved these
+  idle         the agent has stopped`,
+		Example: `  echo '{"event":"tool-start","session_id":"s1","call_id":"c1"}' | tracelet record
+  gofmt -w .
+  echo '{"event":"tool-end","session_id":"s1","call_id":"c1"}' | tracelet record`,
+		Args:              noMoreThan(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(*cobra.Command, []string) error { return a.record() },
+	}
+	command.Flags().Bool("json", false, "change nothing: the answers are always JSON")
+	return command
+}
+
+type answer struct {
+	OK    bool   `json:"ok"`
+	Error string `json:"error,omitempty"`
+}
+
+func (a *app) record() error {
+	input := bufio.NewReaderSize(a.host.Stdin, 64<<10)
+	var outcome error
+	for number := 1; ; number++ {
+		line, readErr := input.ReadBytes('\n')
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return fmt.Errorf("cannot read events: %w", readErr)
+		}
+		// Windows PowerShell starts what it pipes with a byte order mark.
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+			reply := answer{OK: true}
+			if err := guard(func() error { return a.recordLine(line) }); err != nil {
+				reply, outcome = answer{Error: err.Error()}, errReported
+				a.say(fmt.Sprintf("line %d: %v", number, err))
+			}
+			if err := errors.Join(a.encode(reply, false), a.out.Flush()); err != nil {
+				return err
+			}
+		}
+		if readErr != nil {
+			return outcome
+		}
+	}
+}
+
+func (a *app) recordLine(line []byte) error {
+	event, err := parseEvent(line)
+	if err != nil {
+		return err
+	}
+	recorded, err := a.service.Record(api.RecordParams{Where: a.where(), Event: event})
+	a.warn(recorded.Warnings)
+	return err
+}
+
+// parseEvent ignores unknown fields, which a newer sender may add.
+func parseEvent(line []byte) (event api.Event, err error) {
+	if bytes.IndexByte(line, 0) >= 0 {
+		return event, errors.New("the line holds a NUL byte: events must be UTF-8, not UTF-16")
+	}
+	if line[0] != '{' {
+		return event, errors.New("an event must be a JSON object on one line")
+	}
+	err = json.Unmarshal(line, &event)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return event, fmt.Errorf("%q has a JSON %s where %s belongs", mismatch.Field, mismatch.Value, jsonName(mismatch.Type))
+	}
+	if err != nil {
+		return event, fmt.Errorf("the line is not valid JSON: %w", err)
+	}
+	return event, nil
+}
+
+func jsonName(goType reflect.Type) string {
+	switch goType.Kind() {
+	case reflect.String:
+		return "a string"
+	case reflect.Slice:
+		return "an array"
+	case reflect.Struct:
+		return "an object"
+	case reflect.Int:
+		return "a whole number"
+	default:
+		return "a number"
+	}
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+// The headings under which help lists the commands.
+const (
+	groupRead    = "read"
+	groupProgram = "program"
+	groupSetup   = "setup"
+)
+
+// commands lists every command, in the order of help and the reference.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.blameCommand(),
+		a.whyCommand(),
+		a.logCommand(),
+		a.showCommand(),
+		a.recordCommand(),
+		installCommand(),
+		uninstallCommand(),
+		doctorCommand(),
+		a.completionCommand(),
+	}
+}
+
+// rootCommand sets no template: one call to cobra's Set...Template links
+// text/template, whose reflection keeps every exported method in the module.
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "tracelet",
+		Short: "Which prompt wrote this line, and why?",
+		Long: `Tracelet tells which prompt wrote a line of code, and why.
+
+It groups an agent's prompts into tasklets. A tasklet is a run of prompts that
+ended in a change to files. Commands work from any folder of a git work tree,
+and no repository needs initialising.
+
+The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
+		Example: `  tracelet install               # once, to start tracing OpenCode
+  tracelet blame src/app.py      # the tasklet behind each line
+  tracelet why src/app.py:42     # the conversation behind one line`,
+		Version:           api.Version,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.SetIn(a.host.Stdin)
+	root.SetOut(a.out)
+	root.SetErr(a.host.Stderr)
+	root.PersistentFlags().Var(&a.color, "color", "`WHEN` to use colour: auto, always or never")
+	completeFlag(root, "color", cobra.FixedCompletions(colorModes, cobra.ShellCompDirectiveNoFileComp))
+
+	root.AddGroup(
+		&cobra.Group{ID: groupRead, Title: "Read traces:"},
+		&cobra.Group{ID: groupProgram, Title: "For programs:"},
+		&cobra.Group{ID: groupSetup, Title: "Set up:"},
+	)
+	root.AddCommand(a.commands()...)
+	root.SetHelpCommand(helpCommand())
+	a.prepare(root)
+	return root
+}
+
+// prepare gives a command and those below it the habits that all share.
+func (a *app) prepare(command *cobra.Command) {
+	command.DisableFlagsInUseLine = true
+	command.Flags().SortFlags = false
+	if run := command.RunE; run != nil {
+		command.RunE = func(command *cobra.Command, args []string) error {
+			a.started = true
+			return run(command, args)
+		}
+	}
+	for _, child := range command.Commands() {
+		a.prepare(child)
+	}
+}
+
+// helpCommand replaces cobra's, which exits 0 for a command that does not exist.
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:                   "help [COMMAND]",
+		Short:                 "Explain a command",
+		GroupID:               groupSetup,
+		DisableFlagsInUseLine: true,
+		ValidArgsFunction: func(help *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+			for _, command := range help.Root().Commands() {
+				if len(args) == 0 && command.IsAvailableCommand() && strings.HasPrefix(command.Name(), typed) {
+					names = append(names, cobra.CompletionWithDesc(command.Name(), command.Short))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(help *cobra.Command, args []string) error {
+			command, _, err := help.Root().Find(args)
+			if err != nil {
+				return err
+			}
+			command.InitDefaultHelpFlag()
+			command.InitDefaultVersionFlag()
+			return command.Help()
+		},
+	}
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+// The npm command carries out these three itself, in wasm/js/setup, because
+// they wire the files of the npm package into other programs. They are declared
+// here for help, completions and the reference.
+
+func installCommand() *cobra.Command {
+	return npmOnly(&cobra.Command{
+		Use:   "install",
+		Short: "Add Tracelet to OpenCode and VS Code",
+		Long: `Register the plugin in OpenCode's global configuration, and install the VS Code
+extension if code is on PATH. Your other settings and comments are kept.
+
+It is safe to repeat. Run it again after you upgrade or move Tracelet.`,
+		Example: "  tracelet install",
+	})
+}
+
+func uninstallCommand() *cobra.Command {
+	return npmOnly(&cobra.Command{
+		Use:   "uninstall",
+		Short: "Remove Tracelet from OpenCode and VS Code",
+		Long: `Remove the plugin from OpenCode's global configuration and the extension from
+VS Code. Each repository keeps its traces in .git/tracelet until you delete
+that folder.`,
+		Example: "  tracelet uninstall",
+	})
+}
+
+func doctorCommand() *cobra.Command {
+	command := npmOnly(&cobra.Command{
+		Use:   "doctor [--json]",
+		Short: "Check the set-up and say how to mend it",
+		Long: `Check Node, git, the WebAssembly module, OpenCode and its plugin, the VS Code
+extension and this repository's store, and say how to mend what does not work.
+It changes nothing, and exits 1 when something is broken.`,
+		Example: `  tracelet doctor
+  tracelet doctor --json`,
+	})
+	jsonFlag(command)
+	return command
+}
+
+func npmOnly(command *cobra.Command) *cobra.Command {
+	command.GroupID = groupSetup
+	command.Args = noMoreThan(0)
+	command.ValidArgsFunction = cobra.NoFileCompletions
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		return fmt.Errorf("%s needs the tracelet command of the npm package, which holds the plugin and the extension; this is the native build", command.Name())
+	}
+	return command
+}

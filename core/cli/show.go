@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/term"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "show [--json] [--before PATH | --after PATH] ID",
+		Short:   "Print a tasklet's conversation and diff",
+		GroupID: groupRead,
+		Long: `Print a tasklet's conversation and the diff of what the agent changed. The ID
+may be cut short while it stays unique.
+
+With --before or --after, print one file as it was then. A pipe or a file gets
+its exact bytes, and a terminal gets control characters spelled out. If the file
+did not exist then, the command fails; with --json it says "exists": false.`,
+		Example: `  tracelet show 9f2c41ab
+  tracelet show 9f2c41ab --before src/app.py > app.old.py`,
+		Args:              needs("a tasklet's ID", 0),
+		ValidArgsFunction: a.completeTasklet,
+	}
+	asJSON := jsonFlag(command)
+	before := command.Flags().String("before", "", "print the file at `PATH` as it was before the tasklet")
+	after := command.Flags().String("after", "", "print the file at `PATH` as it was after the tasklet")
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if err := refuseEmpty(command, "before", "after"); err != nil {
+			return err
+		}
+		switch {
+		case *before != "" && *after != "":
+			return usagef("give --before or --after, not both")
+		case *before != "":
+			return a.showFile(args[0], "before", *before, *asJSON)
+		case *after != "":
+			return a.showFile(args[0], "after", *after, *asJSON)
+		}
+
+		shown, err := a.service.Show(api.ShowParams{Where: a.where(), ID: args[0]})
+		if err != nil {
+			return err
+		}
+		defer a.warn(shown.Warnings)
+		if *asJSON {
+			return a.printJSON(shown)
+		}
+		a.printConversation(shown.Tasklet)
+		for _, change := range shown.Changes {
+			a.println()
+			a.printChange(change)
+		}
+		return nil
+	}
+	return command
+}
+
+func (a *app) showFile(id, side, path string, asJSON bool) error {
+	file, err := a.service.File(api.FileParams{Where: a.where(), ID: id, Path: a.path(path), Side: side})
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return a.printJSON(file)
+	case !file.Exists:
+		return fmt.Errorf("%s did not exist %s tasklet %s", path, side, id)
+	case a.env.Terminal:
+		for _, line := range term.Lines(string(file.Content)) {
+			a.println(line)
+		}
+		return nil
+	}
+	_, err = a.out.Write(file.Content)
+	return err
+}
+
+var diffStyles = map[byte]term.Style{'+': term.Green, '-': term.Red, '@': term.Cyan, '\\': term.Dim}
+
+func (a *app) printChange(change api.Change) {
+	size := fmt.Sprintf("+%d -%d", change.Added, change.Removed)
+	if change.Binary {
+		size = "binary"
+	}
+	a.println(a.paint(term.Bold, term.Line(change.Status+" "+change.Path)), " ", a.paint(term.Dim, "("+size+")"))
+	for _, line := range term.Lines(change.Diff) {
+		if strings.TrimSpace(line) != "" {
+			line = a.paint(diffStyles[line[0]], line)
+		}
+		a.println(line)
+	}
+}

@@ -1,0 +1,204 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/term"
+)
+
+func (a *app) whyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "why [--json] [REV] [--] FILE:LINE",
+		Short:   "Print the conversations behind a line",
+		GroupID: groupRead,
+		Long: `Print the conversations behind a line, or behind FILE:START-END.
+
+The answer says how it was reached: recorded exactly, or carried through a
+rewrite of history, a move, a rename, a reformat or a person's edit. Then come
+the tasklets, newest first: the one that wrote the line, and those whose lines
+it replaced. An untraced line is an answer too, and exits 0.
+
+The JSON is that of blame, with the lines themselves in "text".`,
+		Example: `  tracelet why src/app.py:42
+  tracelet why src/app.py:40-48
+  tracelet why HEAD~3 src/app.py:42`,
+		Args: needs("a FILE:LINE", 1),
+	}
+	asJSON := jsonFlag(command)
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		params, err := a.whyParams(command, args)
+		if err != nil {
+			return err
+		}
+		blame, err := a.service.Blame(params)
+		if err != nil {
+			return err
+		}
+		defer a.warn(blame.Warnings)
+		switch {
+		case blame.Binary:
+			return fmt.Errorf("%s is binary, so it has no lines", blame.Path)
+		case params.Start > blame.Lines:
+			return fmt.Errorf("%s has only %s", blame.Path, plural(blame.Lines, "line"))
+		case *asJSON:
+			return a.printJSON(blame)
+		}
+		a.printWhy(blame, params.Start)
+		if len(blame.Ranges) == 0 {
+			a.hintIfNeverTraced(api.Where{Dir: blame.Root})
+		}
+		return nil
+	}
+	return command
+}
+
+func (a *app) whyParams(command *cobra.Command, args []string) (api.BlameParams, error) {
+	revision, location, err := revisionAndTarget(command, args)
+	if err != nil {
+		return api.BlameParams{}, err
+	}
+	file, lines, ok := cutLocation(location)
+	if !ok {
+		// The revision may also come last.
+		if file, lines, ok = cutLocation(revision); !ok {
+			return api.BlameParams{}, usagef("%q names no line: use FILE:LINE or FILE:START-END, counting from 1", location)
+		}
+		revision = location
+	}
+	// FILE:LINE:COLUMN is what a compiler prints, unless a file has that very name.
+	if shorter, line, ok := cutLocation(file); ok && !a.host.Files.LstatAll([]string{a.absolute(file)})[0].Exists {
+		file, lines = shorter, line
+	}
+	return api.BlameParams{Where: a.where(), Path: a.path(file), Rev: revision, Start: lines.start, End: lines.end, WithText: true}, nil
+}
+
+// printWhy explains blame.Text, which starts at line first.
+func (a *app) printWhy(blame api.Blame, first int) {
+	last := first + len(blame.Text) - 1
+	digits := len(strconv.Itoa(last))
+	a.println(a.paint(term.Bold, term.Line(blame.Path)+":"+span{first, last}.String()))
+	for _, r := range withGaps(blame.Ranges, span{first, last}) {
+		a.println()
+		for number := r.Start; number <= r.End; number++ {
+			a.println("  ", a.paint(term.Dim, fmt.Sprintf("%*d)", digits, number)), " ", a.sourceLine(blame.Text[number-first]))
+		}
+		a.println()
+		a.printProse("", term.Plain, verdict(r))
+		for _, step := range explain(r.Via) {
+			a.printProse("  ", term.Plain, step)
+		}
+	}
+	for _, id := range newestFirst(blame) {
+		a.println()
+		a.printConversation(blame.Tasklets[id])
+	}
+}
+
+// withGaps covers lines with ranges, adding one without tasklets for each untraced run.
+func withGaps(ranges []api.Range, lines span) []api.Range {
+	var all []api.Range
+	next := lines.start
+	for _, r := range ranges {
+		if r.Start > next {
+			all = append(all, api.Range{Start: next, End: r.Start - 1})
+		}
+		all, next = append(all, r), r.End+1
+	}
+	if next <= lines.end {
+		all = append(all, api.Range{Start: next, End: lines.end})
+	}
+	return all
+}
+
+// newestFirst lists the tasklets of all ranges. A single range's own order
+// stands, since it is causal and the clocks of two machines need not agree.
+func newestFirst(blame api.Blame) []string {
+	var ids []string
+	for _, r := range blame.Ranges {
+		for _, id := range r.Tasklets {
+			if !slices.Contains(ids, id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	if len(blame.Ranges) > 1 {
+		slices.SortStableFunc(ids, func(x, y string) int {
+			return moment(blame.Tasklets[y].Timestamp).Compare(moment(blame.Tasklets[x].Timestamp))
+		})
+	}
+	return ids
+}
+
+// verdict says who wrote a range.
+func verdict(r api.Range) string {
+	if len(r.Tasklets) == 0 {
+		return "Untraced: written by a person, or by an agent that Tracelet was not recording."
+	}
+	sentence := "Written by an agent in tasklet " + short(r.Tasklets[0])
+	if r.Origin == api.OriginMixed {
+		sentence += ", then changed by a person"
+	}
+	sentence += "."
+	if earlier := r.Tasklets[1:]; len(earlier) > 0 {
+		sentence += " Earlier versions came from " + strings.Join(shortAll(earlier), ", ") + "."
+	}
+	return sentence
+}
+
+// explain says in one sentence a step how lines got from the tool call to here.
+func explain(via []api.Step) []string {
+	if len(via) == 1 && via[0].Kind == api.StepRecorded {
+		return []string{"Recorded exactly as the agent wrote it" + inCommit(via[0]) + "."}
+	}
+	var sentences []string
+	for i, step := range via {
+		sentences = append(sentences, fmt.Sprintf("%d. %s%s.", i+1, describe(step), inCommit(step)))
+	}
+	return sentences
+}
+
+func describe(step api.Step) string {
+	path := term.Line(step.Path)
+	switch step.Kind {
+	case api.StepRecorded:
+		return "Recorded as the agent wrote it"
+	case api.StepRewrite:
+		return "Recognised by its content after a rebase, squash, cherry-pick, stash, revert or patch"
+	case api.StepMove:
+		if path == "" {
+			return "Moved within the file"
+		}
+		return "Moved from " + path
+	case api.StepRename:
+		return "Its file was renamed from " + path
+	case api.StepCopy:
+		return "Its file was copied from " + path
+	case api.StepReformat:
+		return "Reformatted, with no change but to its layout"
+	case api.StepEdit:
+		return "Edited by a person"
+	default:
+		return string(step.Kind)
+	}
+}
+
+func inCommit(step api.Step) string {
+	if step.Commit == "" {
+		return ""
+	}
+	return " (commit " + short(step.Commit) + ")"
+}
+
+// hintIfNeverTraced tells an empty answer from a set-up that records nothing.
+func (a *app) hintIfNeverTraced(where api.Where) {
+	if status, err := a.service.Status(where); err == nil && !status.Traced {
+		a.say("no agent's change has been recorded in this repository; 'tracelet doctor' checks the set-up")
+	}
+}

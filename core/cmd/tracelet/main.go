@@ -1,0 +1,34 @@
+// Tracelet is the tracelet command as a native program, which needs no Node
+// and starts faster: for CI and for agents' hooks.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/term"
+
+	"github.com/tracelet/tracelet/core/cli"
+	"github.com/tracelet/tracelet/core/host/oshost"
+)
+
+func main() {
+	dir, err := os.Getwd()
+	if err == nil {
+		// Getwd trusts $PWD, but ".." in a typed path means the real parent.
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "tracelet: cannot find the current folder:", err)
+		os.Exit(1)
+	}
+	stdout := int(os.Stdout.Fd())
+	width, _, _ := term.GetSize(stdout)
+	os.Exit(cli.Main(oshost.New(), cli.Invocation{
+		Args:     os.Args[1:],
+		Dir:      filepath.ToSlash(dir),
+		Terminal: term.IsTerminal(stdout),
+		Width:    width,
+	}))
+}
