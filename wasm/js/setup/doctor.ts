@@ -1,0 +1,68 @@
+// The checks of Tracelet itself: what it runs on, its module and this repository's store.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Client, CoreError } from "../client.ts";
+import { findProgram, runProgram } from "./programs.ts";
+import { broken, type Context, type Finding, reinstall } from "./target.ts";
+
+const oldestNode = 20;
+
+export async function checkCore(context: Context, dir: string): Promise<Finding[]> {
+  const git = checkGit(context);
+  const client = new Client({ module: join(context.dist, "tracelet.wasm"), worker: join(context.dist, "worker.cjs") });
+  try {
+    const module = await checkModule(client, context);
+    const store: Finding =
+      git.status === "ok" && module.status === "ok"
+        ? await checkStore(client, dir)
+        : { name: "Store", status: "skipped", detail: "cannot be read without git and the module" };
+    return [checkNode(), git, module, store];
+  } finally {
+    await client.close();
+  }
+}
+
+function checkNode(): Finding {
+  const detail = process.versions.node;
+  if (Number.parseInt(detail, 10) >= oldestNode) return { name: "Node", status: "ok", detail };
+  return { name: "Node", status: "broken", detail, fix: `Install Node ${oldestNode} or later.` };
+}
+
+function checkGit({ env }: Context): Finding {
+  const [name, fix] = ["git", "Install git and put it on PATH."];
+  const git = findProgram("git", env);
+  if (!git) return { name, status: "broken", detail: "git is not on PATH", fix };
+  try {
+    return { name, status: "ok", detail: runProgram(git, ["--version"], env).replace("git version", "").trim() };
+  } catch (cause) {
+    return { ...broken(name, cause), fix };
+  }
+}
+
+async function checkModule(client: Client, { dist }: Context): Promise<Finding> {
+  const name = "Module";
+  try {
+    const { version } = await client.call("version", {});
+    return { name, status: "ok", detail: `${version}, loaded from ${dist}` };
+  } catch (cause) {
+    return { ...broken(name, cause), fix: reinstall };
+  }
+}
+
+async function checkStore(client: Client, dir: string): Promise<Finding> {
+  const name = "Store";
+  try {
+    const { store } = await client.call("status", { dir });
+    const { tasklets, problems } = await client.call("verify", { dir });
+    if (problems.length > 0) {
+      const fix = `The other records still work. Restore ${store} from a backup, or move it away to start afresh.`;
+      return { name, status: "broken", detail: problems.join("\n"), fix };
+    }
+    if (!existsSync(store)) return { name, status: "ok", detail: "none yet; an agent's first prompt here creates it" };
+    return { name, status: "ok", detail: `${tasklets} ${tasklets === 1 ? "tasklet" : "tasklets"} in ${store}` };
+  } catch (cause) {
+    const outside = cause instanceof CoreError && cause.code === "no-repository";
+    return { ...broken(name, cause), ...(outside && { status: "skipped" }) };
+  }
+}
