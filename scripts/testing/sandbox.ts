@@ -1,20 +1,11 @@
 import { execFileSync } from "node:child_process";
-import {
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 /** The project's folder. Found by the package's name, which holds in a bundle too. */
-export const projectRoot: string = dirname(
-  createRequire(import.meta.url).resolve("tracelet/package.json"),
-);
+export const projectRoot: string = dirname(createRequire(import.meta.url).resolve("tracelet/package.json"));
 
 /** Text by path. */
 export type Files = Record<string, string>;
@@ -39,8 +30,7 @@ export class Sandbox {
   constructor() {
     mkdirSync(join(this.root, "tmp"));
     new Folder(this.home, this.env).write({
-      ".gitconfig":
-        "[user]\nname = Sample\nemail = sample@example.invalid\n[init]\ndefaultBranch = main\n",
+      ".gitconfig": "[user]\nname = Sample\nemail = sample@example.invalid\n[init]\ndefaultBranch = main\n",
     });
   }
 

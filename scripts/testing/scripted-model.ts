@@ -46,9 +46,7 @@ export const tool = {
   question: (question: string, labels: string[]): ToolCall => ({
     name: "question",
     args: {
-      questions: [
-        { question, header: "Choice", options: labels.map((label) => ({ label, description: "" })) },
-      ],
+      questions: [{ question, header: "Choice", options: labels.map((label) => ({ label, description: "" })) }],
     },
   }),
   task: (prompt: string): ToolCall => ({

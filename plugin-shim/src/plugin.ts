@@ -1,0 +1,30 @@
+import { fileURLToPath } from "node:url";
+import { Client } from "../../wasm/js/client.ts";
+import { createHooks } from "./hooks.ts";
+import { Notices } from "./notices.ts";
+import type { Hooks, PluginInput } from "./opencode.ts";
+import { Recorder, waitLimit } from "./recorder.ts";
+
+/**
+ * OpenCode starts a plugin once for each route that leads to it, and gives all plugins of a
+ * folder one client. The mark is global because two routes may lead to two copies of this file.
+ */
+const shared = globalThis as { [key: symbol]: WeakSet<object> | undefined };
+const key = Symbol.for("tracelet.opencode.clients");
+const served = shared[key] ?? new WeakSet();
+shared[key] = served;
+
+function beside(name: string): string {
+  return fileURLToPath(new URL(name, import.meta.url));
+}
+
+async function server({ client, directory }: PluginInput): Promise<Partial<Hooks>> {
+  if (served.has(client)) return {};
+  served.add(client);
+  const notices = new Notices(client);
+  const core = new Client({ module: beside("tracelet.wasm"), worker: beside("worker.cjs") });
+  const recorder = new Recorder(core, directory, notices, waitLimit(process.env, notices));
+  return createHooks(recorder, notices);
+}
+
+export default { id: "tracelet", server };
