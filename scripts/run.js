@@ -21,8 +21,10 @@ function install() {
   const { dependencies, devDependencies } = manifest();
   const current = (name) => manifest("node_modules", name).version === locked[`node_modules/${name}`]?.version;
   if (Object.keys({ ...dependencies, ...devDependencies }).every(current)) return;
+  // This follows the lock file as `npm ci` does, and also accepts one that lacks other platforms' optional packages.
+  const command = "npm install --no-save --include=dev --ignore-scripts";
   // On Windows npm is a batch file, which only a shell can start.
-  const { status } = spawnSync("npm ci --include=dev --ignore-scripts", { cwd: root, stdio: "inherit", shell: true });
+  const { status } = spawnSync(command, { cwd: root, stdio: "inherit", shell: true });
   if (status !== 0) process.exit(status ?? 1);
 }
 

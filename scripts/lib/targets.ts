@@ -32,11 +32,28 @@ export async function bundle(entry: string, output: string, options: BuildOption
   }
 }
 
+/**
+ * The bin is an ES module with a CommonJS body. Importing node:fs would load
+ * all its streams and promises, and every import would load before the first
+ * line runs; `require` loads only what the command at hand uses.
+ */
+const quickStart: BuildOptions = {
+  format: "cjs",
+  define: { "import.meta.url": "bundleUrl" },
+  banner: {
+    js: [
+      'import { createRequire } from "node:module";',
+      "const bundleUrl = import.meta.url;",
+      "const require = createRequire(bundleUrl);",
+    ].join("\n"),
+  },
+};
+
 export const targets: Record<string, () => unknown> = {
   wasm: () => buildModule("./wasm/guest", join("dist", "tracelet.wasm")),
   js: () =>
     Promise.all([
-      bundle("wasm/js/bin.ts", "dist/tracelet.js", { format: "esm" }),
+      bundle("wasm/js/bin.ts", "dist/tracelet.js", quickStart),
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
     ]),
   plugin: () => bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),

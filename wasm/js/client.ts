@@ -1,6 +1,7 @@
 // The core as an object with typed methods. The module runs in a worker, so
 // that its synchronous files and programs never hold up the caller's thread.
 
+import { accessSync } from "node:fs";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import type { Code, Methods } from "./api.ts";
 import type { Request, WorkerSetup } from "./messages.ts";
@@ -126,6 +127,8 @@ export class Client {
   }
 
   #start(): Thread {
+    // A worker reports a missing script through the event loop, which callBlocking does not run.
+    accessSync(this.#options.worker);
     const { port1: port, port2 } = new MessageChannel();
     const setup: WorkerSetup = { module: this.#options.module, port: port2, answered: new SharedArrayBuffer(4) };
     // The embedding program's flags, such as --inspect, are not meant for the worker.

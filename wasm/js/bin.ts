@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+// The `tracelet` command: the module's command line, on the main thread.
+
+import { fileURLToPath } from "node:url";
+import { compile, Instance, Trap } from "./instance.ts";
+import { invocation, streams } from "./terminal.ts";
+
+async function main(args: string[]): Promise<number> {
+  // Loading the set-up code takes time, so a command line without these words never does.
+  if (args.some((arg) => ["install", "uninstall", "doctor"].includes(arg))) {
+    const { isSetupCommand, runSetup } = await import("./setup/index.ts");
+    if (isSetupCommand(args)) return runSetup(args);
+  }
+  const module = compile(fileURLToPath(new URL("tracelet.wasm", import.meta.url)));
+  return new Instance(module, streams).command(invocation(args));
+}
+
+main(process.argv.slice(2)).then(
+  (status) => process.exit(status),
+  (error: unknown) => {
+    console.error(`tracelet: ${error instanceof Error ? error.message : error}`);
+    if (error instanceof Trap) console.error(error.output);
+    process.exit(1);
+  },
+);

@@ -1,0 +1,93 @@
+// The port's way to run a program.
+
+import { spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { codeOf, type Name, type Reader, type Writer } from "./abi.ts";
+
+const windows = process.platform === "win32";
+
+/** Handles the operation "run". */
+export function run(request: Reader, reply: Writer): void {
+  const [name = "", ...args] = request.names();
+  const folder = request.name();
+  const changes = request.names();
+  const input = request.bytes();
+  const timeout = Math.ceil(Number(request.int()) / 1e6);
+
+  const command = { line: [findProgram(name.toString()), ...args], folder, changes };
+  const plain = [...command.line, folder, ...changes].every((word) => typeof word === "string");
+  const { line, ...rest } = plain || windows ? command : throughShell(command);
+  const [program = "", ...words] = line.map(String);
+  const { stdout, stderr, status, signal, error } = spawnSync(program, words, {
+    cwd: rest.folder.toString() || undefined,
+    env: environment(rest.changes.map(String)),
+    input: input.length > 0 ? input : undefined,
+    stdio: [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
+    timeout: timeout > 0 ? timeout : undefined,
+    killSignal: "SIGKILL",
+    maxBuffer: 1 << 30,
+    windowsHide: true,
+  });
+  // A program that ended by itself has a result, even if it left input unread or a child holding its output.
+  if (typeof status !== "number" || codeOf(error) === "ENOBUFS") {
+    if (codeOf(error) === "ETIMEDOUT") throw Object.assign(new Error("out of time"), { code: "TIMEOUT" });
+    if (error && !(signal && codeOf(error) === "EPIPE")) throw error;
+  }
+  reply.bytes(stdout).bytes(stderr);
+  reply.int(status ?? -1);
+}
+
+/**
+ * Searches only the absolute folders of PATH. Left to itself, Windows would
+ * first try the working folder, and so run a git.exe that a repository holds.
+ */
+function findProgram(name: string): string {
+  const folders = isAbsolute(name) ? [""] : (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  for (const folder of folders) {
+    const path = join(folder, windows && !/\.exe$/i.test(name) ? `${name}.exe` : name);
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (stats?.isFile() && (windows || stats.mode & 0o111)) return path;
+    } catch {
+      // A folder that cannot be searched holds no program.
+    }
+  }
+  throw Object.assign(new Error("not on PATH"), { code: "NO_PROGRAM" });
+}
+
+function environment(changes: string[]): NodeJS.ProcessEnv {
+  const fold = (name: string): string => (windows ? name.toUpperCase() : name);
+  const env = new Map(Object.entries(process.env).map(([name, value]) => [fold(name), value]));
+  for (const change of changes) {
+    const split = change.indexOf("=");
+    if (split < 0) env.delete(fold(change));
+    else env.set(fold(change.slice(0, split)), change.slice(split + 1));
+  }
+  return Object.fromEntries(env);
+}
+
+interface Command {
+  line: Name[];
+  folder: Name;
+  changes: Name[];
+}
+
+/**
+ * Node can pass a program only UTF-8, and a file's name may be any bytes. For
+ * such a command, sh rebuilds each word from octal escapes. The script holds
+ * no byte of the command itself, so nothing in it can be read as shell syntax.
+ */
+function throughShell({ line, folder, changes }: Command): Command {
+  // The dot protects a final newline from command substitution.
+  const load = (word: Name): string =>
+    `w=$(printf '${[...Buffer.from(word)].map((byte) => `\\${byte.toString(8)}`).join("")}.')`;
+  const word = `"$\{w%.}"`;
+  const script = [
+    ...(folder.length > 0 ? [load(folder), `cd ${word}`] : []),
+    ...line.flatMap((argument) => [load(argument), `set -- "$@" ${word}`]),
+    ...changes.flatMap((change) => [load(change), `${change.includes("=") ? "export" : "unset"} ${word}`]),
+    'exec "$@"',
+  ];
+  return { line: ["/bin/sh", "-ec", script.join("\n")], folder: "", changes: [] };
+}
