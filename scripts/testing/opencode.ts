@@ -68,7 +68,6 @@ function offline({ sandbox, model, config, env }: Setup): Record<string, string>
       autoupdate: false,
       share: "disabled",
       lsp: false,
-      formatter: false,
       provider: {
         scripted: {
           npm: "@ai-sdk/openai-compatible",
