@@ -55,7 +55,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 	root.SetIn(a.host.Stdin)
 	root.SetOut(a.out)
 	root.SetErr(a.host.Stderr)
-	root.PersistentFlags().Var(&a.color, "color", "`WHEN` to use colour: auto, always or never")
+	root.PersistentFlags().Var(&a.color, "color", "use colour `WHEN`: always, never, or auto (on a terminal, unless NO_COLOR is set)")
 	completeFlag(root, "color", cobra.FixedCompletions(colorModes, cobra.ShellCompDirectiveNoFileComp))
 
 	root.AddGroup(
