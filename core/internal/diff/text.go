@@ -1,0 +1,123 @@
+package diff
+
+import (
+	"bytes"
+	"encoding/binary"
+	"sync"
+	"sync/atomic"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// binaryProbe is how far Parse looks for a NUL. It is git's figure, so the two
+// agree on which files have lines.
+const binaryProbe = 8000
+
+// Text is the lines of one version of a file. It is immutable and safe for
+// concurrent use; what alignment needs is derived on first use and kept.
+type Text struct {
+	content []byte
+	starts  []int // the offset of each line, then len(content)
+	binary  bool
+
+	once   sync.Once
+	hashes []uint64 // of each line without the white space around it
+	shapes []shape
+	lexed  []atomic.Pointer[lexedLine]
+}
+
+// Parse splits content into lines, counting them as git does. It decodes
+// UTF-16 that has a byte order mark, drops a UTF-8 one and takes any other
+// bytes as they are. The caller must not change content afterwards.
+func Parse(content []byte) *Text {
+	switch {
+	case bytes.HasPrefix(content, []byte("\xff\xfe")):
+		content = decodeUTF16(content[2:], binary.LittleEndian)
+	case bytes.HasPrefix(content, []byte("\xfe\xff")):
+		content = decodeUTF16(content[2:], binary.BigEndian)
+	case bytes.IndexByte(content[:min(len(content), binaryProbe)], 0) >= 0:
+		return &Text{binary: true, starts: []int{0}}
+	default:
+		content = bytes.TrimPrefix(content, []byte("\xef\xbb\xbf"))
+	}
+	starts := make([]int, 1, len(content)/24+2)
+	for at := 0; at < len(content); {
+		if n := bytes.IndexByte(content[at:], '\n'); n >= 0 {
+			at += n + 1
+		} else {
+			at = len(content)
+		}
+		starts = append(starts, at)
+	}
+	return &Text{content: content, starts: starts}
+}
+
+func decodeUTF16(content []byte, order binary.ByteOrder) []byte {
+	units := make([]uint16, len(content)/2)
+	for i := range units {
+		units[i] = order.Uint16(content[2*i:])
+	}
+	return []byte(string(utf16.Decode(units)))
+}
+
+// Binary reports whether the content was not text. A binary text has no lines.
+func (t *Text) Binary() bool { return t.binary }
+
+// Len returns the number of lines.
+func (t *Text) Len() int { return len(t.starts) - 1 }
+
+// Line returns line i, counted from 0, without its line end.
+func (t *Text) Line(i int) []byte {
+	from, to := t.starts[i], t.starts[i+1]
+	if t.content[to-1] == '\n' {
+		to--
+	}
+	if to > from && t.content[to-1] == '\r' {
+		to--
+	}
+	return t.content[from:to:to]
+}
+
+// Weight returns the number of letters and digits in line i, counting every
+// character outside ASCII as a letter. A line that is blank or all punctuation
+// is weightless: it says nothing about who wrote it.
+func (t *Text) Weight(i int) int {
+	weight := 0
+	for line := t.Line(i); len(line) > 0; {
+		size := 1
+		if line[0] >= utf8.RuneSelf {
+			_, size = utf8.DecodeRune(line)
+		}
+		if isLetterOrDigit(line[0]) {
+			weight++
+		}
+		line = line[size:]
+	}
+	return weight
+}
+
+// Mark returns a fingerprint of line i that layout does not change: 32-bit
+// FNV-1a over its bytes, leaving out white space (0x09 to 0x0D and 0x20),
+// single and double quotes, backslashes, commas and semicolons.
+//
+// Marks are stored in evidence, so this definition is fixed for good.
+func (t *Text) Mark(i int) uint32 {
+	mark := uint32(2166136261)
+	for _, c := range t.Line(i) {
+		switch c {
+		case '\t', '\n', '\v', '\f', '\r', ' ', '\'', '"', '\\', ',', ';':
+		default:
+			mark = (mark ^ uint32(c)) * 16777619
+		}
+	}
+	return mark
+}
+
+func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isLetterOrDigit(c byte) bool {
+	return isLower(c) || isUpper(c) || isDigit(c) || c >= utf8.RuneSelf
+}
