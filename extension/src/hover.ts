@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import type { Range, Tasklet } from "../../wasm/js/api.ts";
+import type { Annotation } from "./annotation.ts";
+import type { Annotations } from "./annotations.ts";
+import { OPEN_TASKLET } from "./commands.ts";
+import { age, escapeMarkdown, facts, plural } from "./words.ts";
+
+/** The panel lists the rest. */
+const MOST_OVERWRITTEN = 4;
+
+/** Gives the column a hover. VS Code reports the pointer there as being at the start of the line. */
+export function registerHover(annotations: Annotations): vscode.Disposable {
+  return vscode.languages.registerHoverProvider(
+    { scheme: "file" },
+    {
+      provideHover(document, { line, character }): vscode.Hover | undefined {
+        const annotation = annotations.get(document);
+        const range = character === 0 ? annotation?.lines?.at(line) : undefined;
+        if (!annotation || !range) return undefined;
+        return new vscode.Hover(describe(annotation, range, line), new vscode.Range(line, 0, line, 0));
+      },
+    },
+  );
+}
+
+function describe(annotation: Annotation, range: Range, line: number): vscode.MarkdownString[] {
+  const link = (label: string, tasklet: Tasklet): string => {
+    const args = encodeURIComponent(JSON.stringify([annotation.document.uri.toString(), line, tasklet.id]));
+    // An unpaired parenthesis in the file's name would end the link.
+    const query = args.replaceAll("(", "%28").replaceAll(")", "%29");
+    return `[${escapeMarkdown(label)}](command:${OPEN_TASKLET}?${query} "Show this tasklet in the panel")`;
+  };
+  const [newest, ...older] = range.tasklets.flatMap((id) => annotation.tasklet(id) ?? []);
+  if (!newest) return [];
+
+  const sections = [
+    [
+      `**${escapeMarkdown(newest.title)}**`,
+      escapeMarkdown(facts(newest.model, age(newest.timestamp))),
+      range.origin === "mixed" ? "*An agent wrote this line, and a person edited it.*" : "",
+    ],
+    older.slice(0, MOST_OVERWRITTEN).map((tasklet) => facts(`Overwrote ${link(tasklet.title, tasklet)}`, age(tasklet.timestamp))),
+    [facts(link("Show prompts", newest), older.length > 0 && plural(range.tasklets.length, "tasklet"))],
+  ];
+  return sections
+    .filter((paragraphs) => paragraphs.length > 0)
+    .map((paragraphs) => {
+      const markdown = new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
+      markdown.isTrusted = { enabledCommands: [OPEN_TASKLET] };
+      return markdown;
+    });
+}

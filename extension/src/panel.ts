@@ -1,0 +1,140 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import { type Annotations, canBlame } from "./annotations.ts";
+import { type Core, failureOf } from "./core.ts";
+import { selectedLines } from "./lines.ts";
+import type { Action, FromPage, ToPage, View } from "./protocol.ts";
+import { NO_FILE, OFF, viewOf } from "./view.ts";
+
+const VIEW_ID = "tracelet.prompts";
+
+/** The extension's half of the Prompts panel, which follows the selection. The page is in ../webview. */
+export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
+  #host: vscode.WebviewView | undefined;
+  /** The last view sent, as JSON. */
+  #sent = "";
+  readonly #subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly annotations: Annotations,
+    private readonly core: Core,
+  ) {
+    this.#subscriptions = vscode.Disposable.from(
+      vscode.window.registerWebviewViewProvider(VIEW_ID, this),
+      annotations.onDidChange(() => this.#draw()),
+      annotations.onDidMove(() => this.#draw()),
+      vscode.window.onDidChangeTextEditorSelection((event) => {
+        if (this.#isMarkerClick(event)) void this.reveal();
+      }),
+    );
+  }
+
+  /** Brings the panel into view and leaves the focus where it is. */
+  async reveal(): Promise<void> {
+    await vscode.commands.executeCommand(`${VIEW_ID}.open`, { preserveFocus: true });
+  }
+
+  resolveWebviewView(host: vscode.WebviewView): void {
+    const assets = vscode.Uri.joinPath(this.extensionUri, "webview");
+    this.#host = host;
+    host.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+    host.webview.html = page(host.webview, assets);
+    host.webview.onDidReceiveMessage((message: FromPage) => this.#receive(message));
+    host.onDidChangeVisibility(() => this.#draw());
+    host.onDidDispose(() => {
+      this.#host = undefined;
+    });
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  /** Decorations have no click event, but a click on the column puts the cursor at the start of the line. */
+  #isMarkerClick({ kind, textEditor, selections: [selection] }: vscode.TextEditorSelectionChangeEvent): boolean {
+    if (kind !== vscode.TextEditorSelectionChangeKind.Mouse || !selection?.isEmpty) return false;
+    const { line, character } = selection.active;
+    return character === 0 && this.annotations.get(textEditor.document)?.lines?.at(line) !== undefined;
+  }
+
+  #view(): View {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor || !canBlame(editor.document)) return NO_FILE;
+    const { active, picked } = this.annotations;
+    return active ? viewOf(active, selectedLines(editor.selection), picked) : OFF;
+  }
+
+  #draw(): void {
+    if (!this.#host?.visible) return;
+    const view = this.#view();
+    const json = JSON.stringify(view);
+    if (json !== this.#sent) this.#send({ type: "view", view });
+    this.#sent = json;
+  }
+
+  #send(message: ToPage): void {
+    void this.#host?.webview.postMessage(message);
+  }
+
+  #receive(message: FromPage): void {
+    switch (message.type) {
+      case "ready":
+        // VS Code loads the page afresh each time the panel comes back into view.
+        this.#sent = "";
+        this.#draw();
+        break;
+      case "fetch":
+        void this.#fetch(message.id);
+        break;
+      case "pick":
+        this.annotations.pick(message.id);
+        break;
+      case "action":
+        this.#act(message.action);
+        break;
+    }
+  }
+
+  #act(action: Action): void {
+    if (action === "show") void vscode.commands.executeCommand("tracelet.showBlame");
+    else if (action === "retry") this.annotations.active?.reload();
+    else if (action === "log") this.core.log.show(true);
+  }
+
+  async #fetch(id: string): Promise<void> {
+    const state = this.annotations.active?.state;
+    if (state?.kind !== "ready") return;
+    try {
+      // The diffs can be large, and the page does not draw them.
+      const { changes: _, ...tasklet } = await this.core.client.call("show", { dir: state.blame.root, id });
+      this.#send({ type: "tasklet", tasklet });
+    } catch (error) {
+      this.#send({ type: "tasklet-failed", id, message: failureOf(error).message });
+    }
+  }
+}
+
+/** Prompts and replies can come from anyone, so the page may load its own script, style and font, and nothing else. */
+function page(webview: vscode.Webview, assets: vscode.Uri): string {
+  const nonce = randomUUID();
+  const asset = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src 'nonce-${nonce}'`,
+    "font-src data:",
+  ];
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<title>Prompts</title>
+<link rel="stylesheet" nonce="${nonce}" href="${asset("main.css")}">
+</head>
+<body><script nonce="${nonce}" src="${asset("main.js")}"></script></body>
+</html>`;
+}

@@ -1,0 +1,47 @@
+// Wording that the editor and the panel share. It runs in both, so it imports nothing.
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const UNITS: readonly [Intl.RelativeTimeFormatUnit, number][] = [
+  ["year", 365 * 86400],
+  ["month", 30 * 86400],
+  ["week", 7 * 86400],
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+const relative = new Intl.RelativeTimeFormat("en");
+
+/** "3 days ago". A time in the future, from another machine's clock, is "just now". */
+export function age(timestamp: string, now: number = Date.now()): string {
+  const seconds = (now - Date.parse(timestamp)) / 1000;
+  if (Number.isNaN(seconds)) return "";
+  const unit = UNITS.find(([, size]) => seconds >= size);
+  return unit ? relative.format(-Math.floor(seconds / unit[1]), unit[0]) : "just now";
+}
+
+/** A model's name without its provider. */
+export function modelName(model: string | undefined): string {
+  return model?.slice(model.lastIndexOf("/") + 1) ?? "";
+}
+
+export function dollars(cost: number): string {
+  return cost < 0.005 ? "under $0.01" : `$${cost.toFixed(2)}`;
+}
+
+/** Joins the facts that are known. */
+export function facts(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** Puts text on one line, without the characters that would reorder what is drawn after it. */
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
+}
+
+/** Makes text mean itself in Markdown: no emphasis, tag, image or link, not even a bare address. */
+export function escapeMarkdown(text: string): string {
+  return oneLine(text).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}

@@ -1,0 +1,78 @@
+import type { Tasklet } from "../../wasm/js/api.ts";
+import type { Entry, FromPage } from "../src/protocol.ts";
+import { age, facts, modelName, oneLine, plural } from "../src/words.ts";
+import { conversation } from "./conversation.ts";
+import { button, h, icon } from "./dom.ts";
+
+/** One tasklet in the list. It asks for its conversation only while it is open. */
+export class Card {
+  readonly #title = h("span", { class: "title" });
+  readonly #facts = h("span", { class: "facts dim" });
+  readonly #badge = h("span", { class: "badge" }, "overwritten");
+  readonly #header = h(
+    "button",
+    { type: "button", "aria-expanded": "false" },
+    icon("chevron-right"),
+    this.#title,
+    this.#badge,
+    this.#facts,
+  );
+  readonly #body = h("div", { class: "body", hidden: "" }, h("p", { class: "dim" }, "Loading…"));
+  readonly element = h("article", { class: "tasklet" }, h("h2", {}, this.#header), this.#body);
+
+  #revision = "";
+  #fetched: string | undefined;
+  /** The conversation on show, as JSON. */
+  #drawn = "";
+  /** Whether the reader opened or closed it, which the selection then does not undo. */
+  #chosen = false;
+  #picked = false;
+
+  constructor(
+    private readonly id: string,
+    private readonly send: (message: FromPage) => void,
+  ) {
+    this.#header.addEventListener("click", () => {
+      const open = this.#body.hidden !== false;
+      this.#chosen = true;
+      this.#setOpen(open);
+      if (open) send({ type: "pick", id });
+    });
+  }
+
+  update(entry: Entry, picked: boolean, revision: string): void {
+    this.element.style.setProperty("--tasklet", `var(--vscode-${entry.colour.replace(".", "-")})`);
+    this.#title.textContent = oneLine(entry.title);
+    this.#badge.hidden = !entry.overwritten;
+    this.#facts.textContent = facts(
+      age(entry.timestamp),
+      modelName(entry.model),
+      entry.lines > 0 && `${plural(entry.lines, "line")} in this file`,
+    );
+    this.#header.setAttribute("aria-current", String(picked));
+    this.#revision = revision;
+    const newlyPicked = picked && !this.#picked;
+    this.#picked = picked;
+    this.#setOpen(newlyPicked || (this.#chosen ? !this.#body.hidden : picked));
+  }
+
+  fill(tasklet: Tasklet): void {
+    const json = JSON.stringify(tasklet);
+    if (json !== this.#drawn) this.#body.replaceChildren(...conversation(tasklet));
+    this.#drawn = json;
+  }
+
+  fail(message: string): void {
+    const retry = button("Try Again", () => this.send({ type: "fetch", id: this.id }), "link");
+    this.#drawn = "";
+    this.#body.replaceChildren(h("p", { role: "alert" }, message), retry);
+  }
+
+  #setOpen(open: boolean): void {
+    this.#body.hidden = !open;
+    this.#header.setAttribute("aria-expanded", String(open));
+    if (!open || this.#fetched === this.#revision) return;
+    this.#fetched = this.#revision;
+    this.send({ type: "fetch", id: this.id });
+  }
+}

@@ -1,0 +1,176 @@
+// Usage: npm run screenshots
+//
+// Redraws docs/images/ in real VS Code, from the extension that `npm run build` last packed.
+
+import { join } from "node:path";
+import { Recorder } from "./testing/recorder.ts";
+import { Folder, projectRoot, Sandbox, until } from "./testing/sandbox.ts";
+import { VSCode } from "./testing/vscode.ts";
+import { findPrograms } from "./testing/vscode-programs.ts";
+
+const FILE = "src/client.ts";
+
+const BY_HAND = `import { ApiError } from "./errors";
+
+export async function request(url: string, init?: RequestInit) {
+  const response = await fetch(url, init);
+  if (!response.ok) throw new ApiError(response);
+  return response.json();
+}
+`;
+
+const WITH_RETRIES = `import { ApiError } from "./errors";
+import { sleep } from "./time";
+
+const MAX_ATTEMPTS = 3;
+const RETRYABLE = new Set([429, 502, 503, 504]);
+
+export async function request(url: string, init?: RequestInit) {
+  const response = await withRetries(() => fetch(url, init));
+  if (!response.ok) throw new ApiError(response);
+  return response.json();
+}
+
+async function withRetries(send: () => Promise<Response>) {
+  for (let attempt = 1; ; attempt++) {
+    const response = await send();
+    const last = attempt === MAX_ATTEMPTS;
+    if (last || !RETRYABLE.has(response.status)) return response;
+    await sleep(1000);
+  }
+}
+`;
+
+const WITH_BACKOFF = `${WITH_RETRIES.replace("sleep(1000)", "sleep(backoff(attempt))")}
+/** Full jitter keeps clients that failed together apart. */
+function backoff(attempt: number): number {
+  const ceiling = Math.min(30_000, 500 * 2 ** attempt);
+  return Math.random() * ceiling;
+}
+`;
+
+const WITH_RETRY_AFTER = `${WITH_BACKOFF.replace("sleep(backoff", "sleep(retryAfter(response) ?? backoff")}
+/** The header holds either seconds or a date. */
+function retryAfter(response: Response): number | undefined {
+  const header = response.headers.get("Retry-After");
+  if (!header) return undefined;
+  const wait = /^\\d+$/.test(header)
+    ? Number(header) * 1000
+    : Date.parse(header) - Date.now();
+  return wait > 0 ? Math.min(wait, 60_000) : undefined;
+}
+`;
+
+const DAY = 24 * 60;
+
+function stage(sandbox: Sandbox): Folder {
+  const repository = sandbox.repository({ [FILE]: BY_HAND }, join(sandbox.root, "payments"));
+  new Recorder(sandbox, repository).play({
+    text: "Retry failed API requests",
+    files: { [FILE]: WITH_RETRIES },
+    minutesAgo: 15 * DAY,
+  });
+  repository.commit("Retry failed requests");
+  new Recorder(sandbox, repository).play({
+    text: "Back off with jitter",
+    files: { [FILE]: WITH_BACKOFF },
+    minutesAgo: 4 * DAY,
+  });
+  repository.commit("Back off between attempts");
+  new Recorder(sandbox, repository).play(
+    {
+      text: "Honour Retry-After on a 429",
+      question: {
+        text: "What if the server asks for a long wait?",
+        options: ["Cap it at 60 seconds", "Fail at once"],
+        answers: ["Cap it at 60 seconds"],
+      },
+      reply: "I'll read the header first and keep `backoff` as the **fallback**:\n\n```ts\nconst wait = asked ?? backoff(2);\n```",
+      minutesAgo: 184,
+      cost: 0.02,
+    },
+    {
+      text: "Go ahead",
+      reply: "Added `retryAfter`, which accepts seconds or an HTTP date.",
+      files: { [FILE]: WITH_RETRY_AFTER },
+      minutesAgo: 181,
+      cost: 0.05,
+    },
+  );
+  repository.write({ [FILE]: WITH_RETRY_AFTER.replace("503, 504]", "503]") });
+  repository.commit("Honour Retry-After");
+  return repository;
+}
+
+/** The pictures use Inter and JetBrains Mono where those are installed. */
+function preferFonts(sandbox: Sandbox): void {
+  const aliases = ["system-ui", "sans-serif", "sans"].map(
+    (family) => `<alias binding="strong"><family>${family}</family><prefer><family>Inter</family></prefer></alias>`,
+  );
+  new Folder(sandbox.home, sandbox.env).write({
+    ".config/fontconfig/fonts.conf": `<fontconfig>${aliases.join("")}</fontconfig>`,
+  });
+}
+
+async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
+  const { page } = vscode;
+  const save = async (name: string): Promise<void> => {
+    await page.screenshot({ path: join(projectRoot, "docs", "images", name), animations: "disabled" });
+    console.log(`Wrote docs/images/${name}`);
+  };
+  await vscode.open(repository.path(FILE));
+  await vscode.titleButton("AI Blame").click();
+  await until("the markers", async () => (await vscode.rows()).some((row) => row.label));
+  await vscode.goToLine(18);
+  await vscode.panel.getByText("accepts seconds").waitFor();
+
+  const sidebar = await page.locator(".part.sidebar").boundingBox();
+  if (!sidebar) throw new Error("the side bar is not on screen");
+  await page.mouse.move(sidebar.x + sidebar.width, 400);
+  await page.mouse.down();
+  await page.mouse.move(420, 400, { steps: 4 });
+  await page.mouse.up();
+  await page.mouse.move(1300, 60);
+  // The remote indicator names this machine's port, and desktop VS Code has none.
+  await page.locator('[id="status.host"]').evaluateAll((items) => {
+    for (const item of items) item.remove();
+  });
+  await until("syntax colours", async () => (await vscode.editor.locator(".view-line span:not(.mtk1)[class^=mtk]").count()) > 50);
+  await save("blame.png");
+}
+
+const programs = findPrograms();
+if (typeof programs === "string") throw new Error(programs);
+const sandbox = new Sandbox();
+try {
+  preferFonts(sandbox);
+  const repository = stage(sandbox);
+  const vscode = await VSCode.start({
+    programs,
+    sandbox,
+    folder: repository.dir,
+    viewport: { width: 1340, height: 830 },
+    scale: 2,
+    settings: {
+      "workbench.colorTheme": "Dark Modern",
+      "workbench.layoutControl.enabled": false,
+      "window.commandCenter": false,
+      "window.title": "client.ts — payments",
+      "editor.fontFamily": "'JetBrains Mono', monospace",
+      "editor.fontSize": 13,
+      "editor.lineHeight": 19,
+      "editor.cursorBlinking": "solid",
+      "editor.occurrencesHighlight": "off",
+      "editor.lightbulb.enabled": "off",
+      "typescript.validate.enable": false,
+      "git.enabled": true,
+    },
+  });
+  try {
+    await shoot(vscode, repository);
+  } finally {
+    await vscode.stop();
+  }
+} finally {
+  sandbox.remove();
+}

@@ -1,0 +1,59 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import type { Event, Question } from "../../wasm/js/api.ts";
+import { type Files, type Folder, projectRoot, type Sandbox } from "./sandbox.ts";
+
+/** A prompt and what came of it. With `files` it is a build prompt, and without them a plan. */
+export interface Turn {
+  text: string;
+  reply?: string;
+  question?: Question;
+  files?: Files;
+  minutesAgo?: number;
+  cost?: number;
+}
+
+/** Plays an agent's session through `tracelet record`, for when the editor is the subject and OpenCode is not. */
+export class Recorder {
+  private readonly session: string = randomUUID();
+  private prompts = 0;
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly repository: Folder,
+    private readonly model = "local/coder-32b",
+  ) {}
+
+  play(...turns: Turn[]): void {
+    for (const { text, reply, question, files, minutesAgo = 0, cost } of turns) {
+      const prompt_id = `prompt-${++this.prompts}`;
+      const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString();
+      const type = files ? "build" : "plan";
+      const before: Event[] = [{ event: "prompt", prompt_id, type, text, timestamp, model: this.model }];
+      const after: Event[] = [];
+      if (question) before.push({ event: "question", prompt_id, ...question });
+      if (files) {
+        this.send(...before.splice(0), { event: "tool-start", call_id: prompt_id, paths: Object.keys(files) });
+        this.repository.write(files);
+        after.push({ event: "tool-end", call_id: prompt_id });
+      }
+      if (reply) after.push({ event: "reply", prompt_id, text: reply });
+      if (cost) after.push({ event: "usage", prompt_id, cost });
+      this.send(...before, ...after);
+    }
+  }
+
+  /** Adds a reply to the latest prompt, as a model does once its edits are done. */
+  reply(text: string): void {
+    this.send({ event: "reply", prompt_id: `prompt-${this.prompts}`, text });
+  }
+
+  private send(...events: Event[]): void {
+    execFileSync(process.execPath, [join(projectRoot, "dist", "tracelet.js"), "record"], {
+      cwd: this.repository.dir,
+      env: this.sandbox.env,
+      input: events.map((event) => `${JSON.stringify({ ...event, session_id: this.session })}\n`).join(""),
+    });
+  }
+}

@@ -1,0 +1,210 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+import { Folder, projectRoot, type Sandbox, until } from "./sandbox.ts";
+import type { Programs } from "./vscode-programs.ts";
+
+const QUIET = {
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "workbench.startupEditor": "none",
+  "workbench.enableExperiments": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "json.schemaDownload.enable": false,
+  "npm.fetchOnlinePackageInfo": false,
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "remote.autoForwardPorts": false,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+  // Git's own extension would refresh the index of repositories that tests compare.
+  "git.enabled": false,
+};
+
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+export interface Options {
+  programs: Programs;
+  sandbox: Sandbox;
+  /** The workspace. */
+  folder: string;
+  settings?: Record<string, unknown>;
+  viewport?: { width: number; height: number };
+  scale?: number;
+}
+
+/** One line of the editor, as it is drawn. */
+export interface Row {
+  /** Counts from 1. */
+  line: number;
+  code: string;
+  /** What the blame column says there, or undefined without a column. */
+  label?: string;
+  /** The style of the column's bar: "solid", "dotted", or "none" beside an untraced line. */
+  bar: string;
+  colour: string;
+}
+
+/** A window of real VS Code with dist/tracelet.vsix installed. It takes many seconds to start, so share it. */
+export class VSCode {
+  private constructor(
+    private readonly server: ChildProcess,
+    private readonly browser: Browser,
+    readonly page: Page,
+    /** VS Code's user data, which holds its logs. */
+    readonly data: string,
+  ) {}
+
+  static async start({ programs, sandbox, folder, settings, viewport, scale }: Options): Promise<VSCode> {
+    const own = new Folder(join(sandbox.root, "vscode"), sandbox.env);
+    own.write({
+      "config.yaml": "auth: none\n",
+      "data/User/settings.json": JSON.stringify({ ...QUIET, ...settings }),
+    });
+    const [node, ...entry] = programs.codeServer;
+    const args = [
+      ...entry,
+      `--config=${own.path("config.yaml")}`,
+      `--user-data-dir=${own.path("data")}`,
+      `--extensions-dir=${own.path("extensions")}`,
+      "--disable-telemetry",
+      "--disable-update-check",
+    ];
+    const env = { ...sandbox.env, EXTENSIONS_GALLERY: "{}" };
+    execFileSync(node, [...args, "--install-extension", join(projectRoot, "dist", "tracelet.vsix")], { env });
+
+    const serve = ["--bind-addr=127.0.0.1:0", "--disable-workspace-trust", "--disable-getting-started-override"];
+    // In a group of its own, so that its extension hosts can be ended with it.
+    const server = spawn(node, [...args, ...serve, "--disable-proxy"], { env, detached: true });
+    process.once("exit", () => killGroup(server));
+    let output = "";
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on("data", (chunk: Buffer) => {
+        output += chunk;
+      });
+    }
+    let browser: Browser | undefined;
+    try {
+      browser = await chromium.launch({ executablePath: programs.chromium, args: OFFLINE, env: sandbox.env });
+      const url = await until("code-server to listen", () => {
+        if (server.exitCode !== null) throw new Error(`code-server did not start:\n${output}`);
+        return /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec(output)?.[1];
+      });
+      const page = await browser.newPage({
+        viewport: viewport ?? { width: 1400, height: 900 },
+        deviceScaleFactor: scale,
+        locale: "en-US",
+      });
+      page.setDefaultTimeout(120_000);
+      await page.goto(`${url}/?folder=${encodeURIComponent(folder)}`);
+      await page.getByRole("tab", { name: "Tracelet" }).waitFor();
+      return new VSCode(server, browser, page, own.path("data"));
+    } catch (error) {
+      await browser?.close();
+      killGroup(server);
+      throw error;
+    }
+  }
+
+  get statusItem(): Locator {
+    return this.page.locator('[id="tracelet.tracelet.blame"]');
+  }
+
+  /** The page in the Prompts panel. */
+  get panel(): FrameLocator {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+
+  get editor(): Locator {
+    return this.page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
+  }
+
+  titleButton(name: string): Locator {
+    return this.page.locator(".editor-group-container.active .editor-actions").getByRole("button", { name, exact: true });
+  }
+
+  /** Runs a command by its full title in the command palette. */
+  async command(title: string): Promise<void> {
+    await this.quickPick(`>${title}`, title);
+  }
+
+  /** Opens a file by its absolute path. */
+  async open(path: string): Promise<void> {
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    await this.quickPick(path, name);
+    await this.editor.and(this.page.locator(`[data-uri$="${encodeURI(path)}"]`)).waitFor();
+    await this.statusItem.waitFor();
+  }
+
+  /** Puts the cursor at the start of a line, and the focus in the editor. */
+  async goToLine(line: number): Promise<void> {
+    await this.quickPick(`:${line}`, `line ${line}`);
+  }
+
+  /** The lines on screen, in order. */
+  rows(): Promise<Row[]> {
+    return this.editor.evaluate((editor: Element): Row[] => {
+      const numbers = new Map<string | undefined, number>();
+      for (const number of editor.querySelectorAll(".line-numbers")) {
+        numbers.set(number.parentElement?.style.top, Number(number.textContent));
+      }
+      const rows = [...editor.querySelectorAll<HTMLElement>(".view-lines > .view-line")].map((row): Row => {
+        const cell = row.querySelector('[class*="TextEditorDecorationType"]');
+        const style = cell ? getComputedStyle(cell, "::before") : undefined;
+        const colour = style?.borderRightColor ?? "";
+        return {
+          line: numbers.get(row.style.top) ?? 0,
+          code: (row.textContent ?? "").replaceAll("\u00a0", " "),
+          label: style && (JSON.parse(style.content) as string).trim(),
+          bar: style && colour !== "rgba(0, 0, 0, 0)" ? style.borderRightStyle : "none",
+          colour,
+        };
+      });
+      return rows.sort((a, b) => a.line - b.line);
+    });
+  }
+
+  /** Moves the pointer onto a line, `across` pixels to the right of the gutter. The default is in the blame column. */
+  async pointAt(line: number, across = 60): Promise<void> {
+    const number = await this.editor.locator(".line-numbers", { hasText: new RegExp(`^${line}$`) }).boundingBox();
+    const gutter = await this.editor.locator(".margin").boundingBox();
+    if (!number || !gutter) throw new Error(`line ${line} is not on screen`);
+    await this.page.mouse.move(gutter.x + gutter.width + across, number.y + number.height / 2, { steps: 4 });
+  }
+
+  async clickMarker(line: number): Promise<void> {
+    await this.pointAt(line);
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+  }
+
+  async stop(): Promise<void> {
+    await this.browser.close();
+    if (killGroup(this.server)) await once(this.server, "exit");
+  }
+
+  private async quickPick(query: string, choice: string): Promise<void> {
+    const widget = this.page.locator(".quick-input-widget");
+    await this.page.keyboard.press("F1");
+    await widget.locator("input").fill(query);
+    await widget.locator(".monaco-list-row.focused", { hasText: choice }).waitFor();
+    await this.page.keyboard.press("Enter");
+    await widget.waitFor({ state: "hidden" });
+  }
+}
+
+function killGroup({ pid, exitCode, signalCode }: ChildProcess): boolean {
+  return pid !== undefined && exitCode === null && signalCode === null && process.kill(-pid, "SIGKILL");
+}
