@@ -85,7 +85,8 @@ function stage(sandbox: Sandbox): Folder {
         options: ["Cap it at 60 seconds", "Fail at once"],
         answers: ["Cap it at 60 seconds"],
       },
-      reply: "I'll read the header first and keep `backoff` as the **fallback**:\n\n```ts\nconst wait = asked ?? backoff(2);\n```",
+      reply:
+        "I'll read the header first and keep `backoff` as the **fallback**:\n\n```ts\nconst wait = asked ?? backoff(2);\n```",
       minutesAgo: 184,
       cost: 0.02,
     },
@@ -135,7 +136,10 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await page.locator('[id="status.host"]').evaluateAll((items) => {
     for (const item of items) item.remove();
   });
-  await until("syntax colours", async () => (await vscode.editor.locator(".view-line span:not(.mtk1)[class^=mtk]").count()) > 50);
+  await until(
+    "syntax colours",
+    async () => (await vscode.editor.locator(".view-line span:not(.mtk1)[class^=mtk]").count()) > 50,
+  );
   await save("blame.png");
 }
 

@@ -39,7 +39,9 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
       escapeMarkdown(facts(newest.model, age(newest.timestamp))),
       range.origin === "mixed" ? "*An agent wrote this line, and a person edited it.*" : "",
     ],
-    older.slice(0, MOST_OVERWRITTEN).map((tasklet) => facts(`Overwrote ${link(tasklet.title, tasklet)}`, age(tasklet.timestamp))),
+    older
+      .slice(0, MOST_OVERWRITTEN)
+      .map((tasklet) => facts(`Overwrote ${link(tasklet.title, tasklet)}`, age(tasklet.timestamp))),
     [facts(link("Show prompts", newest), older.length > 0 && plural(range.tasklets.length, "tasklet"))],
   ];
   return sections

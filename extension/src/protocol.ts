@@ -50,7 +50,4 @@ export type ToPage =
   | { type: "tasklet-failed"; id: string; message: string };
 
 export type FromPage =
-  | { type: "ready" }
-  | { type: "fetch"; id: string }
-  | { type: "pick"; id: string }
-  | { type: "action"; action: Action };
+  { type: "ready" } | { type: "fetch"; id: string } | { type: "pick"; id: string } | { type: "action"; action: Action };

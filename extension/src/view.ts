@@ -11,7 +11,10 @@ function notice(heading: string, detail: string, more?: Partial<Notice>): Notice
   return { kind: "notice", heading, detail, ...more };
 }
 
-export const NO_FILE = notice("No file to blame", "Open a file that is saved in a git repository, then press AI Blame.");
+export const NO_FILE = notice(
+  "No file to blame",
+  "Open a file that is saved in a git repository, then press AI Blame.",
+);
 
 export const OFF = notice("AI Blame is off for this file", "Turn it on to see which prompt wrote each line, and why.", {
   actions: ["show"],
@@ -29,7 +32,10 @@ export function viewOf(
   if (blame.binary) return notice("This file is binary", "Git does not read it as text, so it has no lines to trace.");
   if (lines.blocks.length === 0) {
     if (status.traced) {
-      return notice("No line here is traced", "People wrote this file, or an agent wrote it while Tracelet was not recording.");
+      return notice(
+        "No line here is traced",
+        "People wrote this file, or an agent wrote it while Tracelet was not recording.",
+      );
     }
     return notice(
       "Nothing is recorded in this repository yet",

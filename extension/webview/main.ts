@@ -58,7 +58,9 @@ function drawListing(listing: Listing, limit: number): void {
       drawListing(listing, limit + PAGE);
       list.children[limit]?.querySelector("button")?.focus();
     };
-    actions.append(button(`Show More (${plural(entries.length - shown.length, "tasklet")} left)`, showMore, "secondary"));
+    actions.append(
+      button(`Show More (${plural(entries.length - shown.length, "tasklet")} left)`, showMore, "secondary"),
+    );
   }
   if (picked && picked !== lastPicked) {
     cards.get(picked)?.element.firstElementChild?.scrollIntoView({ block: "nearest" });

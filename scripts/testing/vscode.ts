@@ -21,6 +21,7 @@ const QUIET = {
   "remote.autoForwardPorts": false,
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
+  "debug.allowBreakpointsEverywhere": true,
   // Git's own extension would refresh the index of repositories that tests compare.
   "git.enabled": false,
 };
@@ -132,7 +133,9 @@ export class VSCode {
   }
 
   titleButton(name: string): Locator {
-    return this.page.locator(".editor-group-container.active .editor-actions").getByRole("button", { name, exact: true });
+    return this.page
+      .locator(".editor-group-container.active .editor-actions")
+      .getByRole("button", { name, exact: true });
   }
 
   /** Runs a command by its full title in the command palette. */

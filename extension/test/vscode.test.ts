@@ -1,0 +1,31 @@
+// Drives dist/tracelet.vsix in real VS Code. The suites are in one test file so that they can share a window.
+
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, describe } from "vitest";
+import { projectRoot } from "../../scripts/testing/sandbox.ts";
+import { programsOrSkip } from "../../scripts/testing/vscode-programs.ts";
+import { columnSuite } from "./column.ts";
+import { onDemandSuite } from "./on-demand.ts";
+import { panelSuite } from "./panel.ts";
+import { wholeWaySuite } from "./whole-way.ts";
+import { closeWindow, openWindow, vscode } from "./window.ts";
+
+const programs = programsOrSkip();
+
+describe.skipIf(!programs)("in VS Code", () => {
+  beforeAll(() => openWindow(programs));
+  afterAll(closeWindow);
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== "fail") return;
+    const folder = join(projectRoot, ".cache", "failures");
+    mkdirSync(folder, { recursive: true });
+    await vscode.page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, "-")}.png`) });
+  });
+
+  // This one is first, since it needs a window in which blame was never asked for.
+  describe("on demand", onDemandSuite);
+  describe("the column", columnSuite);
+  describe("the panel", panelSuite);
+  describe("the whole way", wholeWaySuite);
+});

@@ -1,0 +1,46 @@
+import { expect, onTestFinished, test } from "vitest";
+import { OpenCode } from "../../scripts/testing/opencode.ts";
+import { ScriptedModel, tool } from "../../scripts/testing/scripted-model.ts";
+import { blame, column, eventually, panelText, panelTexts, repository, sandbox, vscode } from "./window.ts";
+
+const PROMPTS = ["Plan how to round prices", "What about exact halves?", "go ahead"];
+const BY_HAND = "from decimal import ROUND_HALF_EVEN, Decimal\n";
+const BY_AGENT = 'def rounded(price):\n    return price.quantize(Decimal("0.01"), ROUND_HALF_EVEN)\n';
+
+export function wholeWaySuite() {
+  test("two plans and a build in OpenCode, git commit, AI Blame, and the three prompts are on screen", async () => {
+    const folder = repository({ "price.py": BY_HAND });
+    const model = await ScriptedModel.start();
+    onTestFinished(() => model.stop());
+    model.script(PROMPTS[0], [{ reasoning: "A private thought.", text: "I would round to cents." }]);
+    model.script(PROMPTS[1], [
+      { tools: [tool.question("Which way do halves go?", ["Up", "To even"])] },
+      { text: "Halves will go to even." },
+    ]);
+    model.script(PROMPTS[2], [
+      { tools: [tool.read(folder.path("price.py"))] },
+      { tools: [tool.write(folder.path("price.py"), BY_HAND + BY_AGENT)] },
+      { text: "Added the function." },
+    ]);
+
+    const opencode = await OpenCode.start({ sandbox, model });
+    onTestFinished(() => opencode.stop());
+    const session = await opencode.session(folder.dir);
+    await session.prompt(PROMPTS[0], "plan");
+    await Promise.all([session.prompt(PROMPTS[1], "plan"), session.answer("To even")]);
+    await session.prompt(PROMPTS[2], "build");
+    await opencode.close(folder.dir);
+    const commit = folder.commit("Round prices");
+
+    await blame(folder.path("price.py"));
+    await eventually(column).toEqual(["", `${PROMPTS[0]}|`, expect.stringMatching(/ · demo\|$/)]);
+    await vscode.clickMarker(3);
+    await eventually(() => panelTexts(".input:visible")).toEqual(PROMPTS);
+    expect(await panelText("h1")).toMatch(/^Line 3\s1 tasklet$/);
+    expect(await panelTexts(".type")).toEqual(["Plan", "Plan", "Build"]);
+    expect(await panelTexts(".reply")).toEqual(["I would round to cents.", "Halves will go to even.", "Added the function."]);
+    expect(await panelTexts(".question .plain")).toEqual(["Which way do halves go?", "Up", "To even"]);
+    expect(await panelTexts(".chosen .plain")).toEqual(["To even"]);
+    expect(await panelText("dl")).toContain(commit.slice(0, 7));
+  });
+}

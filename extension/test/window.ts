@@ -1,0 +1,82 @@
+// The one VS Code window that all the suites share. Each test makes a repository of its own in the workspace.
+
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { Recorder } from "../../scripts/testing/recorder.ts";
+import { type Files, Sandbox } from "../../scripts/testing/sandbox.ts";
+import { VSCode } from "../../scripts/testing/vscode.ts";
+
+export let sandbox: Sandbox;
+export let vscode: VSCode;
+let repositories = 0;
+
+export const workspace = () => join(sandbox.root, "workspace");
+
+export async function openWindow(programs) {
+  sandbox = new Sandbox();
+  mkdirSync(workspace());
+  vscode = await VSCode.start({ programs, sandbox, folder: workspace() });
+}
+
+export async function closeWindow() {
+  await vscode?.stop();
+  sandbox?.remove();
+}
+
+export const eventually = (probe) => expect.poll(probe, { timeout: 60_000, interval: 100 });
+
+export const repository = (files: Files = {}) => sandbox.repository(files, join(workspace(), `r${++repositories}`));
+
+export const agent = (folder) => new Recorder(sandbox, folder);
+
+/** What the column says beside each line that has code, with `|` for a solid bar and `:` for a dotted one. */
+export async function column() {
+  const bars = { solid: "|", dotted: ":", none: "" };
+  const rows = await vscode.rows();
+  return rows.filter(({ code }) => code.trim()).map(({ label = "", bar }) => label + bars[bar]);
+}
+
+export const hasColumn = async () => (await vscode.rows()).some(({ label }) => label !== undefined);
+
+export const panelText = (selector = "main") => vscode.panel.locator(selector).first().innerText();
+
+export const panelTexts = (selector) => vscode.panel.locator(selector).allInnerTexts();
+
+export async function blame(path) {
+  await vscode.open(path);
+  await vscode.titleButton("AI Blame").click();
+}
+
+export const CART = [
+  "# Prices are whole cents.",
+  "def total(items):",
+  "    subtotal = sum(item.price * item.count for item in items)",
+  "    return subtotal - discount_for(subtotal, items)",
+  "def describe(item):",
+  '    return f"{item.count} x {item.name} at {item.price} cents"',
+  "",
+].join("\n");
+
+/** A person wrote line 1. One tasklet wrote lines 2 to 6, and a second then overwrote line 4. */
+export function cart() {
+  const folder = repository({ "cart.py": "# Prices are whole cents.\n" });
+  agent(folder).play({
+    text: "Add up the cart",
+    reply: "Added `total`.",
+    files: { "cart.py": CART.replace(" - discount_for(subtotal, items)", "") },
+    minutesAgo: 3 * 24 * 60 + 5,
+  });
+  agent(folder).play({ text: "Apply discounts", files: { "cart.py": CART }, minutesAgo: 125 });
+  folder.commit("Add the cart");
+  return folder;
+}
+
+export const CART_COLUMN = [
+  "",
+  "Add up the cart|",
+  "3 days ago · coder-32b|",
+  "Apply discounts|",
+  "Add up the cart|",
+  "3 days ago · coder-32b|",
+];
