@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { buildExtension } from "../../extension/build.ts";
 import { root, run } from "./programs.ts";
 
 /** Builds a Go main package as a module. wasm/internal/moduletest passes the same flags. */
@@ -57,4 +58,5 @@ export const targets: Record<string, () => unknown> = {
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
     ]),
   plugin: () => bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),
+  extension: buildExtension,
 };
