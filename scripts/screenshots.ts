@@ -61,6 +61,11 @@ function retryAfter(response: Response): number | undefined {
 }
 `;
 
+/** Hides the status bar items that desktop VS Code lacks. One of them names this machine's port. */
+const BROWSER_ONLY = `[id="status.host"], [id="status.forwardedPorts"], [id="status.workbench.keyboardLayout"] {
+  display: none !important;
+}`;
+
 const DAY = 24 * 60;
 
 function stage(sandbox: Sandbox): Folder {
@@ -116,7 +121,10 @@ function preferFonts(sandbox: Sandbox): void {
 async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   const { page } = vscode;
   const save = async (name: string): Promise<void> => {
-    await page.screenshot({ path: join(projectRoot, "docs", "images", name), animations: "disabled" });
+    const coloured = vscode.editor.locator(".view-line span[class^=mtk]:not(.mtk1)");
+    await until("syntax colours", async () => (await coloured.count()) > 100);
+    const path = join(projectRoot, "docs", "images", name);
+    await page.screenshot({ path, animations: "disabled", style: BROWSER_ONLY });
     console.log(`Wrote docs/images/${name}`);
   };
   await vscode.open(repository.path(FILE));
@@ -132,15 +140,15 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await page.mouse.move(420, 400, { steps: 4 });
   await page.mouse.up();
   await page.mouse.move(1300, 60);
-  // The remote indicator names this machine's port, and desktop VS Code has none.
-  await page.locator('[id="status.host"]').evaluateAll((items) => {
-    for (const item of items) item.remove();
-  });
-  await until(
-    "syntax colours",
-    async () => (await vscode.editor.locator(".view-line span:not(.mtk1)[class^=mtk]").count()) > 50,
-  );
   await save("blame.png");
+
+  await vscode.theme("Dark High Contrast", "hc-black");
+  await save("blame-high-contrast.png");
+
+  await vscode.theme("Light Modern", "vs");
+  await vscode.pointAt(18, 120);
+  await page.locator(".monaco-hover", { hasText: "Show prompts" }).waitFor();
+  await save("blame-light.png");
 }
 
 const programs = findPrograms();
@@ -153,13 +161,12 @@ try {
     programs,
     sandbox,
     folder: repository.dir,
-    viewport: { width: 1340, height: 830 },
+    viewport: { width: 1340, height: 800 },
     scale: 2,
     settings: {
       "workbench.colorTheme": "Dark Modern",
       "workbench.layoutControl.enabled": false,
       "window.commandCenter": false,
-      "window.title": "client.ts — payments",
       "editor.fontFamily": "'JetBrains Mono', monospace",
       "editor.fontSize": 13,
       "editor.lineHeight": 19,
@@ -168,6 +175,7 @@ try {
       "editor.lightbulb.enabled": "off",
       "typescript.validate.enable": false,
       "git.enabled": true,
+      "git.blame.statusBarItem.enabled": false,
     },
   });
   try {

@@ -17,12 +17,17 @@ const blame = {
   ]),
 };
 const ready = (blame, traced = true) => ({ kind: "ready", blame, lines: new Lines(blame), status: { traced } });
-const view = (state, start = 0, end = start) => viewOf({ state, colour: String, revision: 1 }, { start, end }, undefined);
+const view = (state, start = 0, end = start) =>
+  viewOf({ state, colour: String, revision: 1 }, { start, end }, undefined);
 const listed = ({ entries }) => entries.map(({ id, overwritten }) => (overwritten ? `(${id})` : id));
 
 test("a line lists its tasklets, overwritten ones too", () => {
   const shown = view(ready(blame), 3);
-  expect(shown).toMatchObject({ place: "Line 4", count: "2 tasklets", note: expect.stringContaining("a person edited") });
+  expect(shown).toMatchObject({
+    place: "Line 4",
+    count: "2 tasklets",
+    note: expect.stringContaining("a person edited"),
+  });
   expect(listed(shown)).toEqual(["new", "(old)"]);
 });
 

@@ -1,5 +1,17 @@
 import { expect, test } from "vitest";
-import { agent, blame, CART, CART_COLUMN, cart, column, eventually, panelText, panelTexts, repository, vscode } from "./window.ts";
+import {
+  agent,
+  blame,
+  CART,
+  CART_COLUMN,
+  cart,
+  column,
+  eventually,
+  panelText,
+  panelTexts,
+  repository,
+  vscode,
+} from "./window.ts";
 
 /** The colours painted in the overview ruler. */
 function rulerColours() {
@@ -93,7 +105,14 @@ export function columnSuite() {
   test("keys go from block to block, and round the end", async () => {
     await blamedCart();
     await vscode.goToLine(1);
-    for (const [key, line] of [["]", 2], ["]", 4], ["]", 5], ["]", 2], ["[", 5], ["[", 4]]) {
+    for (const [key, line] of [
+      ["]", 2],
+      ["]", 4],
+      ["]", 5],
+      ["]", 2],
+      ["[", 5],
+      ["[", 4],
+    ]) {
       await vscode.page.keyboard.press("ControlOrMeta+K");
       await vscode.page.keyboard.press(key);
       await eventually(() => panelText("h1")).toContain(`Line ${line}`);

@@ -1,7 +1,20 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Folder } from "../../scripts/testing/sandbox.ts";
-import { agent, blame, cart, column, eventually, hasColumn, panelText, panelTexts, repository, sandbox, vscode, workspace } from "./window.ts";
+import {
+  agent,
+  blame,
+  cart,
+  column,
+  eventually,
+  hasColumn,
+  panelText,
+  panelTexts,
+  repository,
+  sandbox,
+  vscode,
+  workspace,
+} from "./window.ts";
 
 const CODE = { "app.py": "print('a line that an agent wrote')\n" };
 
@@ -26,6 +39,7 @@ export function panelSuite() {
     await vscode.goToLine(4);
     await eventually(() => panelText("h1")).toMatch(/^Line 4\s2 tasklets$/);
     expect(await panelTexts("h2:has(.badge:visible) .title")).toEqual(["Add up the cart"]);
+    expect(await vscode.panel.getByRole("status").textContent()).toBe("Apply discounts. 2 tasklets");
     await vscode.page.keyboard.press("Shift+ArrowDown");
     await vscode.page.keyboard.press("Shift+ArrowDown");
     await eventually(() => panelText("h1")).toMatch(/^Lines 4–5\s2 tasklets$/);

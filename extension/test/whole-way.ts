@@ -38,7 +38,11 @@ export function wholeWaySuite() {
     await eventually(() => panelTexts(".input:visible")).toEqual(PROMPTS);
     expect(await panelText("h1")).toMatch(/^Line 3\s1 tasklet$/);
     expect(await panelTexts(".type")).toEqual(["Plan", "Plan", "Build"]);
-    expect(await panelTexts(".reply")).toEqual(["I would round to cents.", "Halves will go to even.", "Added the function."]);
+    expect(await panelTexts(".reply")).toEqual([
+      "I would round to cents.",
+      "Halves will go to even.",
+      "Added the function.",
+    ]);
     expect(await panelTexts(".question .plain")).toEqual(["Which way do halves go?", "Up", "To even"]);
     expect(await panelTexts(".chosen .plain")).toEqual(["To even"]);
     expect(await panelText("dl")).toContain(commit.slice(0, 7));

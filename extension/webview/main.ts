@@ -14,22 +14,29 @@ const LABELS: Record<Action, string> = { show: "Show AI Blame", retry: "Try Agai
 const vscode = acquireVsCodeApi();
 const send = (message: FromPage): void => vscode.postMessage(message);
 
-const status = h("header", { role: "status" });
+const header = h("header");
 const list = h("div");
 const actions = h("footer");
-document.body.append(h("main", {}, status, list, actions));
+const spoken = h("div", { role: "status", class: "unseen" });
+document.body.append(h("main", {}, header, list, actions), spoken);
 
 /** The cards on show. One that stays listed is kept, so moving within a block redraws nothing. */
 let cards = new Map<string, Card>();
 let lastPicked: string | undefined;
 
+/** Tells a screen reader, but only of news: it stays quiet while the cursor moves within a block. */
+function announce(text: string): void {
+  if (spoken.textContent !== text) spoken.textContent = text;
+}
+
 function drawNotice({ heading, detail, busy, actions: offered = [] }: Notice): void {
   // Every second piece stood between backticks.
   const pieces = detail.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
-  status.replaceChildren(
+  header.replaceChildren(
     h("h1", {}, busy && icon("loading codicon-modifier-spin"), heading),
     h("p", { class: "dim" }, ...pieces),
   );
+  announce(heading);
   cards = new Map();
   list.replaceChildren();
   actions.replaceChildren(
@@ -41,8 +48,9 @@ function drawNotice({ heading, detail, busy, actions: offered = [] }: Notice): v
 
 function drawListing(listing: Listing, limit: number): void {
   const { place, count, note, entries, picked, revision } = listing;
-  status.replaceChildren(h("h1", {}, place, " ", h("span", { class: "badge count" }, count)));
-  if (note) status.append(h("p", { class: "dim" }, note));
+  header.replaceChildren(h("h1", {}, place, " ", h("span", { class: "badge count" }, count)));
+  if (note) header.append(h("p", { class: "dim" }, note));
+  announce([entries.find(({ id }) => id === picked)?.title, count, note].filter(Boolean).join(". "));
 
   const shown = entries.filter(({ id }, index) => index < limit || id === picked);
   cards = new Map(shown.map(({ id }) => [id, cards.get(id) ?? new Card(id, send)]));

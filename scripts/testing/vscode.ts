@@ -143,6 +143,15 @@ export class VSCode {
     await this.quickPick(`>${title}`, title);
   }
 
+  /** Changes the colour theme, and waits for the editor to take it. */
+  async theme(name: string, kind: "vs" | "vs-dark" | "hc-black"): Promise<void> {
+    const user = new Folder(join(this.data, "User"), {});
+    const settings = { ...JSON.parse(user.read("settings.json")), "workbench.colorTheme": name };
+    user.write({ "settings.json": JSON.stringify(settings) });
+    await this.editor.and(this.page.locator(`.${kind}`)).waitFor();
+    await this.panel.locator(`body[data-vscode-theme-name*="${name}"]`).waitFor();
+  }
+
   /** Opens a file by its absolute path. */
   async open(path: string): Promise<void> {
     const name = path.slice(path.lastIndexOf("/") + 1);
