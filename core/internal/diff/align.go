@@ -7,8 +7,9 @@
 //
 //	anchor   lines that are unique and equal, then equal but for layout
 //	move     blocks that hold a unique line
-//	repeat   repeated lines that keep their order
 //	reflow   lines that were re-wrapped or joined, found token by token
+//	repeat   repeated lines that keep their order
+//	reflow   lines that were re-wrapped and also changed
 //	move     any other blocks, and single unique lines
 //	edit     lines that resemble one in their gap
 //	attach   blank lines and brackets, which follow their neighbours
@@ -68,6 +69,7 @@ func Align(old, new *Text) Alignment {
 	al.slide()
 	al.moveUniqueBlocks(2)
 	al.detach()
+	al.eachGap(al.reflowPure)
 	al.eachGap(al.pairRepeats)
 	al.eachGap(al.reflow)
 	al.moveUniqueBlocks(1)

@@ -1,6 +1,12 @@
 package diff
 
+import "slices"
+
 const (
+	// Chains add up resemblance in integers, which every platform rounds alike.
+	scoreUnit       = 1024
+	convincingScore = scoreUnit * 7 / 10
+
 	// editComparisons is how many pairs of lines a gap may compare, unless that
 	// leaves a line fewer candidates than editReach on either side.
 	editComparisons = 1 << 16
@@ -25,16 +31,45 @@ func (al *aligner) pairEdits(g gap) {
 		// Going backwards keeps a chain from using this line twice.
 		for m := min(middle+reach, len(olds)-1); m >= max(middle-reach, 0); m-- {
 			if score := resemblance(al.old.lex(olds[m]), line); score >= resembling {
-				chains.add(m, n, int(score*1024))
+				chains.add(m, n, int(score*scoreUnit))
 			}
 		}
 		if n%1024 == 1023 {
 			breathe(n * reach)
 		}
 	}
+	var pairs []*chain
 	for c := chains.bestBelow(len(olds)); c != nil; c = c.before {
+		pairs = append(pairs, c)
+	}
+	slices.Reverse(pairs)
+	for _, c := range credible(pairs, len(olds), len(news)) {
 		al.keepOrEdit(olds[c.old], news[c.new])
 	}
+}
+
+// credible drops the pairs that are likely chance. In a long rewritten block
+// some "return err" always resembles some "return nil". So unless half of the
+// shorter side is paired, a pair must lie in a run of close neighbours that has
+// three pairs, a convincing one, or an end of the gap.
+func credible(pairs []*chain, oldLen, newLen int) (kept []*chain) {
+	if 2*len(pairs) >= min(oldLen, newLen) {
+		return pairs
+	}
+	near := func(above, below *chain) bool { return below.old-above.old <= 2 && below.new-above.new <= 2 }
+	top, bottom := &chain{old: -1, new: -1}, &chain{old: oldLen, new: newLen}
+	for len(pairs) > 0 {
+		n := 1
+		for n < len(pairs) && near(pairs[n-1], pairs[n]) {
+			n++
+		}
+		run := pairs[:n]
+		if n >= 3 || near(top, run[0]) || near(run[n-1], bottom) || slices.ContainsFunc(run, (*chain).convincing) {
+			kept = append(kept, run...)
+		}
+		pairs = pairs[n:]
+	}
+	return kept
 }
 
 func (al *aligner) keepOrEdit(i, j int) {
@@ -49,6 +84,15 @@ func (al *aligner) keepOrEdit(i, j int) {
 type chain struct {
 	old, new, score int
 	before          *chain
+}
+
+// convincing reports whether the last pair can stand on its own score.
+func (c *chain) convincing() bool {
+	score := c.score
+	if c.before != nil {
+		score -= c.before.score
+	}
+	return score >= convincingScore
 }
 
 // chains is a Fenwick tree of the best chain that ends below each old index.

@@ -222,7 +222,7 @@ func (al *aligner) growByResemblance(i, j, step int) {
 	free := func(t *Text, taken []bool, i int) bool {
 		return i >= 0 && i < t.Len() && !taken[i] && t.weighty(i)
 	}
-	for ; !al.noEdits && free(al.old, al.oldTaken, i) && free(al.new, al.newTaken, j); i, j = i+step, j+step {
+	for ; free(al.old, al.oldTaken, i) && free(al.new, al.newTaken, j); i, j = i+step, j+step {
 		if resemblance(al.old.lex(i), al.new.lex(j)) < resembling {
 			return
 		}

@@ -11,7 +11,18 @@ const reflowTokens = 1 << 19
 // line is Reformatted if it is an unbroken run of old tokens with nothing dropped
 // at its edges, and Edited if it was re-wrapped and also changed a little. The
 // cost is that of commonSubsequence on the tokens.
-func (al *aligner) reflow(g gap) {
+func (al *aligner) reflow(g gap) { al.reflowWith(g, (*reflower).links) }
+
+// reflowPure links only the lines that were re-wrapped with no change at
+// all. It goes before pairRepeats, which would take a piece such as "return
+// false" for a whole old line that reads the same.
+func (al *aligner) reflowPure(g gap) {
+	if g.a1-g.a0 > 1 && g.b1-g.b0 > 1 {
+		al.reflowWith(g, (*reflower).pureLinks)
+	}
+}
+
+func (al *aligner) reflowWith(g gap, links func(*reflower) []Link) {
 	olds, news := al.freeLines(g, false)
 	oldSize, newSize := countTokens(al.old, olds), countTokens(al.new, news)
 	if oldSize == 0 || newSize == 0 || oldSize+newSize > reflowTokens {
@@ -24,7 +35,7 @@ func (al *aligner) reflow(g gap) {
 	pairStreams(r.old, r.new)
 	r.tally()
 	r.markChanges()
-	for n, link := range r.links() {
+	for n, link := range links(&r) {
 		switch from, to := int(link.From), int(link.To); {
 		case link.Kind == Reformatted && to == from+1 && identical(al.old, from, al.new, news[n]):
 			al.keep(from, news[n])
@@ -133,6 +144,9 @@ func (r *reflower) markEdges(g gap) {
 	}
 	if !old.breaksAt(g.a0) && !old.onlyLayout(g.a0, old.starts[old.lineOf[g.a0]+1]) {
 		r.charge(g.b0 - 1)
+		if !inserted && within(old, g.a0, g.a1) {
+			return // one line answers for one dropped item
+		}
 	}
 	if !old.breaksAt(g.a1) && !old.onlyLayout(old.starts[old.lineOf[g.a1]], g.a1) {
 		r.charge(g.b1)
@@ -148,6 +162,27 @@ func (r *reflower) betweenItems(g gap) bool {
 		return 2*s.paired > s.weight
 	}
 	return before.is(opening) || first.separator != 0 || first.is(closing)
+}
+
+// pureLinks returns the links of the groups of lines, each sharing tokens with
+// the next, in which nothing changed but the line breaks.
+func (r *reflower) pureLinks() []Link {
+	links := r.links()
+	for from, to := 0, 0; from < len(links); from = to {
+		sources, pure := r.pieces[from].lines, true
+		for to = from; to < len(links); to++ {
+			lines := r.pieces[to].lines
+			if to > from && (sources.size() == 0 || to >= r.sources[sources.to-1].lines.to) {
+				break
+			}
+			sources.to = max(sources.to, lines.to)
+			pure = pure && !r.pieces[to].changed
+		}
+		if !pure || r.wholeLine(from) {
+			clear(links[from:to])
+		}
+	}
+	return links
 }
 
 // links returns a link for each new line; New leaves it to the later steps.

@@ -35,10 +35,11 @@ func Parse(content []byte) *Text {
 		content = decodeUTF16(content[2:], binary.LittleEndian)
 	case bytes.HasPrefix(content, []byte("\xfe\xff")):
 		content = decodeUTF16(content[2:], binary.BigEndian)
-	case bytes.IndexByte(content[:min(len(content), binaryProbe)], 0) >= 0:
-		return &Text{binary: true, starts: []int{0}}
 	default:
 		content = bytes.TrimPrefix(content, []byte("\xef\xbb\xbf"))
+	}
+	if bytes.IndexByte(content[:min(len(content), binaryProbe)], 0) >= 0 {
+		return &Text{binary: true, starts: []int{0}}
 	}
 	starts := make([]int, 1, len(content)/24+2)
 	for at := 0; at < len(content); {

@@ -62,7 +62,60 @@ func tokenize(line []byte) []token {
 	for l.at < len(line) {
 		l.code()
 	}
+	markRedundantParentheses(l.tokens)
 	return l.tokens
+}
+
+var (
+	openParen, closeParen = hashBytes([]byte("(")), hashBytes([]byte(")"))
+	equals, greater       = hashBytes([]byte("=")), hashBytes([]byte(">"))
+	question, colon       = hashBytes([]byte("?")), hashBytes([]byte(":"))
+	returnWord            = hashBytes([]byte("return"))
+)
+
+// markRedundantParentheses makes optional the parentheses around a whole value,
+// as in "x => (a ? b : c)". Formatters add them when the value fits on one line
+// and drop them when it does not. Those that hold a list are a tuple, and stay.
+func markRedundantParentheses(tokens []token) {
+	var open []int // of each unclosed bracket: its index if it may be redundant, or none
+	for at, tok := range tokens {
+		if tok.separator != 0 && len(open) > 0 {
+			open[len(open)-1] = none
+		}
+		switch {
+		case tok.is(opening) && tok.hash == openParen && startsValue(tokens[:at]):
+			open = append(open, at)
+		case tok.is(opening):
+			open = append(open, none)
+		case tok.is(closing) && len(open) > 0:
+			from := open[len(open)-1]
+			open = open[:len(open)-1]
+			if from != none && at > from+1 && tok.hash == closeParen && endsValue(tokens[at+1:]) {
+				tokens[from].role |= optional
+				tokens[at].role |= optional
+			}
+		}
+	}
+}
+
+func startsValue(before []token) bool {
+	n := len(before)
+	if n < 1 {
+		return false
+	}
+	switch before[n-1].hash {
+	case returnWord, question:
+		return true
+	case equals: // but not "==", "<=" or "!=", which bind tighter than "||"
+		return n >= 2 && before[n-2].is(word|closing)
+	case greater:
+		return n >= 2 && before[n-2].hash == equals
+	}
+	return false
+}
+
+func endsValue(after []token) bool {
+	return len(after) == 0 || after[0].separator != 0 || after[0].is(closing|comment) || after[0].hash == colon
 }
 
 type lexer struct {
@@ -71,6 +124,7 @@ type lexer struct {
 	tokens    []token
 	separator uint8
 	previous  []byte // the text of the last token
+	inBlock   bool   // between "/*" and "*/"
 	unclosed  []byte // quotes known not to close on this line
 }
 
@@ -112,6 +166,10 @@ func (l *lexer) code() {
 	switch {
 	case isSpace(c):
 		l.at++
+	case c == '0' && (l.followedBy(l.at, "0x") || l.followedBy(l.at, "0X")):
+		from := l.at
+		l.at = wordEnd(l.line, from)
+		l.emit(bytes.ToLower(l.line[from:l.at]), word)
 	case isLetterOrDigit(c):
 		l.plain()
 	case c == ',' || c == ';':
@@ -120,8 +178,9 @@ func (l *lexer) code() {
 	case isQuote(c) || c == '`':
 		l.quoted()
 	case c == '(' && l.arrowParameter():
-	case l.lineComment():
+	case !l.inBlock && l.lineComment():
 	default:
+		l.inBlock = l.followedBy(l.at, "/*") || l.inBlock && !l.followedBy(l.at, "*/")
 		if isClosing(c) && !l.inTupleOfOne(c) {
 			l.separator = 0
 		}
@@ -185,7 +244,7 @@ func (l *lexer) lineComment() bool {
 	}
 	spaced := end == len(l.line) || isSpace(l.line[end])
 	switch {
-	case c == '/' && end-l.at >= 2 && (l.at == 0 || l.line[l.at-1] != ':'):
+	case c == '/' && end-l.at >= 2 && (l.at == 0 || l.line[l.at-1] != ':' && l.line[l.at-1] != '\\'): // no URL or regexp
 	case c == '#' && spaced && (l.at == 0 || isSpace(l.line[l.at-1])):
 	case c == '-' && spaced && l.at == 0 && end == 2:
 	default:
