@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 // Tests that start OpenCode or VS Code are heavy, so they run one file at a time, after the rest.
-const heavy = ["**/*.e2e.test.ts", "**/test/**/*.test.ts"];
+const heavy = ["**/test/**/*.test.ts"];
 const ignored = ["**/node_modules/**", ".cache/**", "dist/**"];
 
 export default defineConfig({

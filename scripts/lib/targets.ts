@@ -1,37 +1,12 @@
 // What `npm run build` puts in dist/.
 
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { BuildOptions } from "esbuild";
 import { buildExtension } from "../../extension/build.ts";
-import { root, run } from "./programs.ts";
-
-/** Builds a Go main package as a module. wasm/internal/moduletest passes the same flags. */
-export function buildModule(pkg: string, output: string): void {
-  const flags = ["-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w"];
-  run(["go", "build", ...flags, "-o", output, pkg], { env: { GOOS: "wasip1", GOARCH: "wasm" } });
-}
-
-/** Bundles one entry point. An unchanged file is left alone, and a changed one is replaced whole. */
-export async function bundle(entry: string, output: string, options: BuildOptions): Promise<void> {
-  const { outputFiles } = await build({
-    absWorkingDir: root,
-    entryPoints: [entry],
-    outfile: output,
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    mainFields: ["module", "main"],
-    ...options,
-    write: false,
-  });
-  for (const { path, contents, text } of outputFiles) {
-    if (existsSync(path) && readFileSync(path).equals(contents)) continue;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, contents, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
-    renameSync(`${path}.${process.pid}`, path);
-  }
-}
+import { buildModule, bundle } from "./bundle.ts";
+import { root } from "./programs.ts";
 
 /**
  * The bin is an ES module with a CommonJS body. Importing node:fs would load
@@ -50,6 +25,33 @@ const quickStart: BuildOptions = {
   },
 };
 
+/** Packing takes seconds, so it is skipped while everything that goes in has the same digest. */
+async function extension(): Promise<void> {
+  const sources = ["extension", "wasm/js"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
+  );
+  const inputs = [
+    ...sources.sort(),
+    "dist/tracelet.wasm",
+    "dist/worker.cjs",
+    "LICENSE",
+    "package.json",
+    "package-lock.json",
+  ];
+  const digest = (): string => {
+    const hash = createHash("sha256");
+    for (const name of [...inputs, "dist/tracelet.vsix"]) {
+      const path = join(root, name);
+      if (statSync(path, { throwIfNoEntry: false })?.isFile()) hash.update(name).update(readFileSync(path));
+    }
+    return hash.digest("hex");
+  };
+  const stamp = join(root, ".cache", "extension.sha256");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest()) return;
+  await buildExtension();
+  writeFileSync(stamp, digest());
+}
+
 export const targets: Record<string, () => unknown> = {
   wasm: () => buildModule("./wasm/guest", join("dist", "tracelet.wasm")),
   js: () =>
@@ -58,5 +60,5 @@ export const targets: Record<string, () => unknown> = {
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
     ]),
   plugin: () => bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),
-  extension: buildExtension,
+  extension,
 };

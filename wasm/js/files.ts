@@ -17,6 +17,7 @@ import {
   unlinkSync,
   utimesSync,
 } from "node:fs";
+import { posix } from "node:path";
 import { codeOf, type Handlers, type Name } from "./abi.ts";
 import { toCorePath } from "./paths.ts";
 
@@ -49,7 +50,7 @@ export function fileHandlers(open: Set<number>) {
     rename: (request) => renameSync(request.name(), request.name()),
     remove: (request) => remove(request.name()),
     readlink: (request, reply) => reply.bytes(spell(readlinkSync(request.name(), "buffer"))),
-    realpath: (request, reply) => reply.bytes(spell(realpathSync.native(request.name(), "buffer"))),
+    realpath: (request, reply) => reply.bytes(spell(realpath(request.name()))),
     setModTime(request): void {
       const path = request.name();
       const seconds = secondsAtMost(request.int());
@@ -84,6 +85,26 @@ function remove(path: Name): void {
     if (codeOf(error) === "ENOENT" || !describe(path)?.isDirectory()) throw error;
     rmdirSync(path);
   }
+}
+
+function realpath(path: Name): Buffer {
+  // Bun's own takes a backslash for a separator on every system.
+  if (!process.versions.bun || process.platform === "win32" || !path.includes("\\")) {
+    return realpathSync.native(path, "buffer");
+  }
+  statSync(path); // Fails on a loop of links, so the walk below ends.
+  const bytes = (text: string): Buffer => Buffer.from(text, "latin1");
+  const rest = Buffer.from(path).toString("latin1").split("/");
+  let resolved = "/";
+  for (let name = rest.shift(); name !== undefined; name = rest.shift()) {
+    const next = posix.join(resolved, name);
+    if (lstatSync(bytes(next)).isSymbolicLink()) {
+      const target = readlinkSync(bytes(next), "buffer").toString("latin1");
+      rest.unshift(...target.split("/"));
+      if (target.startsWith("/")) resolved = "/";
+    } else resolved = next;
+  }
+  return bytes(resolved);
 }
 
 function spell(path: Buffer): Name {

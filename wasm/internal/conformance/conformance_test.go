@@ -10,7 +10,7 @@ import (
 	"github.com/tracelet/tracelet/wasm/internal/moduletest"
 )
 
-// wasm/js/conformance.test.ts runs the same cases in Node and Bun.
+// wasm/js/client.test.ts runs the same cases in Node and Bun.
 func TestHosts(t *testing.T) {
 	t.Setenv(conformance.Variable, "inherited")
 	h := oshost.New()

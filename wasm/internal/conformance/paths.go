@@ -68,6 +68,8 @@ var pathCases = map[string]func(*probe){
 		p.equal("device", p.lstat("/dev/null").Mode.Type(), fs.ModeDevice|fs.ModeCharDevice)
 		p.equal("Readlink", must(p.Readlink(p.path("dangling"))), "nowhere")
 		p.equal("Realpath", must(p.Realpath(p.path("door/inner"))), p.path("private/inner"))
+		p.node(`fs.symlinkSync(path.resolve("door/inner"), "back\\slash")`)
+		p.equal("Realpath through two links", must(p.Realpath(p.path(`back\slash`))), p.path("private/inner"))
 		check(p.Remove(p.path("door")))
 		p.equal("a removed link's target exists", p.lstat(p.path("private")).Exists, true)
 	},

@@ -63,7 +63,7 @@ func load(pkg, output string) (*headless.Module, error) {
 	if err := noteSources(root); err != nil {
 		return nil, err
 	}
-	// With the flags of scripts/lib/targets.ts, neither build makes the other's file stale.
+	// With the flags of scripts/lib/bundle.ts, neither build makes the other's file stale.
 	build := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, pkg)
 	build.Dir, build.Env = root, append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
