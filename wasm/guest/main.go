@@ -49,4 +49,7 @@ func command(size uint32) (status int32) {
 	return int32(cli.Main(outside, invocation))
 }
 
+// Linters do not count an export as a use.
+var _, _ = call, command
+
 func main() {}

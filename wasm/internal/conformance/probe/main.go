@@ -102,4 +102,7 @@ func call(size uint32) {
 	port.Answer(answer)
 }
 
+// Linters do not count an export as a use.
+var _ = call
+
 func main() {}
