@@ -142,10 +142,10 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await page.mouse.move(1300, 60);
   await save("blame.png");
 
-  await vscode.theme("Dark High Contrast", "hc-black");
+  await vscode.theme("Dark High Contrast");
   await save("blame-high-contrast.png");
 
-  await vscode.theme("Light Modern", "vs");
+  await vscode.theme("Light Modern");
   await vscode.pointAt(18, 120);
   await page.locator(".monaco-hover", { hasText: "Show prompts" }).waitFor();
   await save("blame-light.png");

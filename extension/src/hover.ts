@@ -44,11 +44,8 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
       .map((tasklet) => facts(`Overwrote ${link(tasklet.title, tasklet)}`, age(tasklet.timestamp))),
     [facts(link("Show prompts", newest), older.length > 0 && plural(range.tasklets.length, "tasklet"))],
   ];
-  return sections
-    .filter((paragraphs) => paragraphs.length > 0)
-    .map((paragraphs) => {
-      const markdown = new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
-      markdown.isTrusted = { enabledCommands: [OPEN_TASKLET] };
-      return markdown;
-    });
+  const text = sections.map((paragraphs) => paragraphs.filter(Boolean).join("\n\n")).filter(Boolean);
+  const markdown = new vscode.MarkdownString(text.join("\n\n---\n\n"));
+  markdown.isTrusted = { enabledCommands: [OPEN_TASKLET] };
+  return [markdown];
 }

@@ -119,6 +119,19 @@ export function columnSuite() {
     }
   });
 
+  test.each([
+    ["CRLF and a byte order mark", Buffer.from("\ufeffcafé = first_value\r\nnaïve = second_value\r\n")],
+    ["no final line end", Buffer.from("café = first_value\nnaïve = second_value")],
+  ])("a file with %s, and an awkward name, is the agent's throughout", async (_, bytes) => {
+    const [folder, name] = [repository(), "é (1.txt"];
+    agent(folder).play({ text: "Set values", files: { [name]: bytes } });
+    await blame(folder.path(name));
+    await eventually(column).toEqual(["Set values|", expect.stringMatching(/coder-32b\|$/)]);
+    await vscode.pointAt(2);
+    await vscode.page.locator(".monaco-hover:visible").getByText("Show prompts").click();
+    await eventually(() => panelText("h1")).toContain("Line 2");
+  });
+
   test("the far end of a long file is marked", async () => {
     const text = Array.from({ length: 5000 }, (_, i) => `row ${i}\n`).join("");
     const folder = repository({ "long.txt": text });

@@ -127,6 +127,24 @@ export function panelSuite() {
     expect((await drawn()) === text).toBe(true);
   });
 
+  test("a long list of tasklets comes a page at a time", async () => {
+    const folder = repository();
+    const rows = Array.from({ length: 52 }, (_, i) => `setting_${i} = lookup("key ${i}")\n`);
+    const turns = rows.map((_, i) => ({
+      text: `Add setting ${i}`,
+      files: { "many.py": rows.slice(0, i + 1).join("") },
+    }));
+    agent(folder).play(...turns);
+    await blame(folder.path("many.py"));
+    await vscode.goToLine(1);
+    await vscode.page.keyboard.press("ControlOrMeta+A");
+    await eventually(() => panelText("h1")).toContain("52 tasklets");
+    // The newest fifty, and the picked one, which is the oldest.
+    expect(await panelTexts(".title")).toHaveLength(51);
+    await vscode.panel.getByRole("button", { name: "Show More (1 tasklet left)" }).click();
+    expect(await panelTexts(".title")).toEqual(turns.map(({ text }) => text).reverse());
+  });
+
   test("it says why nothing is marked", async () => {
     const traced = cart();
     traced.write({ "notes.txt": "written by hand\n" });

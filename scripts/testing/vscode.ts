@@ -143,12 +143,11 @@ export class VSCode {
     await this.quickPick(`>${title}`, title);
   }
 
-  /** Changes the colour theme, and waits for the editor to take it. */
-  async theme(name: string, kind: "vs" | "vs-dark" | "hc-black"): Promise<void> {
-    const user = new Folder(join(this.data, "User"), {});
-    const settings = { ...JSON.parse(user.read("settings.json")), "workbench.colorTheme": name };
-    user.write({ "settings.json": JSON.stringify(settings) });
-    await this.editor.and(this.page.locator(`.${kind}`)).waitFor();
+  /** Changes the colour theme. The panel must be open, since it is the last to take it. */
+  async theme(name: string): Promise<void> {
+    await this.page.keyboard.press("ControlOrMeta+K");
+    await this.page.keyboard.press("ControlOrMeta+T");
+    await this.choose(name, name);
     await this.panel.locator(`body[data-vscode-theme-name*="${name}"]`).waitFor();
   }
 
@@ -208,8 +207,12 @@ export class VSCode {
   }
 
   private async quickPick(query: string, choice: string): Promise<void> {
-    const widget = this.page.locator(".quick-input-widget");
     await this.page.keyboard.press("F1");
+    await this.choose(query, choice);
+  }
+
+  private async choose(query: string, choice: string): Promise<void> {
+    const widget = this.page.locator(".quick-input-widget");
     await widget.locator("input").fill(query);
     await widget.locator(".monaco-list-row.focused", { hasText: choice }).waitFor();
     await this.page.keyboard.press("Enter");
