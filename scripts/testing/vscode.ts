@@ -87,9 +87,8 @@ export class VSCode {
     execFileSync(node, [...args, "--install-extension", join(projectRoot, "dist", "tracelet.vsix")], { env });
 
     const serve = ["--bind-addr=127.0.0.1:0", "--disable-workspace-trust", "--disable-getting-started-override"];
-    // In a group of its own, so that its extension hosts can be ended with it.
-    const server = spawn(node, [...args, ...serve, "--disable-proxy"], { env, detached: true });
-    process.once("exit", () => killGroup(server));
+    const server = spawn(node, [...args, ...serve, "--disable-proxy"], { env });
+    process.once("exit", () => server.kill());
     let output = "";
     for (const stream of [server.stdout, server.stderr]) {
       stream.on("data", (chunk: Buffer) => {
@@ -114,7 +113,7 @@ export class VSCode {
       return new VSCode(server, browser, page, own.path("data"));
     } catch (error) {
       await browser?.close();
-      killGroup(server);
+      server.kill();
       throw error;
     }
   }
@@ -155,7 +154,9 @@ export class VSCode {
   async open(path: string): Promise<void> {
     const name = path.slice(path.lastIndexOf("/") + 1);
     await this.quickPick(path, name);
-    await this.editor.and(this.page.locator(`[data-uri$="${encodeURI(path)}"]`)).waitFor();
+    await until(`${name} to open`, async () =>
+      decodeURIComponent((await this.editor.getAttribute("data-uri")) ?? "").endsWith(path),
+    );
     await this.statusItem.waitFor();
   }
 
@@ -203,7 +204,7 @@ export class VSCode {
 
   async stop(): Promise<void> {
     await this.browser.close();
-    if (killGroup(this.server)) await once(this.server, "exit");
+    if (this.server.kill()) await once(this.server, "exit");
   }
 
   private async quickPick(query: string, choice: string): Promise<void> {
@@ -218,8 +219,4 @@ export class VSCode {
     await this.page.keyboard.press("Enter");
     await widget.waitFor({ state: "hidden" });
   }
-}
-
-function killGroup({ pid, exitCode, signalCode }: ChildProcess): boolean {
-  return pid !== undefined && exitCode === null && signalCode === null && process.kill(-pid, "SIGKILL");
 }
