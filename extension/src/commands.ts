@@ -5,6 +5,11 @@ import type { Panel } from "./panel.ts";
 /** What hover links run. It is private, so the manifest leaves it out. */
 export const OPEN_TASKLET = "_tracelet.openTasklet";
 
+/** Names a document in a link. VS Code decodes a link's arguments twice, which would garble a URI. */
+export function linkKey(document: vscode.TextDocument): string {
+  return Buffer.from(document.uri.toString()).toString("base64url");
+}
+
 /** Registers the commands, and keeps the context keys that their menus and keys depend on. */
 export function registerCommands(annotations: Annotations, panel: Panel): vscode.Disposable {
   async function show(document: vscode.TextDocument | undefined): Promise<void> {
@@ -29,8 +34,8 @@ export function registerCommands(annotations: Annotations, panel: Panel): vscode
     if (block) moveTo(editor, block.start);
   }
 
-  async function openTasklet(uri: string, line: number, id: string): Promise<void> {
-    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri);
+  async function openTasklet(key: string, line: number, id: string): Promise<void> {
+    const shown = vscode.window.visibleTextEditors.find((editor) => linkKey(editor.document) === key);
     if (!shown) return;
     moveTo(await vscode.window.showTextDocument(shown.document, shown.viewColumn), line);
     // The panel takes a round trip to reveal, by which time the move has cleared the old pick.

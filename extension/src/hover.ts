@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Range, Tasklet } from "../../wasm/js/api.ts";
 import type { Annotation } from "./annotation.ts";
 import type { Annotations } from "./annotations.ts";
-import { OPEN_TASKLET } from "./commands.ts";
+import { linkKey, OPEN_TASKLET } from "./commands.ts";
 import { age, escapeMarkdown, facts, plural } from "./words.ts";
 
 /** The panel lists the rest. */
@@ -23,15 +23,13 @@ export function registerHover(annotations: Annotations): vscode.Disposable {
   );
 }
 
-function describe(annotation: Annotation, range: Range, line: number): vscode.MarkdownString[] {
+function describe(annotation: Annotation, range: Range, line: number): vscode.MarkdownString {
   const link = (label: string, tasklet: Tasklet): string => {
-    const args = encodeURIComponent(JSON.stringify([annotation.document.uri.toString(), line, tasklet.id]));
-    // An unpaired parenthesis in the file's name would end the link.
-    const query = args.replaceAll("(", "%28").replaceAll(")", "%29");
+    const query = encodeURIComponent(JSON.stringify([linkKey(annotation.document), line, tasklet.id]));
     return `[${escapeMarkdown(label)}](command:${OPEN_TASKLET}?${query} "Show this tasklet in the panel")`;
   };
   const [newest, ...older] = range.tasklets.flatMap((id) => annotation.tasklet(id) ?? []);
-  if (!newest) return [];
+  if (!newest) return new vscode.MarkdownString();
 
   const sections = [
     [
@@ -47,5 +45,5 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
   const text = sections.map((paragraphs) => paragraphs.filter(Boolean).join("\n\n")).filter(Boolean);
   const markdown = new vscode.MarkdownString(text.join("\n\n---\n\n"));
   markdown.isTrusted = { enabledCommands: [OPEN_TASKLET] };
-  return [markdown];
+  return markdown;
 }
