@@ -2,8 +2,19 @@
 // The `tracelet` command: the module's command line, on the main thread.
 
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { compile, Instance, Trap } from "./instance.ts";
 import { invocation, streams } from "./terminal.ts";
+
+/**
+ * A command runs a small part of the module, briefly. So V8 should check only
+ * the functions that run, and optimise only those that run for long.
+ */
+function tuneForShortRuns(): void {
+  if (process.versions.bun) return;
+  setFlagsFromString("--wasm-lazy-validation");
+  setFlagsFromString("--wasm-tiering-budget=30000000");
+}
 
 async function main(args: string[]): Promise<number> {
   // Loading the set-up code takes time, so a command line without these words never does.
@@ -11,6 +22,7 @@ async function main(args: string[]): Promise<number> {
     const { isSetupCommand, runSetup } = await import("./setup/index.ts");
     if (isSetupCommand(args)) return runSetup(args);
   }
+  tuneForShortRuns();
   const module = compile(fileURLToPath(new URL("tracelet.wasm", import.meta.url)));
   return new Instance(module, streams).command(invocation(args));
 }
