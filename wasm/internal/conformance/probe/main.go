@@ -22,8 +22,8 @@ type params struct {
 }
 
 type node struct {
-	next    *node
-	payload [8]*int
+	next *node
+	_    [8]*int
 }
 
 var (
@@ -31,7 +31,6 @@ var (
 	calls   int
 	hoard   [][]byte
 	live    *node
-	garbage []byte
 )
 
 var methods = map[string]func(params) any{
@@ -67,7 +66,7 @@ var methods = map[string]func(params) any{
 			}
 		}
 		for range 512 {
-			garbage = make([]byte, 4<<10)
+			hoard = append(hoard[:0], make([]byte, 4<<10))
 		}
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
