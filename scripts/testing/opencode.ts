@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
+import { get } from "node:http";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { Folder, projectRoot, type Sandbox, until } from "./sandbox.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
@@ -56,6 +58,8 @@ function offline({ sandbox, model, config, env }: Setup): Record<string, string>
   return {
     ...sandbox.env,
     ...Object.fromEntries(disabled.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+    // With its watcher on, OpenCode sometimes never finishes closing a folder, even with no plugin.
+    OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: "1",
     npm_config_offline: "true",
     // The model refuses to be a proxy, so a request meant for another host ends on loopback.
     HTTP_PROXY: model.url,
@@ -157,10 +161,17 @@ export class OpenCode {
 
   /** Closes a folder. That waits for the plugin, so all it was told is stored afterwards. */
   async close(dir: string): Promise<void> {
-    const events = await fetch(`${this.url}/event?directory=${encodeURIComponent(dir)}`);
-    await this.request(dir, "/instance/dispose", {});
-    // The answer comes before the work. The folder's event stream ends after it.
-    await events.text();
+    const [events] = await once(get(`${this.url}/global/event`, { agent: false }), "response");
+    let disposing: Promise<unknown> | undefined;
+    // The request is answered before the work is done. Only an event tells of its end.
+    for await (const line of createInterface({ input: events })) {
+      if (!line.startsWith("data:")) continue;
+      disposing ??= this.request(dir, "/instance/dispose", {});
+      await disposing;
+      const { directory, payload } = JSON.parse(line.slice("data:".length));
+      if (payload.type === "server.instance.disposed" && directory === dir) break;
+    }
+    events.on("error", () => {}).destroy();
   }
 
   async stop(): Promise<void> {
