@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 )
@@ -73,6 +74,10 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 func (a *app) prepare(command *cobra.Command) {
 	command.DisableFlagsInUseLine = true
 	command.Flags().SortFlags = false
+	if len(a.env.Args) > 0 && strings.HasPrefix(a.env.Args[0], cobra.ShellCompRequestCmd) {
+		// Back quotes name a flag's value in help, but completions would show them.
+		command.LocalFlags().VisitAll(func(flag *pflag.Flag) { _, flag.Usage = pflag.UnquoteUsage(flag) })
+	}
 	if run := command.RunE; run != nil {
 		command.RunE = func(command *cobra.Command, args []string) error {
 			a.started = true
