@@ -1,0 +1,57 @@
+package disk
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"os"
+)
+
+// Append adds records to a journal, one line of JSON each, in a single write.
+// The write starts with a line end of its own, so a record that an earlier
+// process left unfinished cannot swallow these.
+func Append[T any](d Disk, name string, records ...T) error {
+	lines := bytes.NewBufferString("\n")
+	encoder := json.NewEncoder(lines)
+	encoder.SetEscapeHTML(false)
+	for _, record := range records {
+		if err := encoder.Encode(record); err != nil {
+			return err
+		}
+	}
+	return d.write(name, os.O_APPEND, lines.Bytes())
+}
+
+// Finished cuts off a last line that has no end yet: its writer may still be at work.
+func Finished(data []byte) []byte { return data[:bytes.LastIndexByte(data, '\n')+1] }
+
+// Records yields the finished, non-empty lines of a journal with their offsets.
+func Records(data []byte) iter.Seq2[int64, []byte] {
+	return func(yield func(int64, []byte) bool) {
+		offset := int64(0)
+		for line := range bytes.Lines(Finished(data)) {
+			if len(line) > 1 && !yield(offset, line) {
+				return
+			}
+			offset += int64(len(line))
+		}
+	}
+}
+
+// ReadJSON decodes a whole file.
+func (d Disk) ReadJSON(name string, into any) error {
+	data, err := d.Read(name)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+// ReplaceJSON is Replace for a value.
+func (d Disk) ReplaceJSON(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return d.Replace(name, data)
+}

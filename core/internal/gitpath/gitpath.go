@@ -1,0 +1,57 @@
+// Package gitpath carries file names, which are bytes, through JSON, which is Unicode.
+package gitpath
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Path is a file name that survives JSON.
+type Path string
+
+// MarshalText implements encoding.TextMarshaler.
+func (p Path) MarshalText() ([]byte, error) { return []byte(Quote(string(p))), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Path) UnmarshalText(text []byte) error {
+	*p = Path(Unquote(string(text)))
+	return nil
+}
+
+// Quote leaves a name as it is, unless it is not UTF-8 or starts with a double
+// quote. Then it gets quotes and octal escapes, as git would print it.
+func Quote(name string) string {
+	if utf8.ValidString(name) && !strings.HasPrefix(name, `"`) {
+		return name
+	}
+	quoted := []byte{'"'}
+	for _, b := range []byte(name) {
+		switch {
+		case b == '"' || b == '\\':
+			quoted = append(quoted, '\\', b)
+		case b < ' ' || b > '~':
+			quoted = fmt.Appendf(quoted, `\%03o`, b)
+		default:
+			quoted = append(quoted, b)
+		}
+	}
+	return string(append(quoted, '"'))
+}
+
+// Unquote undoes Quote. Anything that Quote would not have made stays as it is.
+func Unquote(text string) string {
+	if strings.HasPrefix(text, `"`) {
+		if name, err := strconv.Unquote(text); err == nil && Quote(name) == text {
+			return name
+		}
+	}
+	return text
+}
+
+// Within reports whether a name is a folder or lies in it. The empty folder holds everything.
+func Within(name, folder string) bool {
+	rest, ok := strings.CutPrefix(name, folder)
+	return ok && (folder == "" || rest == "" || rest[0] == '/')
+}

@@ -1,0 +1,98 @@
+// Package objects reads and writes git objects.
+//
+// It takes hashing, object types, modes and deltas from go-git, but not its
+// storage layer: that loads every pack index whole, which costs ten times more
+// than searching one on disk, and overlooks the packs of `git maintenance`.
+package objects
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// ID is the SHA-1 of an object. The zero ID stands for no object.
+type ID plumbing.Hash
+
+// ParseID reads 40 hexadecimal digits.
+func ParseID(text string) (ID, error) {
+	var id ID
+	err := id.UnmarshalText([]byte(text))
+	return id, err
+}
+
+// IsZero reports whether the ID stands for no object.
+func (id ID) IsZero() bool { return id == ID{} }
+
+// String is the ID in hexadecimal, or empty for the zero ID.
+func (id ID) String() string {
+	if id.IsZero() {
+		return ""
+	}
+	return hex.EncodeToString(id[:])
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (id ID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, id[:]), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(id)) {
+		return fmt.Errorf("%.60q is not an object id", text)
+	}
+	_, err := hex.Decode(id[:], text)
+	return err
+}
+
+// Object is the type and the content of an object. Data is shared: never change it.
+type Object struct {
+	Type plumbing.ObjectType
+	Data []byte
+}
+
+// Blob is the object that holds a file's content.
+func Blob(data []byte) Object { return Object{plumbing.BlobObject, data} }
+
+// ID hashes the object.
+func (o Object) ID() ID { return ID(plumbing.ComputeHash(o.Type, o.Data)) }
+
+// Digest names something by its parts, in 40 hexadecimal digits.
+func Digest(parts ...string) string {
+	var data []byte
+	for _, part := range parts {
+		data = append(append(data, part...), 0)
+	}
+	return Blob(data).ID().String()
+}
+
+// ErrNotFound means that an object is not there, as opposed to unreadable.
+var ErrNotFound = errors.New("object not found")
+
+// Reader finds objects by id.
+type Reader interface {
+	Read(ID) (Object, error)
+}
+
+// ReadWriter also stores them.
+type ReadWriter interface {
+	Reader
+	Write(Object) (ID, error)
+}
+
+func readAs(r Reader, id ID, want plumbing.ObjectType) ([]byte, error) {
+	object, err := r.Read(id)
+	if err == nil && object.Type != want {
+		err = fmt.Errorf("object %s is a %s, not a %s", id, object.Type, want)
+	}
+	return object.Data, err
+}
+
+// ReadBlob returns a file's content. The zero ID has none.
+func ReadBlob(r Reader, id ID) ([]byte, error) {
+	if id.IsZero() {
+		return nil, nil
+	}
+	return readAs(r, id, plumbing.BlobObject)
+}

@@ -1,0 +1,63 @@
+package repo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// setEnv replaces or adds variables; a bare name removes one.
+func setEnv(env []string, settings ...string) []string {
+	for _, setting := range settings {
+		name, _, _ := strings.Cut(setting, "=")
+		env = slices.DeleteFunc(env, func(old string) bool { return old == name || strings.HasPrefix(old, name+"=") })
+		env = append(env, setting)
+	}
+	return env
+}
+
+func nulTerminated(paths []string) []byte { return []byte(strings.Join(paths, "\x00") + "\x00") }
+
+// Ignored tells which of the paths git ignores. A tracked file never is.
+func (r *Repo) Ignored(paths []string) (map[string]bool, error) {
+	ignored := map[string]bool{}
+	if len(paths) == 0 {
+		return ignored, nil
+	}
+	// This command refuses literal pathspecs, so "./" keeps a leading colon from being read as magic.
+	command := r.command("check-ignore", "-z", "--stdin")
+	command.Env = setEnv(command.Env, "GIT_LITERAL_PATHSPECS")
+	for _, path := range paths {
+		command.Stdin = append(command.Stdin, "./"+path+"\x00"...)
+	}
+	out, err := r.run(command)
+	if err != nil && !exitedWith(err, 1) {
+		return nil, err
+	}
+	for _, path := range split(out, "\x00") {
+		ignored[strings.TrimPrefix(path, "./")] = true
+	}
+	return ignored, nil
+}
+
+// Filtered tells which of the paths git stores in another form than the work
+// tree's, beyond line ends: through LFS or another filter, or in another encoding.
+func (r *Repo) Filtered(paths []string) (map[string]bool, error) {
+	filtered := map[string]bool{}
+	if len(paths) == 0 {
+		return filtered, nil
+	}
+	out, err := r.gitWithInput(nulTerminated(paths), "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
+	for answer := range slices.Chunk(split(out, "\x00"), 3) { // Path, attribute, value.
+		if value := answer[len(answer)-1]; value != "unspecified" && value != "unset" {
+			filtered[answer[0]] = true
+		}
+	}
+	return filtered, err
+}
+
+// CheckedOut is a blob as git would write it to a path.
+func (r *Repo) CheckedOut(blob objects.ID, path string) ([]byte, error) {
+	return r.git("cat-file", "--filters", "--path="+path, blob.String())
+}
