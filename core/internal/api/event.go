@@ -58,6 +58,9 @@ type Event struct {
 	CallID string `json:"call_id,omitempty"`
 	// Paths are the only files that the call can change. When absent, it can change any.
 	Paths []string `json:"paths,omitzero"`
+	// Command is a shell call's command line. It is not stored. One that does
+	// not mention git is not suspected of having copied from old commits.
+	Command string `json:"command,omitempty"`
 	// PID is the agent's process. Once that has died, its open windows no
 	// longer keep other sessions from claiming their changes.
 	PID int `json:"pid,omitempty"`

@@ -1,0 +1,88 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// entry is the part of the event that belongs in a conversation.
+func (r *recording) entry() tasklet.Entry {
+	e := r.event
+	e.CallID, e.Paths, e.Command, e.PID = "", nil, "", 0
+	e.Timestamp = strings.ToUpper(e.Timestamp)
+	return tasklet.Entry{Event: e}
+}
+
+// prompt stores the prompt, and scans while the model is still thinking.
+func (r *recording) prompt() error {
+	if err := r.home.Create(); err != nil {
+		return err
+	}
+	if err := r.home.Note(r.event.SessionID, r.entry()); err != nil {
+		return err
+	}
+	if _, err := r.survey(r.home); err != nil {
+		r.warn("the work tree could not be scanned: %v", err)
+	}
+	return nil
+}
+
+func (r *recording) addToPrompt() error {
+	session, err := r.sessionWith(r.event.PromptID)
+	if err != nil {
+		return err
+	}
+	for _, root := range session.Elsewhere(r.event.PromptID) {
+		other, err := r.registry.At(root)
+		if err == nil && other.Exists() {
+			err = other.Note(r.event.SessionID, r.entry())
+		}
+		if err != nil {
+			r.warn("the conversation in %s was not updated: %v", root, err)
+		}
+	}
+	return r.home.Note(r.event.SessionID, r.entry())
+}
+
+// sessionWith reads the event's session, which must hold the prompt; with none named, any prompt.
+func (r *recording) sessionWith(prompt string) (*tasklet.Session, error) {
+	session, _, err := r.home.Session(r.event.SessionID)
+	switch {
+	case err != nil:
+		return nil, err
+	case prompt != "" && !session.Has(prompt):
+		return nil, api.Errorf(api.CodeUsage, "session %.60q has no prompt %.60q: send the prompt event first", r.event.SessionID, prompt)
+	case session.Latest() == "":
+		return nil, api.Errorf(api.CodeUsage, "session %.60q has no prompt: send a prompt event first", r.event.SessionID)
+	}
+	return session, nil
+}
+
+// endTasklet notes that a prompt changed files in a store. Another
+// repository's store gets the tasklet's conversation too, and no other.
+func (r *recording) endTasklet(s *store.Store, prompt string) error {
+	id := r.event.SessionID
+	session, _, err := r.home.Session(id)
+	if err != nil {
+		return err
+	}
+	changed := tasklet.Entry{Event: api.Event{Event: tasklet.Changed, SessionID: id, PromptID: prompt}}
+	if s.Dir == r.home.Dir {
+		if session.HasChanged(prompt) {
+			return nil
+		}
+		return s.Note(id, changed)
+	}
+	if slices.Contains(session.Elsewhere(prompt), s.Repo.Root) {
+		return nil
+	}
+	if err := s.Note(id, append(session.Entries(prompt), changed)...); err != nil {
+		return err
+	}
+	changed.Elsewhere = s.Repo.Root
+	return r.home.Note(id, changed)
+}

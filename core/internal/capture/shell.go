@@ -1,0 +1,158 @@
+package capture
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// claimShell compares two scans, and takes away what others did and what git brought.
+func (r *recording) claimShell(s *store.Store, w *window) error {
+	end, err := r.scan(s)
+	if err != nil {
+		return err
+	}
+	deltas, err := objects.DiffTrees(s, w.Snapshot.Tree, end.Tree)
+	if err != nil {
+		return err
+	}
+	deltas = realDeltas(s, w, end.snapshot, deltas)
+	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.ReflogMark() == w.Git.Reflog {
+		return nil
+	}
+	history, err := readArrivals(s, w, end.Base)
+	if err != nil {
+		return err
+	}
+	n, err := r.findNeighbours(s, w)
+	if err != nil {
+		return err
+	}
+	var steps []step
+	for _, delta := range history.withCommitted(deltas) {
+		spans, err := r.overlaps(n, delta)
+		if err != nil {
+			return err
+		}
+		if len(spans) == 0 {
+			steps = append(steps, history.throughCommits(delta)...)
+			continue
+		}
+		for _, step := range between(delta, w.Start, spans) {
+			step.arrived = history.commits
+			steps = append(steps, step)
+		}
+	}
+	changes, err := r.ownChanges(s, w, end, history, slices.DeleteFunc(steps, history.checkedOut))
+	if err != nil {
+		return err
+	}
+	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.made)
+	return errors.Join(err, n.tell(deltas))
+}
+
+// realDeltas drops the files that only came into sight or left it, as when an ignore rule changes.
+func realDeltas(s *store.Store, w *window, end snapshot, deltas []objects.Delta) []objects.Delta {
+	paths, deleted := make([]string, len(deltas)), map[objects.ID]bool{}
+	for i, delta := range deltas {
+		paths[i] = delta.Path
+		if !delta.After.Exists() {
+			deleted[delta.Before.ID] = true
+		}
+	}
+	// The window's own file gives its start by the file system's clock.
+	opened := s.Disk.Lstat(windowPath(s, w.name())).Modified
+	var kept []objects.Delta
+	for i, info := range lstatAll(s, paths) {
+		delta := deltas[i]
+		stillThere := !delta.After.Exists() && info.Exists && !info.Mode.IsDir() && info.Changed < opened
+		// Moving a folder leaves the times of its files alone.
+		alreadyThere := !delta.Before.Exists() && info.Exists && info.Changed < opened && !deleted[delta.After.ID]
+		if !stillThere && !alreadyThere && !w.Snapshot.hides(delta) && !end.hides(delta) {
+			kept = append(kept, delta)
+		}
+	}
+	return kept
+}
+
+// ownChanges describes the steps that history does not explain.
+func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *arrivals, steps []step) ([]store.Change, error) {
+	var paths []string
+	for _, step := range steps {
+		paths = append(paths, step.Path)
+	}
+	filtered, err := s.Repo.Filtered(paths)
+	if err != nil {
+		return nil, err
+	}
+	guesses, err := history.guess(steps)
+	if err != nil {
+		return nil, err
+	}
+	var changes []store.Change
+	for _, step := range steps {
+		inGit := step.Delta
+		step.Delta, err = r.asOnDisk(s, step.Delta, end, filtered[step.Path])
+		if fault, ok := errors.AsType[unreadable](err); ok {
+			r.warn("%s is not traced: %v", step.Path, fault)
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		if step.Before == step.After {
+			continue
+		}
+		change, err := describe(s, w, step)
+		if err != nil {
+			return nil, err
+		}
+		arrived, err := history.explain(&change, inGit.After.ID, step.arrived, guesses)
+		if err != nil {
+			return nil, err
+		}
+		if !arrived {
+			changes = append(changes, change)
+		}
+	}
+	return changes, findCopies(s, w, changes)
+}
+
+// asOnDisk gives both sides as the work tree held them. A scan takes a clean
+// file from git, whose form of it may have other line ends or be an LFS pointer.
+func (r *recording) asOnDisk(s *store.Store, delta objects.Delta, end scanned, filtered bool) (objects.Delta, error) {
+	final, err := objects.Lookup(s, end.Tree, delta.Path)
+	if err != nil {
+		return delta, err
+	}
+	if _, read := end.read[delta.Path]; !read && final == delta.After && final.Exists() {
+		onDisk, err := storeFile(s, delta.Path, s.Disk.Lstat(s.Repo.Path(delta.Path)), final.Mode)
+		if err != nil {
+			return delta, err
+		}
+		if onDisk.Exists() { // It is not in a sparse checkout.
+			delta.After, filtered = onDisk, filtered || onDisk.ID != final.ID
+		}
+	}
+	before, beforeErr := objects.ReadBlob(s, delta.Before.ID)
+	after, afterErr := objects.ReadBlob(s, delta.After.ID)
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return delta, unreadable{err}
+	}
+	crlf := []byte("\r\n")
+	if (filtered || bytes.Contains(after, crlf) && !bytes.Contains(before, crlf)) && s.Repo.Has(delta.Before.ID) {
+		if before, err = s.Repo.CheckedOut(delta.Before.ID, delta.Path); err != nil {
+			return delta, unreadable{err}
+		}
+		if len(before) <= maxFileSize {
+			delta.Before.ID, err = s.Write(objects.Blob(before))
+		}
+	}
+	if max(len(before), len(after)) > maxFileSize {
+		return delta, unreadable{errTooLarge}
+	}
+	return delta, err
+}

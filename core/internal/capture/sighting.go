@@ -1,0 +1,77 @@
+package capture
+
+import (
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// How many commits a sighting lists. The first stands for all of older history,
+// and needs only enough of it to outlive a rebase.
+const (
+	horizonDepth = 256
+	maxSighted   = 10_000
+)
+
+// surveyed is the work tree and the history before an agent acts.
+type surveyed struct {
+	scanned
+	tips    []objects.ID
+	stashed bool
+}
+
+// survey scans, and sights the commits that have appeared since the last survey.
+func (r *recording) survey(s *store.Store) (surveyed, error) {
+	tips, stashed, err := s.Repo.Tips()
+	if err != nil {
+		return surveyed{}, err
+	}
+	scan, err := r.scan(s)
+	if err != nil {
+		return surveyed{}, err
+	}
+	if !scan.Base.IsZero() && !slices.Contains(tips, scan.Base) {
+		tips = append(tips, scan.Base)
+	}
+	return surveyed{scan, tips, stashed}, r.sight(s, tips)
+}
+
+func tipsPath(s *store.Store) string { return s.Dir + "/state/tips.json" }
+
+// sightedTips is where the branches were at the last survey.
+func sightedTips(s *store.Store) []objects.ID {
+	var tips []objects.ID
+	if s.Disk.ReadJSON(tipsPath(s), &tips) != nil {
+		return nil // Commits are then sighted again, and their first sighting still counts.
+	}
+	return tips
+}
+
+func (r *recording) sight(s *store.Store, tips []objects.ID) error {
+	first, known := s.Evidence.Empty(), sightedTips(s)
+	if !first && slices.Equal(tips, known) {
+		return nil
+	}
+	var commits []objects.ID
+	horizon, err := s.Evidence.Horizon()
+	if err != nil {
+		return err
+	}
+	if first {
+		commits, err = s.Repo.Commits(tips, nil, horizonDepth)
+		commits = append(commits, slices.DeleteFunc(slices.Clone(tips), func(tip objects.ID) bool { return slices.Contains(commits, tip) })...)
+	} else {
+		if horizon != nil {
+			known = append(known, horizon.Commits...)
+		}
+		commits, err = s.Repo.Commits(tips, known, maxSighted)
+	}
+	if err == nil && (first || len(commits) > 0) {
+		err = s.Evidence.Append(store.Record{Sighting: &store.Sighting{Time: r.system.Now().UTC(), Commits: commits}})
+	}
+	if err != nil {
+		return err
+	}
+	return s.Disk.ReplaceJSON(tipsPath(s), tips)
+}

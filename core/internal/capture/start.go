@@ -1,0 +1,183 @@
+package capture
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// maxNested is how many repositories inside a work tree a shell call is followed into.
+const maxNested = 32
+
+func (r *recording) toolStart() error {
+	session, err := r.sessionWith(r.event.PromptID)
+	if err != nil {
+		return err
+	}
+	// A restart keeps the prompt that the call began under.
+	running, err := readWindow(r.home, windowName(r.home.Repo.Name(), r.event.SessionID, r.event.CallID))
+	if err != nil {
+		return err
+	}
+	if running != nil {
+		r.event.PromptID = cmp.Or(r.event.PromptID, running.Prompt)
+		if err := r.closeWindow(r.home, nil); err != nil {
+			return err
+		}
+	}
+	r.event.PromptID = cmp.Or(r.event.PromptID, session.Latest())
+	if r.event.Paths == nil {
+		return r.startShell(r.home)
+	}
+	named := r.namedPaths()
+	var elsewhere []gitpath.Path
+	for s, paths := range named {
+		if s == r.home {
+			continue
+		}
+		if err := r.startNamed(s, paths, nil); err != nil {
+			r.warn("%s is not traced: %v", s.Repo.Root, err)
+			continue
+		}
+		elsewhere = append(elsewhere, gitpath.Path(s.Repo.Root))
+	}
+	return r.startNamed(r.home, named[r.home], elsewhere)
+}
+
+// namedPaths sorts the event's paths by the work tree that holds them. A tool
+// writes through a symbolic link, so its target counts as named too.
+func (r *recording) namedPaths() map[*store.Store][]string {
+	named := map[*store.Store][]string{}
+	for queue := slices.Clone(r.event.Paths); len(queue) > 0; queue = queue[1:] {
+		s, path, err := r.registry.Holding(r.dir, queue[0])
+		if known, ok := errors.AsType[*api.Error](err); ok && known.Code == api.CodeNoRepository {
+			continue
+		}
+		if err != nil {
+			r.warn("%s is not traced: %v", queue[0], err)
+			continue
+		}
+		if slices.Contains(named[s], path) {
+			continue
+		}
+		named[s] = append(named[s], path)
+		if s.Disk.Lstat(s.Repo.Path(path)).Mode.Type() == fs.ModeSymlink {
+			if target, err := s.Disk.Realpath(s.Repo.Path(path)); err == nil {
+				queue = append(queue, gitpath.Quote(target))
+			}
+		}
+	}
+	return named
+}
+
+// newWindow also clears away the windows that will never end: the expired, and this session's under an older prompt.
+func (r *recording) newWindow(s *store.Store) (*window, error) {
+	if err := s.Create(); err != nil {
+		return nil, err
+	}
+	e := r.event
+	w := &window{Session: e.SessionID, Prompt: e.PromptID, Call: e.CallID, Worktree: s.Repo.Name(), PID: e.PID}
+	open, dead, err := openWindows(r.system, s)
+	for _, other := range open {
+		if other.Session == w.Session && other.Prompt != w.Prompt {
+			dead = append(dead, other.name())
+		}
+	}
+	for _, name := range dead {
+		err = errors.Join(err, removeWindow(s, name))
+	}
+	return w, errors.Join(err, s.Disk.Delete(notesPath(s, w.name())))
+}
+
+func (r *recording) saveWindow(s *store.Store, w *window) error {
+	w.Start = r.system.Now()
+	return s.Disk.ReplaceJSON(windowPath(s, w.name()), w)
+}
+
+// startNamed reads only the named files. The rest of the checkpoint is the last scan, unless HEAD has moved.
+func (r *recording) startNamed(s *store.Store, paths []string, elsewhere []gitpath.Path) error {
+	w, err := r.newWindow(s)
+	if err != nil {
+		return err
+	}
+	head, err := s.Repo.Head()
+	if err != nil {
+		return err
+	}
+	if w.Snapshot = lastSnapshot(s); w.Snapshot.Tree.IsZero() || w.Snapshot.Base != head || s.Evidence.Empty() {
+		survey, err := r.survey(s)
+		if err != nil {
+			return err
+		}
+		w.Snapshot = survey.snapshot
+	}
+	known, unknown := map[string]objects.Entry{}, []string(nil)
+	for _, path := range paths {
+		if known[path], err = objects.Lookup(s, w.Snapshot.Tree, path); err != nil {
+			return err
+		}
+		if !known[path].Exists() {
+			unknown = append(unknown, path)
+		}
+	}
+	ignored, err := s.Repo.Ignored(unknown)
+	if err != nil {
+		return err
+	}
+	w.Files, w.Elsewhere = map[gitpath.Path]objects.Entry{}, elsewhere
+	for _, path := range slices.Sorted(maps.Keys(known)) {
+		if ignored[path] {
+			continue
+		}
+		entry, ok, err := r.readFile(s, path, known[path].Mode)
+		if err != nil {
+			return err
+		}
+		if ok {
+			w.Files[gitpath.Path(path)] = entry
+		}
+	}
+	return r.saveWindow(s, w)
+}
+
+// startShell scans the work tree, and each repository inside it.
+func (r *recording) startShell(s *store.Store) error {
+	w, err := r.newWindow(s)
+	if err != nil {
+		return err
+	}
+	survey, err := r.survey(s)
+	if err != nil {
+		return err
+	}
+	w.Snapshot = survey.snapshot
+	if w.Git, err = readGitState(s, survey, r.event.Command); err != nil {
+		return err
+	}
+	for _, folder := range survey.Nested {
+		root := s.Repo.Path(folder)
+		if !s.Disk.Lstat(root + "/.git").Exists {
+			continue // A submodule that is not checked out.
+		}
+		if len(w.Elsewhere) == maxNested {
+			r.warn("shell calls are traced in only %d of the repositories inside %s", maxNested, s.Repo.Root)
+			break
+		}
+		nested, err := r.registry.At(root)
+		if err == nil && nested.Repo.Root == root {
+			err = r.startShell(nested)
+			w.Elsewhere = append(w.Elsewhere, gitpath.Path(root))
+		}
+		if err != nil {
+			r.warn("%s is not traced: %v", folder, err)
+		}
+	}
+	return r.saveWindow(s, w)
+}

@@ -1,0 +1,57 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+// maxText bounds the text of one event. No model takes a prompt of this size.
+const maxText = 16 << 20
+
+func validate(e api.Event) error {
+	type field struct{ name, value string }
+	session, prompt, call := field{"session_id", e.SessionID}, field{"prompt_id", e.PromptID}, field{"call_id", e.CallID}
+	var required []field
+	switch e.Event {
+	case api.EventPrompt:
+		required = []field{session, prompt, {"type", e.Type}, {"timestamp", e.Timestamp}}
+	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventUndo:
+		required = []field{session, prompt}
+	case api.EventToolStart, api.EventToolEnd, api.EventToolAbort:
+		required = []field{session, call}
+	case api.EventIdle:
+		required = []field{session}
+	case api.EventPersonEdit:
+		if e.Paths == nil {
+			return api.Errorf(api.CodeUsage, "a person-edit event needs paths")
+		}
+	case "":
+		return api.Errorf(api.CodeUsage, `the field "event" is missing`)
+	default:
+		return api.Errorf(api.CodeUsage, "there is no event %.40q", e.Event)
+	}
+	for _, f := range required {
+		if f.value == "" {
+			return api.Errorf(api.CodeUsage, "a %s event needs %s", e.Event, f.name)
+		}
+	}
+	if size := len(e.Text) + len(strings.Join(e.Options, "")) + len(strings.Join(e.Answers, "")); size > maxText {
+		return api.Errorf(api.CodeUsage, "the event holds %d bytes of text, and the limit is %d MiB", size, maxText>>20)
+	}
+	if slices.ContainsFunc(e.Paths, func(path string) bool { return path == "" || strings.Contains(path, "\x00") }) {
+		return api.Errorf(api.CodeUsage, "a path is empty or holds a NUL")
+	}
+	if e.Event != api.EventPrompt {
+		return nil
+	}
+	if e.Type != "plan" && e.Type != "build" {
+		return api.Errorf(api.CodeUsage, `a prompt's type is "plan" or "build", not %.40q`, e.Type)
+	}
+	if _, err := time.Parse(time.RFC3339, strings.ToUpper(e.Timestamp)); err != nil {
+		return api.Errorf(api.CodeUsage, "the timestamp %.40q is not RFC 3339, such as 2026-03-01T09:30:00Z", e.Timestamp)
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package capture
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// maxWindowAge is how long a window may stay open and still claim anything.
+const maxWindowAge = time.Hour
+
+// window is a tool call that is under way in one work tree.
+type window struct {
+	Session  string    `json:"session"`
+	Prompt   string    `json:"prompt"`
+	Call     string    `json:"call"`
+	Worktree string    `json:"worktree"`
+	PID      int       `json:"pid,omitempty"`
+	Start    time.Time `json:"start"`
+
+	Snapshot snapshot `json:"snapshot"`
+	// Files is the named paths as they were. Git is set instead for a shell call, which names none.
+	Files map[gitpath.Path]objects.Entry `json:"files,omitempty"`
+	Git   *gitState                      `json:"git,omitempty"`
+	// Elsewhere lists other work trees in which the call has a window.
+	Elsewhere []gitpath.Path `json:"elsewhere,omitempty"`
+}
+
+func (w *window) shell() bool     { return w.Git != nil }
+func (w *window) tasklet() string { return tasklet.ID(w.Session, w.Prompt) }
+func (w *window) name() string    { return windowName(w.Worktree, w.Session, w.Call) }
+
+func (w *window) expired(system host.System) bool { return system.Now().Sub(w.Start) > maxWindowAge }
+
+func windowName(worktree, session, call string) string {
+	return worktree + "-" + objects.Digest(session, call)[:20]
+}
+
+// WindowsDir holds a file for each open window.
+func WindowsDir(s *store.Store) string { return s.Dir + "/state/windows" }
+
+func windowPath(s *store.Store, name string) string { return WindowsDir(s) + "/" + name }
+func notesPath(s *store.Store, name string) string  { return s.Dir + "/state/overlaps/" + name }
+
+// readWindow returns nil for a window that is not open, or cannot be understood: either claims nothing.
+func readWindow(s *store.Store, name string) (*window, error) {
+	var w window
+	err := s.Disk.ReadJSON(windowPath(s, name), &w)
+	if _, failed := errors.AsType[*fs.PathError](err); failed && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if err != nil || w.name() != name {
+		return nil, nil
+	}
+	return &w, nil
+}
+
+func removeWindow(s *store.Store, name string) error {
+	return errors.Join(s.Disk.Delete(windowPath(s, name)), s.Disk.Delete(notesPath(s, name)))
+}
+
+// openWindows lists a work tree's windows, and separately the names of those that can claim nothing any more.
+func openWindows(system host.System, s *store.Store) (open []*window, dead []string, err error) {
+	names, err := s.Disk.Names(WindowsDir(s))
+	for _, name := range names {
+		if strings.HasPrefix(name, disk.TemporaryPrefix) {
+			continue
+		}
+		w, err := readWindow(s, name)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case w == nil || w.expired(system):
+			dead = append(dead, name)
+		case w.Worktree == s.Repo.Name():
+			open = append(open, w)
+		}
+	}
+	return open, dead, err
+}
+
+// CountOpen tells how many tool calls are under way in a work tree.
+func CountOpen(system host.System, s *store.Store) (int, error) {
+	open, _, err := openWindows(system, s)
+	return len(open), err
+}
+
+// closeWindow closes the event's window here and in other work trees, letting each claim first unless claim is nil.
+func (r *recording) closeWindow(s *store.Store, claim func(*store.Store, *window) error) error {
+	name := windowName(s.Repo.Name(), r.event.SessionID, r.event.CallID)
+	w, err := readWindow(s, name)
+	if w == nil {
+		return err
+	}
+	if claim != nil && w.expired(r.system) {
+		r.warn("a tool call that lasted over %.0f minutes is not traced", maxWindowAge.Minutes())
+	} else if claim != nil {
+		// Whatever happens, the window closes: left open, it would hold back other sessions.
+		err = claim(s, w)
+	}
+	err = errors.Join(err, removeWindow(s, name))
+	for _, root := range w.Elsewhere {
+		other, openErr := r.registry.At(string(root))
+		if openErr == nil && other.Repo.Root == string(root) { // The call may have removed it.
+			err = errors.Join(err, r.closeWindow(other, claim))
+		}
+	}
+	return err
+}

@@ -1,0 +1,169 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"runtime"
+	"slices"
+
+	"github.com/go-git/go-billy/v5"
+	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/lru"
+)
+
+// Evidence is the journal of windows and sightings.
+type Evidence struct {
+	Path string
+
+	disk    disk.Disk
+	file    billy.File
+	records *lru.Cache[Position, Record]
+	index   index
+
+	hasWindows bool
+}
+
+func newEvidence(d disk.Disk, dir string) *Evidence {
+	return &Evidence{
+		Path: dir + "/evidence.jsonl", disk: d,
+		records: lru.New[Position, Record](16 << 20),
+		index:   newIndex(d, dir+"/cache/index"),
+	}
+}
+
+func (e *Evidence) release() {
+	if e.file != nil {
+		disk.Close(e.file)
+		e.file = nil
+	}
+}
+
+// Append stores records.
+func (e *Evidence) Append(records ...Record) error { return disk.Append(e.disk, e.Path, records...) }
+
+// Empty reports whether the journal has no record yet.
+func (e *Evidence) Empty() bool { return e.size() == 0 }
+
+func (e *Evidence) size() Position { return Position(e.disk.Lstat(e.Path).Size) }
+
+func (e *Evidence) read(from Position, size int) ([]byte, error) {
+	if e.file == nil {
+		file, err := e.disk.Open(e.Path)
+		if err != nil {
+			return nil, err
+		}
+		e.file = file
+	}
+	return disk.ReadAt(e.file, int64(from), size)
+}
+
+// readLines reads at least one whole line if there is one, and about size bytes.
+func (e *Evidence) readLines(from Position, size int) ([]byte, error) {
+	for ; ; size *= 4 {
+		data, err := e.read(from, size)
+		if finished := disk.Finished(data); err != nil || len(finished) > 0 || len(data) < size {
+			return finished, err
+		}
+	}
+}
+
+func (e *Evidence) decode(at Position, line []byte) (Record, error) {
+	if record, ok := e.records.Get(at); ok {
+		return record, nil
+	}
+	var record Record
+	if err := json.Unmarshal(line, &record); err != nil {
+		return Record{}, err
+	}
+	if err := record.validate(); err != nil {
+		return Record{}, err
+	}
+	if record.Window != nil {
+		record.Window.Position = at
+	}
+	if record.Sighting != nil {
+		record.Sighting.Position = at
+	}
+	e.records.Put(at, record, len(line))
+	return record, nil
+}
+
+// at reads the record at a position. One that is damaged comes back empty.
+func (e *Evidence) at(position Position) (Record, error) {
+	if record, ok := e.records.Get(position); ok {
+		return record, nil
+	}
+	data, err := e.readLines(position, 2048)
+	if err != nil {
+		return Record{}, err
+	}
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	record, _ := e.decode(position, line) // Scan reports the damage.
+	return record, nil
+}
+
+// scan visits the records from a position on, and returns where they end.
+func (e *Evidence) scan(from Position, visit func(Position, Record, error)) (Position, error) {
+	for size := e.size(); from < size; {
+		data, err := e.readLines(from, int(min(size-from, 1<<20)))
+		if err != nil || len(data) == 0 {
+			return from, err
+		}
+		for offset, line := range disk.Records(data) {
+			record, err := e.decode(from+Position(offset), line)
+			visit(from+Position(offset), record, err)
+		}
+		from += Position(len(data))
+		runtime.Gosched()
+	}
+	return from, nil
+}
+
+// Scan visits every window, oldest first, and names the records that cannot be read.
+func (e *Evidence) Scan(visit func(*Window)) (problems []string, err error) {
+	_, err = e.scan(0, func(at Position, record Record, err error) {
+		if err != nil {
+			problems = append(problems, unreadable(e.Path, int64(at), err))
+		} else if record.Window != nil {
+			visit(record.Window)
+		}
+	})
+	return problems, err
+}
+
+// MoveReach is how far apart in the journal the two halves of a move may lie, when the copy comes before the removal.
+const MoveReach Position = 256 << 10
+
+// Lately lists a tasklet's windows within MoveReach of the end. It needs no
+// index, so recording never waits for one to be built.
+func (e *Evidence) Lately(tasklet string) ([]*Window, error) {
+	size := e.size()
+	if size == 0 {
+		return nil, nil
+	}
+	from := max(0, size-MoveReach)
+	data, err := e.read(from, int(size-from))
+	var windows []*Window
+	prefix := []byte(`{"window":{"tasklet":"` + tasklet)
+	for offset, line := range disk.Records(data) {
+		if bytes.HasPrefix(line, prefix) {
+			if record, err := e.decode(from+Position(offset), line); err == nil {
+				windows = append(windows, record.Window)
+			}
+		}
+	}
+	return slices.Clip(windows), err
+}
+
+// HasWindows reports whether an agent's change has ever been recorded.
+func (e *Evidence) HasWindows() (bool, error) {
+	for from, size := Position(0), e.size(); !e.hasWindows && from < size; {
+		data, err := e.readLines(from, 32<<10)
+		if err != nil || len(data) == 0 {
+			return false, err
+		}
+		e.hasWindows = bytes.Contains(data, []byte(`{"window":`))
+		from += Position(len(data))
+	}
+	return e.hasWindows, nil
+}

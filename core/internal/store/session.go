@@ -1,0 +1,63 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// sessionFile is a session's journal as far as it has been read.
+type sessionFile struct {
+	info     host.Info
+	read     int64
+	session  tasklet.Session
+	problems []string
+}
+
+func (s *Store) sessionPath(id string) string {
+	name := objects.Digest(id)
+	return s.Dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl"
+}
+
+// Note appends to a session's journal.
+func (s *Store) Note(session string, entries ...tasklet.Entry) error {
+	return disk.Append(s.Disk, s.sessionPath(session), entries...)
+}
+
+// Session reads a session's conversation, which is empty if none was recorded.
+// Problems names the records that had to be left out. The result is good
+// until the next call for the same session.
+func (s *Store) Session(id string) (session *tasklet.Session, problems []string, err error) {
+	path := s.sessionPath(id)
+	info := s.Disk.Lstat(path)
+	file, ok := s.sessions.Get(id)
+	if !ok || info.Inode != file.info.Inode || info.Size < file.read || info != file.info && info.Size == file.info.Size {
+		file = &sessionFile{}
+	}
+	if info.Size > file.read {
+		data, err := s.Disk.ReadRange(path, file.read, int(info.Size-file.read))
+		if err != nil {
+			return nil, nil, err
+		}
+		for offset, line := range disk.Records(data) {
+			var entry tasklet.Entry
+			if err := json.Unmarshal(line, &entry); err != nil {
+				file.problems = append(file.problems, unreadable(path, file.read+offset, err))
+				continue
+			}
+			file.session.Apply(entry)
+		}
+		file.read += int64(len(disk.Finished(data)))
+		file.info = info
+		s.sessions.Put(id, file, int(info.Size))
+	}
+	return &file.session, file.problems, nil
+}
+
+func unreadable(path string, offset int64, cause error) string {
+	return fmt.Sprintf("skipped an unreadable record at byte %d of %s: %v", offset, path, cause)
+}

@@ -1,0 +1,175 @@
+// Package tasklet turns a session's journal into prompts, and groups those into tasklets. It is pure.
+package tasklet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// Changed is the kind of entry that says a prompt's turn changed files.
+const Changed api.EventKind = "changed"
+
+// Entry is one line of a session's journal.
+type Entry struct {
+	api.Event
+	// Elsewhere is the other work tree in which a Changed prompt changed files.
+	Elsewhere string `json:"elsewhere,omitempty"`
+}
+
+// ID names the tasklet that a prompt ends. It does not depend on any text, which may be redacted or forgotten.
+func ID(session, prompt string) string { return objects.Digest("tasklet", session, prompt)[:20] }
+
+// Session is a conversation. The zero Session is empty.
+type Session struct {
+	turns []*turn // In the order of their prompts.
+	byID  map[string]*turn
+}
+
+// turn is a prompt and all that followed from it.
+type turn struct {
+	prompt          api.Event
+	parts           []api.Event
+	changed, undone bool
+	elsewhere       []string
+}
+
+// Apply adds an entry. One whose prompt is missing gets an empty prompt, so that it is not lost too.
+func (s *Session) Apply(entry Entry) {
+	t := s.byID[entry.PromptID]
+	if t == nil {
+		if s.byID == nil {
+			s.byID = map[string]*turn{}
+		}
+		t = &turn{prompt: api.Event{Event: api.EventPrompt, SessionID: entry.SessionID, PromptID: entry.PromptID, Type: "build"}}
+		s.turns, s.byID[entry.PromptID] = append(s.turns, t), t
+	}
+	switch entry.Event.Event {
+	case api.EventPrompt:
+		t.prompt, t.undone = entry.Event, false
+	case api.EventUndo:
+		t.undone = true
+	case Changed:
+		t.changed = true
+		if entry.Elsewhere != "" && !slices.Contains(t.elsewhere, entry.Elsewhere) {
+			t.elsewhere = append(t.elsewhere, entry.Elsewhere)
+		}
+	default:
+		t.addPart(entry.Event)
+	}
+}
+
+func (t *turn) addPart(part api.Event) {
+	i := slices.IndexFunc(t.parts, func(old api.Event) bool {
+		if old.Event != part.Event || old.PartID != part.PartID {
+			return false
+		}
+		// Without an id, the same words are the same part sent again.
+		return part.PartID != "" || part.Event != api.EventUsage && old.Text == part.Text
+	})
+	if i < 0 {
+		t.parts = append(t.parts, part)
+	} else {
+		t.parts[i] = part
+	}
+}
+
+// Has reports whether the session holds a prompt.
+func (s *Session) Has(prompt string) bool { return s.byID[prompt] != nil }
+
+// Latest is the id of the newest prompt, or empty.
+func (s *Session) Latest() string {
+	if len(s.turns) == 0 {
+		return ""
+	}
+	return s.turns[len(s.turns)-1].prompt.PromptID
+}
+
+// HasChanged reports whether a prompt is known to end a tasklet.
+func (s *Session) HasChanged(prompt string) bool { return s.Has(prompt) && s.byID[prompt].changed }
+
+// Elsewhere lists the other work trees in which a prompt changed files.
+func (s *Session) Elsewhere(prompt string) []string {
+	if !s.Has(prompt) {
+		return nil
+	}
+	return s.byID[prompt].elsewhere
+}
+
+// group is the turns since the previous tasklet, up to the given prompt's.
+func (s *Session) group(last string) []*turn {
+	end := slices.Index(s.turns, s.byID[last])
+	if end < 0 {
+		return nil
+	}
+	group := []*turn{s.turns[end]}
+	for _, t := range slices.Backward(s.turns[:end]) {
+		if t.changed {
+			break
+		}
+		if !t.undone {
+			group = append(group, t)
+		}
+	}
+	slices.Reverse(group)
+	return group
+}
+
+// Entries is the journal of the tasklet that a prompt ends, for another store.
+func (s *Session) Entries(last string) []Entry {
+	var entries []Entry
+	for _, t := range s.group(last) {
+		for _, event := range append([]api.Event{t.prompt}, t.parts...) {
+			entries = append(entries, Entry{Event: event})
+		}
+	}
+	return entries
+}
+
+// Describe fills in what the conversation tells of the tasklet that a prompt ends.
+func (s *Session) Describe(last string, tasklet *api.Tasklet) {
+	tasklet.Prompts = []api.Prompt{}
+	for _, t := range s.group(last) {
+		prompt := t.describe()
+		tasklet.Prompts = append(tasklet.Prompts, prompt)
+		tasklet.Timestamp = cmp.Or(prompt.Timestamp, tasklet.Timestamp)
+		tasklet.Tool, tasklet.Model = prompt.Tool, prompt.Model
+		tasklet.Tokens, tasklet.Cost = add(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
+	}
+	tasklet.Title = Title(tasklet.Prompts)
+}
+
+func (t *turn) describe() api.Prompt {
+	p := t.prompt
+	prompt := api.Prompt{
+		PromptID: p.PromptID, SessionID: p.SessionID, Type: p.Type, Timestamp: p.Timestamp, Text: p.Text,
+		Tool: p.Tool, Agent: p.Agent, Model: p.Model, Questions: []api.Question{},
+	}
+	var replies []string
+	for _, part := range append([]api.Event{p}, t.parts...) {
+		switch {
+		case part.Event == api.EventReply && part.Text != "":
+			replies = append(replies, part.Text)
+		case part.Event == api.EventQuestion:
+			prompt.Questions = append(prompt.Questions, api.Question{
+				Text: part.Text, Options: append([]string{}, part.Options...), Answers: append([]string{}, part.Answers...),
+			})
+		}
+		if part.Tokens != nil {
+			prompt.Tokens = add(prompt.Tokens, *part.Tokens)
+		}
+		prompt.Cost, prompt.Model = prompt.Cost+part.Cost, cmp.Or(prompt.Model, part.Model)
+	}
+	prompt.Reply = strings.Join(replies, "\n\n")
+	return prompt
+}
+
+func add(a, b api.Tokens) api.Tokens {
+	return api.Tokens{
+		Input: a.Input + b.Input, Output: a.Output + b.Output, Reasoning: a.Reasoning + b.Reasoning,
+		CacheRead: a.CacheRead + b.CacheRead, CacheWrite: a.CacheWrite + b.CacheWrite,
+	}
+}

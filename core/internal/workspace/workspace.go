@@ -1,0 +1,146 @@
+// Package workspace finds the work tree that holds a path, and keeps its store open between calls.
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/repo"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Registry is the work trees that have been asked for.
+type Registry struct {
+	host host.Host
+	open map[marker]*store.Store
+}
+
+// marker is the nearest .git above a folder. Git is asked once for each, and again when it is replaced.
+type marker struct {
+	folder string
+	inode  uint64
+}
+
+// NewRegistry returns an empty Registry.
+func NewRegistry(h host.Host) *Registry { return &Registry{host: h, open: map[marker]*store.Store{}} }
+
+// Release closes the files held open for one call, and bounds what stays in memory.
+func (r *Registry) Release() {
+	const maxOpen = 48
+	for _, s := range r.open {
+		s.Release()
+	}
+	if len(r.open) > maxOpen {
+		clear(r.open)
+	}
+}
+
+// At opens the work tree that holds a folder.
+func (r *Registry) At(dir string) (*store.Store, error) {
+	if dir == "" {
+		return nil, api.Errorf(api.CodeUsage, "dir is missing")
+	}
+	resolved, err := r.host.Files.Realpath(dir)
+	if err != nil {
+		return nil, api.Errorf(api.CodeNoRepository, "cannot open the folder: %v", err)
+	}
+	return r.at(resolved)
+}
+
+func (r *Registry) at(dir string) (*store.Store, error) {
+	key := r.markerOf(dir)
+	s := r.open[key]
+	if s == nil || s.Check() != nil {
+		if s != nil {
+			s.Release()
+			delete(r.open, key)
+		}
+		found, err := repo.Discover(r.host, dir)
+		if err != nil {
+			return nil, err
+		}
+		s = store.New(r.host, found)
+		if err := s.Check(); err != nil {
+			return nil, err
+		}
+		r.open[key] = s
+	}
+	return s, nil
+}
+
+func (r *Registry) markerOf(dir string) marker {
+	var candidates []string
+	for folder := strings.TrimSuffix(dir, "/"); ; folder = folder[:strings.LastIndexByte(folder, '/')] {
+		candidates = append(candidates, folder+"/.git")
+		if !strings.Contains(folder, "/") {
+			break
+		}
+	}
+	for i, info := range r.host.Files.LstatAll(candidates) {
+		if info.Exists {
+			return marker{candidates[i], info.Inode}
+		}
+	}
+	return marker{folder: dir}
+}
+
+// Holding opens the work tree that holds a path, which need not exist, and
+// gives the path from its root. Symbolic links are followed up to the last name.
+func (r *Registry) Holding(dir, name string) (*store.Store, string, error) {
+	folder, rest, err := r.split(repo.Abs(dir, gitpath.Unquote(name)))
+	if err != nil {
+		return nil, "", err
+	}
+	s, err := r.at(folder)
+	if err != nil {
+		return nil, "", err
+	}
+	inside, ok := Relative(s.Repo.Root, strings.TrimSuffix(folder, "/")+"/"+rest)
+	if !ok || slices.ContainsFunc(strings.Split(inside, "/"), func(part string) bool { return strings.EqualFold(part, ".git") }) {
+		return nil, "", api.Errorf(api.CodeNoRepository, "%s is not in a git work tree", name)
+	}
+	return s, inside, nil
+}
+
+// Inside gives the path of a file or folder from a work tree's root.
+func (r *Registry) Inside(s *store.Store, dir, name string) (string, error) {
+	absolute := repo.Abs(dir, gitpath.Unquote(name))
+	if resolved, err := r.host.Files.Realpath(absolute); err == nil && resolved == s.Repo.Root {
+		return "", nil
+	}
+	folder, rest, err := r.split(absolute)
+	if err != nil {
+		return "", err
+	}
+	inside, ok := Relative(s.Repo.Root, strings.TrimSuffix(folder, "/")+"/"+rest)
+	if !ok {
+		return "", api.Errorf(api.CodeUsage, "%s is outside the work tree %s", name, s.Repo.Root)
+	}
+	return inside, nil
+}
+
+// split cuts a path after its deepest parent folder that exists, and resolves that.
+func (r *Registry) split(absolute string) (folder, rest string, err error) {
+	for folder = absolute; ; {
+		var name string
+		folder, name = path.Split(strings.TrimSuffix(folder, "/"))
+		rest = path.Join(name, rest)
+		if info, err := r.host.Files.Stat(folder); err == nil && info.IsDir() {
+			folder, err = r.host.Files.Realpath(folder)
+			return folder, rest, err
+		} else if err != nil && (name == "" || !errors.Is(err, fs.ErrNotExist)) {
+			return "", "", err
+		}
+	}
+}
+
+// Relative gives a path from a root, if it lies there.
+func Relative(root, absolute string) (string, bool) {
+	return strings.CutPrefix(absolute, strings.TrimSuffix(root, "/")+"/")
+}
