@@ -2,43 +2,61 @@
 package service
 
 import (
-	"errors"
-
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/blame"
+	"github.com/tracelet/tracelet/core/internal/capture"
+	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
 // Service keeps repositories open between calls.
-type Service struct{ host host.Host }
+type Service struct {
+	host     host.Host
+	registry *workspace.Registry
+	// engines holds the few most recently used: each keeps texts and maps in memory.
+	engines []engine
+}
+
+type engine struct {
+	store *store.Store
+	*blame.Engine
+}
 
 // New returns a Service that reaches the outside through h.
-func New(h host.Host) *Service { return &Service{host: h} }
+func New(h host.Host) *Service { return &Service{host: h, registry: workspace.NewRegistry(h)} }
 
-// Close releases what the Service holds open. It can be used again afterwards.
-func (s *Service) Close() {}
+// Close releases what the Service holds. It can be used again afterwards.
+func (s *Service) Close() {
+	s.registry.Release()
+	*s = *New(s.host)
+}
+
+func (s *Service) engine(st *store.Store) *blame.Engine {
+	const maxEngines = 3
+	chosen := engine{store: st}
+	var others []engine
+	for _, e := range s.engines {
+		if e.store == st {
+			chosen = e
+		} else if len(others) < maxEngines-1 {
+			others = append(others, e)
+		}
+	}
+	if chosen.Engine == nil {
+		chosen.Engine = blame.New(st)
+	}
+	s.engines = append([]engine{chosen}, others...)
+	return chosen.Engine
+}
 
 // Version tells the release and the store format.
 func (s *Service) Version(struct{}) (api.About, error) {
-	return api.About{Version: api.Version, Format: 1}, nil
+	return api.About{Version: api.Version, Format: store.Format}, nil
 }
 
-// Status describes a work tree.
-func (s *Service) Status(api.Where) (api.Status, error) { return api.Status{}, errors.ErrUnsupported }
-
-// Verify reads the whole store.
-func (s *Service) Verify(api.Where) (api.Health, error) { return api.Health{}, errors.ErrUnsupported }
-
 // Record stores an event.
-func (s *Service) Record(api.RecordParams) (api.Recorded, error) { return api.Recorded{}, errors.ErrUnsupported }
-
-// Blame tells who wrote each line of a file.
-func (s *Service) Blame(api.BlameParams) (api.Blame, error) { return api.Blame{}, errors.ErrUnsupported }
-
-// Log lists tasklets.
-func (s *Service) Log(api.LogParams) (api.Log, error) { return api.Log{}, errors.ErrUnsupported }
-
-// Show gives a tasklet with its changes.
-func (s *Service) Show(api.ShowParams) (api.Shown, error) { return api.Shown{}, errors.ErrUnsupported }
-
-// File gives a file as it was before or after a tasklet.
-func (s *Service) File(api.FileParams) (api.File, error) { return api.File{}, errors.ErrUnsupported }
+func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
+	defer s.registry.Release()
+	return capture.Record(s.host.System, s.registry, params)
+}

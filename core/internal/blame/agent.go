@@ -1,0 +1,179 @@
+package blame
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// agentMap is the map of a file as a window left it. A line keeps its owner if
+// the file had it, if git brought it, or if the tasklet took it from elsewhere.
+// The window wrote the rest.
+func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
+	path := string(change.Path)
+	return e.cache.remember(e.key(ofAgent, change.After.ID, path, w.Position), func() Map {
+		runtime.Gosched() // As in commitMap.
+		found := e.foundMap(w, path, change.Before.ID, change.Base)
+		s := newSheet(e.text(change.After.ID), "")
+		if s.text.Len() == 0 {
+			return nil
+		}
+		before, how := know(e.text(change.Before.ID), found), api.Step{}
+		donors := e.donorsOf(w, change)
+		if !change.Before.Exists() {
+			if i := e.renamedFrom(change, s.text, donors); i >= 0 {
+				before = know(e.text(donors[i].blob), donors[i].lineMap())
+				how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(donors[i].path())}
+				donors = slices.Delete(donors, i, i+1)
+			}
+		}
+		alignment := diff.Align(before.text, s.text)
+		s.keep(before, alignment.Links, how)
+		for _, source := range change.Sources {
+			e.arrive(s, w, change, source)
+		}
+		edited := map[int][]*Owner{}
+		for _, d := range donors {
+			e.takeMoved(s, change, d, edited)
+		}
+		writeRest(s, w, before, alignment, edited)
+		return compress(s.owners)
+	})
+}
+
+// arrive settles the lines that came from a source.
+func (e *Engine) arrive(s *sheet, w *store.Window, change *store.Change, source store.Source) {
+	path, how := string(source.Path), api.Step{}
+	var m Map
+	if source.Commit.IsZero() {
+		m = e.foundMap(w, path, source.Blob, e.blobAt(w.Base, path))
+	} else {
+		m = e.pinnedMap(w, source.Commit, path, source.Blob)
+	}
+	if source.Path != change.Path {
+		how = api.Step{Kind: api.StepCopy, Path: gitpath.Quote(path)}
+	}
+	old := know(e.text(source.Blob), m)
+	s.keep(old, diff.Align(old.text, s.text).Links, how)
+}
+
+// donor is a change of the same tasklet that removed lines which this one adds.
+type donor struct {
+	change *store.Change
+	// blob is the file while it still had them, at a time no later than this change.
+	blob    objects.ID
+	lineMap func() Map
+}
+
+func (d donor) path() string { return string(d.change.Path) }
+
+// donorsOf lists them, the nearest first. An agent often writes the copy in one call and removes the original in the next.
+func (e *Engine) donorsOf(w *store.Window, change *store.Change) []donor {
+	if len(change.Added) == 0 {
+		return nil
+	}
+	windows, err := e.store.Evidence.OfTasklet(w.Tasklet)
+	e.check(err)
+	var earlier, later []donor
+	asFound := map[gitpath.Path]*store.Change{}
+	for _, other := range windows {
+		for i := range other.Changes {
+			c := &other.Changes[i]
+			if other.Position >= w.Position && asFound[c.Path] == nil {
+				asFound[c.Path] = c
+			}
+			if other.Position == w.Position && c.Path == change.Path || change.Added.Shared(c.Removed) == 0 {
+				continue
+			}
+			if other.Position <= w.Position {
+				earlier = append(earlier, donor{c, c.Before.ID, func() Map { return e.foundMap(other, string(c.Path), c.Before.ID, c.Base) }})
+			} else if first := asFound[c.Path]; other.Moves && other.Position < w.Position+store.MoveReach && first.Before.Exists() {
+				// The lines must have been there already: the tasklet may be taking back its own.
+				later = append(later, donor{c, first.Before.ID, func() Map { return e.foundMap(w, string(c.Path), first.Before.ID, first.Base) }})
+			}
+		}
+	}
+	slices.Reverse(earlier)
+	donors := append(earlier, later...)
+	// A donor that has most of the lines goes before the many that share an import.
+	slices.SortStableFunc(donors, func(a, b donor) int {
+		return change.Added.Shared(b.change.Removed) - change.Added.Shared(a.change.Removed)
+	})
+	return donors[:min(len(donors), maxCompared)]
+}
+
+// renamedFrom is the index of the deleted donor that a new file continues, or -1.
+func (e *Engine) renamedFrom(change *store.Change, text *diff.Text, donors []donor) int {
+	var deleted []objects.Delta
+	for _, d := range donors {
+		if !d.change.After.Exists() {
+			deleted = append(deleted, objects.Delta{Path: d.path(), Before: objects.Entry{ID: d.blob}})
+		}
+	}
+	path := e.bestRename(string(change.Path), change.After.ID, text, deleted)
+	return slices.IndexFunc(donors, func(d donor) bool { return d.path() == path && !d.change.After.Exists() })
+}
+
+// takeMoved settles the blocks that a donor lost, and notes the lines that were changed on the way.
+func (e *Engine) takeMoved(s *sheet, change *store.Change, d donor, edited map[int][]*Owner) {
+	if s.openMarks().Shared(d.change.Removed) == 0 {
+		return
+	}
+	text := e.text(d.blob)
+	var gone []bool
+	if d.blob == d.change.Before.ID {
+		gone = diff.Align(text, e.text(d.change.After.ID)).Gone
+	} else {
+		gone = make([]bool, text.Len())
+		for j := range gone {
+			gone[j] = text.Weight(j) == 0 || d.change.Removed.Has(text.Mark(j))
+		}
+	}
+	links := diff.Moves(text, gone, s.text, s.open())
+	if !slices.ContainsFunc(links, kept) {
+		return
+	}
+	old, how := know(text, d.lineMap()), api.Step{Kind: api.StepMove}
+	if d.change.Path != change.Path {
+		how.Path = gitpath.Quote(d.path())
+	}
+	s.keep(old, links, how)
+	for i, link := range editedBeside(text, gone, s, links) {
+		edited[i] = old.owners[link.From:link.To]
+	}
+}
+
+// writeRest gives the open lines to the window. Each carries on the chain of the line or the block that it replaced.
+func writeRest(s *sheet, w *store.Window, before known, alignment diff.Alignment, edited map[int][]*Owner) {
+	replaced := slices.Clone(alignment.Gone)
+	for _, link := range alignment.Links {
+		if link.Kind == diff.Edited {
+			clear(replaced[link.From:link.To])
+		}
+	}
+	made := map[diff.Link]*Owner{}
+	for i, link := range alignment.Links {
+		if s.settled[i] {
+			continue
+		}
+		if moved, ok := edited[i]; ok && link.Kind == diff.New {
+			s.settle(i, written(w, moved))
+			continue
+		}
+		if made[link] == nil {
+			var owners []*Owner
+			for j := int(link.From); j < int(link.To); j++ {
+				if before.text.Weight(j) > 0 && (link.Kind == diff.Edited || replaced[j]) {
+					owners = append(owners, before.owners[j])
+				}
+			}
+			made[link] = written(w, owners)
+		}
+		s.settle(i, made[link])
+	}
+}

@@ -1,0 +1,137 @@
+package blame
+
+import (
+	"cmp"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Brought lists the tasklets whose changes a commit brought in.
+func (e *Engine) Brought(commit objects.ID) ([]string, error) {
+	return derive(e, func() []string { return e.brought(commit) })
+}
+
+// Commits lists for each tasklet the commits in a history that brought in its
+// changes, newest first. It is complete for the tasklets recorded from a position on.
+func (e *Engine) Commits(head objects.ID, since store.Position) (map[string][]string, error) {
+	return derive(e, func() map[string][]string {
+		commits, visited := map[string][]string{}, map[objects.ID]bool{}
+		var visit func(objects.ID)
+		visit = func(id objects.ID) {
+			commit, exists := e.commit(id)
+			if visited[id] || id.IsZero() || !exists || e.boundOf(id) <= since {
+				return
+			}
+			visited[id] = true
+			runtime.Gosched() // As in commitMap.
+			for _, parent := range commit.Parents {
+				visit(parent)
+			}
+			for _, tasklet := range e.brought(id) {
+				commits[tasklet] = append(commits[tasklet], id.String())
+			}
+		}
+		visit(head)
+		for _, ids := range commits {
+			slices.Reverse(ids)
+		}
+		return commits
+	})
+}
+
+func (e *Engine) brought(id objects.ID) []string {
+	bound := e.boundOf(id)
+	commit, exists := e.commit(id)
+	if bound == 0 || !exists {
+		return nil
+	}
+	key := e.key(ofCommit, id, "", bound)
+	var tasklets []string
+	if e.cache.load("commits", key, &tasklets) {
+		return tasklets
+	}
+	found := map[string]bool{}
+	for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
+		merged := len(commit.Parents) > 1
+		if merged && slices.ContainsFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, delta.Path) == delta.After.ID }) {
+			continue
+		}
+		witnesses := e.witnessesAt(delta.Path, bound, maxCompared)
+		added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
+		if len(witnesses) > 0 || len(e.byContent(added, bound)) > 0 {
+			e.broughtLines(id, commit.Parents, delta, bound, found)
+		}
+		if !merged {
+			broughtWithoutLines(delta, removed, witnesses, found)
+		}
+	}
+	tasklets = slices.Sorted(maps.Keys(found))
+	if e.err == nil {
+		e.cache.save("commits", key, tasklets)
+	}
+	return tasklets
+}
+
+// broughtLines finds the tasklets behind a file's new lines, the ones that were overwritten before the commit included.
+func (e *Engine) broughtLines(id objects.ID, parents []objects.ID, delta objects.Delta, bound store.Position, found map[string]bool) {
+	m, text := e.commitMap(id, delta.Path, bound), e.text(delta.After.ID)
+	if len(m) == 0 {
+		return
+	}
+	old := make([]bool, text.Len())
+	for _, parent := range parents {
+		for i, link := range diff.Align(e.text(e.blobAt(parent, delta.Path)), text).Links {
+			old[i] = old[i] || kept(link)
+		}
+	}
+	had := func(path, tasklet string) bool {
+		return slices.ContainsFunc(parents, func(p objects.ID) bool { return e.parentMap(p, path, bound).mentions(tasklet) })
+	}
+	for _, run := range m {
+		weighty := false
+		for i := run.Start; i < run.End; i++ {
+			weighty = weighty || !old[i] && text.Weight(i) > 0
+		}
+		if !weighty {
+			continue
+		}
+		for n, author := range run.Owner.Chain {
+			if found[author.Tasklet] {
+				continue
+			}
+			moved := slices.ContainsFunc(run.Owner.Via, func(step api.Step) bool {
+				return step.Path != "" && had(gitpath.Unquote(step.Path), author.Tasklet)
+			})
+			// A tasklet's own lines can come in two commits.
+			if wrote := n == 0 && run.Owner.Origin == api.OriginAgent; !moved && (wrote || !had(delta.Path, author.Tasklet)) {
+				found[author.Tasklet] = true
+			}
+		}
+	}
+}
+
+// broughtWithoutLines finds the tasklets that left no line to show for it: they deleted, renamed or reformatted, or the file is binary.
+func broughtWithoutLines(delta objects.Delta, removed store.Marks, witnesses []witness, found map[string]bool) {
+	state := delta.After // Each change that leads to it is followed back to the one before.
+	for _, w := range slices.Backward(witnesses) {
+		c := w.change
+		if !w.after {
+			continue
+		}
+		if c.After == state && state != delta.Before && (c.Base == delta.Before.ID || c.Before.ID == delta.Before.ID) {
+			if state == delta.After || len(c.Added) == 0 && c.Removed.Shared(removed) == len(c.Removed) {
+				found[w.window.Tasklet] = true
+			}
+			state = c.Before
+		} else if len(c.Added) == 0 && len(c.Removed) > 0 && 2*c.Removed.Shared(removed) > len(c.Removed) {
+			found[w.window.Tasklet] = true
+		}
+	}
+}

@@ -1,0 +1,215 @@
+// Package blame derives line maps, which say who wrote each line of one version
+// of a file, from the evidence and git's history. docs/attribution.md has the rules.
+//
+// Every version is derived under a bound: only windows before that position in
+// the journal may lend to it. A window's bound is its own position, and a
+// commit's is where it was first sighted. So derivations never depend on each
+// other in a circle, and new evidence leaves the maps of older versions alone.
+package blame
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/lru"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Engine derives the maps of one work tree, and remembers them between calls.
+//
+// Its inner methods return no errors. The first failure is kept, the derivation
+// runs on with empty values, and nothing that it produced is remembered.
+type Engine struct {
+	store *store.Store
+	err   error
+	// end is where the journal ended when the call began.
+	end     store.Position
+	horizon *store.Sighting
+	shallow string
+
+	texts   *lru.Cache[objects.ID, *diff.Text]
+	commits *lru.Cache[objects.ID, objects.Commit]
+	cache   cache
+	walk    walk
+}
+
+// New returns an Engine for a store.
+func New(s *store.Store) *Engine {
+	return &Engine{
+		store: s, cache: newCache(s),
+		texts: lru.New[objects.ID, *diff.Text](24 << 20), commits: lru.New[objects.ID, objects.Commit](4 << 20),
+	}
+}
+
+// derive runs one call.
+func derive[T any](e *Engine, call func() T) (result T, err error) {
+	e.err, e.walk = nil, newWalk()
+	if traced, err := e.store.Evidence.HasWindows(); err != nil || !traced {
+		return result, err
+	}
+	if e.end, err = e.store.Evidence.Refresh(); err != nil {
+		return result, err
+	}
+	if e.horizon, err = e.store.Evidence.Horizon(); err != nil {
+		return result, err
+	}
+	e.shallow = e.store.Repo.Shallowness()
+	result = call()
+	e.cache.finish(e.err == nil)
+	return result, e.err
+}
+
+// Committed is the map of a file in a commit.
+func (e *Engine) Committed(commit objects.ID, path string) (Map, error) {
+	return derive(e, func() Map { return e.commitMap(commit, path, e.end) })
+}
+
+// Uncommitted is the map of some content in the work tree's place of a file.
+// It is what the map would be if the work tree were committed now.
+func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map, error) {
+	return derive(e, func() Map {
+		head, err := e.store.Repo.Head()
+		e.check(err)
+		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text, bound: e.end, files: workFiles{e}}
+		if !head.IsZero() {
+			v.parents = append([]objects.ID{head}, e.store.Repo.Merging()...)
+		}
+		return e.personMap(v)
+	})
+}
+
+// check keeps the call's first failure, and reports whether err is nil. An
+// object that is gone is no failure: history is pruned, and clones are shallow.
+func (e *Engine) check(err error) bool {
+	if err != nil && e.err == nil && !errors.Is(err, objects.ErrNotFound) && !errors.Is(err, objects.ErrTooLarge) {
+		e.err = err
+	}
+	return err == nil
+}
+
+// Read implements objects.Reader, for trees and blobs that a commit on this machine names.
+func (e *Engine) Read(id objects.ID) (objects.Object, error) {
+	object, err := e.store.Read(id)
+	if errors.Is(err, objects.ErrNotFound) {
+		return e.store.Repo.Fetch(id)
+	}
+	return object, err
+}
+
+// text is a blob's lines. The zero ID, and a blob that is gone, have none.
+func (e *Engine) text(blob objects.ID) *diff.Text { return e.textFrom(e, blob) }
+
+func (e *Engine) textFrom(r objects.Reader, blob objects.ID) *diff.Text {
+	text, ok := e.texts.Get(blob)
+	if !ok {
+		data, err := objects.ReadBlob(r, blob)
+		if text = diff.Parse(data); e.check(err) {
+			const perLine = 48
+			e.texts.Put(blob, text, len(data)+perLine*text.Len())
+		}
+	}
+	return text
+}
+
+// commit reads a commit, unless it was pruned or lies beyond a shallow clone's edge.
+func (e *Engine) commit(id objects.ID) (objects.Commit, bool) {
+	commit, ok := e.commits.Get(id)
+	if !ok {
+		var err error
+		if commit, err = objects.ReadCommit(e.store.Repo, id); !e.check(err) {
+			return commit, false
+		}
+		commit.Message = nil
+		e.commits.Put(id, commit, 100)
+	}
+	return commit, true
+}
+
+// blobAt is a file's blob in a commit, or the zero ID.
+func (e *Engine) blobAt(id objects.ID, path string) objects.ID {
+	key := fileAt{id, path}
+	blob, ok := e.walk.blobs[key]
+	if !ok {
+		commit, _ := e.commit(id)
+		entry, err := objects.Lookup(e, commit.Tree, path)
+		e.check(err)
+		blob, e.walk.blobs[key] = entry.ID, entry.ID
+	}
+	return blob
+}
+
+func (e *Engine) positions(found []store.Position, err error) []store.Position {
+	e.check(err)
+	return found
+}
+
+// windows reads the newest few of the windows at some positions, oldest first.
+func (e *Engine) windows(positions []store.Position, newest int) []*store.Window {
+	windows, err := e.store.Evidence.Windows(positions[max(0, len(positions)-newest):])
+	e.check(err)
+	return windows
+}
+
+// files is the code base around a version.
+type files interface {
+	// read is another file's text, or nil if there is no such file.
+	read(path string) *diff.Text
+	// changed lists the files that differ from a parent's.
+	changed(parent objects.ID) []objects.Delta
+}
+
+// treeFiles is a commit's tree or a checkpoint's.
+type treeFiles struct {
+	engine *Engine
+	// reader does not go to the network for what a checkpoint borrowed and has lost.
+	reader objects.Reader
+	tree   objects.ID
+}
+
+func (t treeFiles) read(path string) *diff.Text {
+	entry, err := objects.Lookup(t.reader, t.tree, path)
+	if !t.engine.check(err) || !entry.Exists() {
+		return nil
+	}
+	return t.engine.textFrom(t.reader, entry.ID)
+}
+
+func (t treeFiles) changed(parent objects.ID) []objects.Delta {
+	commit, _ := t.engine.commit(parent)
+	deltas, err := objects.DiffTrees(t.reader, commit.Tree, t.tree)
+	t.engine.check(err)
+	return deltas
+}
+
+// workFiles is the work tree.
+type workFiles struct{ engine *Engine }
+
+func (w workFiles) read(path string) *diff.Text {
+	s := w.engine.store
+	if info := s.Disk.Lstat(s.Repo.Path(path)); !info.Exists || !info.Mode.IsRegular() {
+		return nil
+	}
+	data, err := s.Disk.Read(s.Repo.Path(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return diff.Parse(data)
+}
+
+// changed gives an After only to tell that the file still exists.
+func (w workFiles) changed(parent objects.ID) []objects.Delta {
+	s := w.engine.store
+	status, err := s.Repo.Status("")
+	w.engine.check(err)
+	var deltas []objects.Delta
+	for _, file := range status.Changed {
+		delta := objects.Delta{Path: file.Path, Before: objects.Entry{ID: w.engine.blobAt(parent, file.Path)}}
+		if s.Disk.Lstat(s.Repo.Path(file.Path)).Exists {
+			delta.After = delta.Before
+		}
+		deltas = append(deltas, delta)
+	}
+	return deltas
+}

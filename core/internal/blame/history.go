@@ -1,0 +1,168 @@
+package blame
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// walk is what one call has learnt about history.
+type walk struct {
+	blobs  map[fileAt]objects.ID
+	bounds map[objects.ID]store.Position
+	// recent marks the commits known not to lie behind the horizon.
+	recent map[objects.ID]bool
+	// steps counts the commits passed that left a path alone, and skips leads past more of them.
+	steps map[string]int
+	skips map[fileAt]objects.ID
+}
+
+type fileAt struct {
+	commit objects.ID
+	path   string
+}
+
+func newWalk() walk {
+	return walk{
+		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, recent: map[objects.ID]bool{},
+		steps: map[string]int{}, skips: map[fileAt]objects.ID{},
+	}
+}
+
+// boundOf is the position from which no window can have written a commit. It is 0 for one from before tracing began.
+func (e *Engine) boundOf(id objects.ID) store.Position {
+	bound, ok := e.walk.bounds[id]
+	if ok {
+		return bound
+	}
+	bound, seen, err := e.store.Evidence.FirstSeen(id)
+	e.check(err)
+	switch {
+	case e.horizon == nil && !seen:
+		bound = e.end
+	case e.horizon == nil:
+	case seen && bound == e.horizon.Position, !seen && e.behindHorizon(id):
+		bound = 0
+	case !seen:
+		bound = e.end
+	}
+	e.walk.bounds[id] = bound
+	return bound
+}
+
+// behindHorizon reports whether a commit is an ancestor of those where tracing began. Its date only saves asking git.
+func (e *Engine) behindHorizon(id objects.ID) bool {
+	const batch = 10_000
+	commit, ok := e.commit(id)
+	if !ok || e.walk.recent[id] || commit.Time.After(e.horizon.Time) {
+		return false
+	}
+	recent, err := e.store.Repo.Commits([]objects.ID{id}, e.horizon.Commits, batch)
+	e.check(err)
+	for _, other := range recent {
+		e.walk.recent[other] = true
+	}
+	return len(recent) == 0
+}
+
+// commitMap walks back to the commit that last changed a file, and derives the map there.
+func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map {
+	// Besides letting the collector run, this unwinds WebAssembly's own stack, which a long history would overflow.
+	runtime.Gosched()
+	var asked *mapKey
+	for {
+		blob := e.blobAt(id, path)
+		if bound = min(bound, e.boundOf(id)); bound == 0 || blob.IsZero() || e.err != nil {
+			return nil
+		}
+		key := e.key(ofCommit, id, path, bound)
+		if asked == nil {
+			asked = &key
+		}
+		m, found := e.cache.commitMap(key)
+		if !found {
+			commit, _ := e.commit(id)
+			if same := slices.IndexFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, path) == blob }); same >= 0 {
+				id = e.skip(commit.Parents[same], path)
+				continue
+			}
+			m = e.personMap(version{
+				path: path, blob: blob, commit: id, parents: commit.Parents, bound: bound, files: treeFiles{e, e, commit.Tree},
+			})
+			e.cache.put(key, m)
+		}
+		e.cache.put(*asked, m)
+		return m
+	}
+}
+
+// skip leads from a commit to an ancestor with the same version of a file. After
+// a few steps it asks git for the path's whole history, which git walks ten times faster.
+func (e *Engine) skip(id objects.ID, path string) objects.ID {
+	const patience = 48
+	if _, known := e.walk.skips[fileAt{id, path}]; !known {
+		if e.walk.steps[path]++; e.walk.steps[path]%patience == 0 {
+			e.askHistory(id, path)
+		}
+	}
+	if to, ok := e.walk.skips[fileAt{id, path}]; ok && e.blobAt(to, path) == e.blobAt(id, path) {
+		return to
+	}
+	return id
+}
+
+func (e *Engine) askHistory(id objects.ID, path string) {
+	var horizon []objects.ID
+	if e.horizon != nil {
+		horizon = e.horizon.Commits
+	}
+	rows, err := e.store.Repo.PathHistory(id, horizon, path)
+	if !e.check(err) {
+		return
+	}
+	if len(rows) == 0 { // Unchanged since tracing began.
+		if same := slices.IndexFunc(horizon, func(old objects.ID) bool { return e.blobAt(old, path) == e.blobAt(id, path) }); same >= 0 {
+			e.walk.skips[fileAt{id, path}] = horizon[same]
+		}
+		return
+	}
+	e.walk.skips[fileAt{id, path}] = rows[0][0]
+	for _, row := range rows {
+		if commit, ok := e.commit(row[0]); ok && len(commit.Parents) == len(row)-1 {
+			for i, parent := range commit.Parents {
+				e.walk.skips[fileAt{parent, path}] = row[1+i]
+			}
+		}
+	}
+}
+
+// parentMap is commitMap for a commit that is likely not to have changed the file.
+func (e *Engine) parentMap(id objects.ID, path string, bound store.Position) Map {
+	if to, ok := e.walk.skips[fileAt{id, path}]; ok && e.blobAt(to, path) == e.blobAt(id, path) {
+		id, bound = to, min(bound, e.boundOf(id))
+	}
+	return e.commitMap(id, path, bound)
+}
+
+// pinnedMap is the map of a commit's file that the evidence names. If the
+// commit has been pruned, the store still has the blob, and witnesses alone decide.
+func (e *Engine) pinnedMap(w *store.Window, commit objects.ID, path string, blob objects.ID) Map {
+	if blob.IsZero() {
+		return nil
+	}
+	if e.blobAt(commit, path) == blob {
+		return e.parentMap(commit, path, w.Position)
+	}
+	bound := min(w.Position, e.boundOf(commit))
+	return e.cache.remember(e.key(ofOrphan, blob, path, bound), func() Map {
+		return e.personMap(version{path: path, blob: blob, bound: bound, files: e.checkpointFiles(w)})
+	})
+}
+
+func (e *Engine) checkpointFiles(w *store.Window) files {
+	checkpoint, err := objects.ReadCommit(e.store, w.Before)
+	e.check(err)
+	return treeFiles{e, e.store, checkpoint.Tree}
+}

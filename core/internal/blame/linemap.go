@@ -1,0 +1,237 @@
+package blame
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Bounds on what one line remembers.
+const (
+	maxChain = 100
+	maxSteps = 8
+)
+
+// Owner is the story of a traced line. It never changes, and nil is an untraced line.
+type Owner struct {
+	Origin api.Origin `json:"origin"`
+	// Chain is newest first, and never empty.
+	Chain []Author   `json:"chain"`
+	Via   []api.Step `json:"via"`
+}
+
+// Author is a tasklet that wrote a line, and when, in milliseconds since 1970.
+type Author struct {
+	Tasklet string `json:"tasklet"`
+	Time    int64  `json:"time"`
+}
+
+// head is the tasklet that last wrote the line, or empty.
+func (o *Owner) head() string {
+	if o == nil {
+		return ""
+	}
+	return o.Chain[0].Tasklet
+}
+
+func (o *Owner) equal(other *Owner) bool {
+	return o == other || o != nil && other != nil && o.Origin == other.Origin &&
+		slices.Equal(o.Chain, other.Chain) && slices.Equal(o.Via, other.Via)
+}
+
+// Run is the lines from Start up to End, counted from 0, that have one owner.
+type Run struct {
+	Start, End int
+	Owner      *Owner
+}
+
+// Map is a line map: the traced runs of one version, in order.
+type Map []Run
+
+func compress(owners []*Owner) Map {
+	var m Map
+	for i, owner := range owners {
+		switch last := len(m) - 1; {
+		case owner == nil:
+		case last >= 0 && m[last].End == i && m[last].Owner.equal(owner):
+			m[last].End++
+		default:
+			m = append(m, Run{i, i + 1, owner})
+		}
+	}
+	return slices.Clip(m)
+}
+
+func (m Map) expand(lines int) []*Owner {
+	owners := make([]*Owner, lines)
+	for _, run := range m {
+		for i := run.Start; i < min(run.End, lines); i++ {
+			owners[i] = run.Owner
+		}
+	}
+	return owners
+}
+
+func (m Map) equal(other Map) bool {
+	return slices.EqualFunc(m, other, func(a, b Run) bool { return a.Start == b.Start && a.End == b.End && a.Owner.equal(b.Owner) })
+}
+
+func (m Map) mentions(tasklet string) bool {
+	return slices.ContainsFunc(m, func(run Run) bool {
+		return slices.ContainsFunc(run.Owner.Chain, func(a Author) bool { return a.Tasklet == tasklet })
+	})
+}
+
+// known is a version whose owners have been worked out.
+type known struct {
+	text   *diff.Text
+	owners []*Owner
+}
+
+func know(text *diff.Text, m Map) known { return known{text, m.expand(text.Len())} }
+
+// source is the owner of the old lines that a link names. Joining an agent's line with a person's makes it mixed.
+func (k known) source(link diff.Link) *Owner {
+	var parts []*Owner
+	for j := int(link.From); j < int(link.To); j++ {
+		if k.text.Weight(j) > 0 {
+			parts = append(parts, k.owners[j])
+		}
+	}
+	if len(parts) == 0 {
+		return k.owners[link.From]
+	}
+	first := cmp.Or(parts...)
+	if !slices.ContainsFunc(parts, func(part *Owner) bool { return part != first }) {
+		return first
+	}
+	joined := &Owner{Origin: api.OriginAgent, Chain: chainOf(nil, parts), Via: first.Via}
+	if slices.ContainsFunc(parts, func(part *Owner) bool { return part == nil || part.Origin == api.OriginMixed }) {
+		joined.Origin = api.OriginMixed
+	}
+	return joined
+}
+
+// chainOf continues a chain with the tasklets of some lines, newest first and each once.
+func chainOf(chain []Author, lines []*Owner) []Author {
+	var older []Author
+	for _, owner := range slices.Compact(slices.Clone(lines)) {
+		if owner != nil {
+			older = append(older, owner.Chain...)
+		}
+	}
+	slices.SortStableFunc(older, func(a, b Author) int { return cmp.Compare(b.Time, a.Time) })
+	for _, author := range older {
+		if len(chain) < maxChain && !slices.ContainsFunc(chain, func(a Author) bool { return a.Tasklet == author.Tasklet }) {
+			chain = append(chain, author)
+		}
+	}
+	return chain
+}
+
+// written is the owner of a line that a window wrote in place of some others.
+func written(w *store.Window, replaced []*Owner) *Owner {
+	return &Owner{
+		Origin: api.OriginAgent,
+		Chain:  chainOf([]Author{{w.Tasklet, w.Time.UnixMilli()}}, replaced),
+		Via:    []api.Step{{Kind: api.StepRecorded}},
+	}
+}
+
+// sheet is a line map in the making.
+type sheet struct {
+	text   *diff.Text
+	owners []*Owner
+	// settled marks the lines whose owner has been found, even if it is nobody.
+	settled []bool
+	// in is the commit to name in the steps that this version adds.
+	in      string
+	stepped map[steppedOwner]*Owner
+}
+
+type steppedOwner struct {
+	owner *Owner
+	step  api.Step
+}
+
+func newSheet(text *diff.Text, commit string) *sheet {
+	return &sheet{text, make([]*Owner, text.Len()), make([]bool, text.Len()), commit, map[steppedOwner]*Owner{}}
+}
+
+func (s *sheet) settle(i int, owner *Owner) { s.owners[i], s.settled[i] = owner, true }
+
+func (s *sheet) done() bool { return !slices.Contains(s.settled, false) }
+
+// open marks the lines that are not settled.
+func (s *sheet) open() []bool {
+	open := make([]bool, len(s.settled))
+	for i, settled := range s.settled {
+		open[i] = !settled
+	}
+	return open
+}
+
+// openMarks is the marks of the open lines that have a letter or a digit.
+func (s *sheet) openMarks() store.Marks {
+	var marks store.Marks
+	for i, settled := range s.settled {
+		if !settled && s.text.Weight(i) > 0 {
+			marks = append(marks, s.text.Mark(i))
+		}
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+// after is an owner with one more step in its story. The zero Step adds nothing.
+func (s *sheet) after(owner *Owner, step api.Step) *Owner {
+	if owner == nil || step.Kind == "" {
+		return owner
+	}
+	step.Commit = s.in
+	key := steppedOwner{owner, step}
+	if s.stepped[key] == nil {
+		next := &Owner{Origin: owner.Origin, Chain: owner.Chain, Via: slices.Clone(owner.Via)}
+		if step.Kind == api.StepEdit {
+			next.Origin = api.OriginMixed
+		}
+		if last := len(next.Via) - 1; next.Via[last].Kind == step.Kind && next.Via[last].Path == step.Path {
+			next.Via = next.Via[:last]
+		} else if len(next.Via) == maxSteps {
+			next.Via = slices.Delete(next.Via, 1, 2)
+		}
+		next.Via = append(next.Via, step)
+		s.stepped[key] = next
+	}
+	return s.stepped[key]
+}
+
+// carried is the owner of a line that came unchanged, but for its layout or place, from another version.
+func (s *sheet) carried(from known, link diff.Link, how api.Step) *Owner {
+	owner := s.after(from.source(link), how)
+	switch {
+	case link.Kind == diff.Reformatted:
+		return s.after(owner, api.Step{Kind: api.StepReformat})
+	case link.Kind == diff.Moved && how.Kind != api.StepMove:
+		return s.after(owner, api.Step{Kind: api.StepMove})
+	}
+	return owner
+}
+
+// keep settles the open lines that links carry over, and counts them.
+func (s *sheet) keep(from known, links []diff.Link, how api.Step) int {
+	count := 0
+	for i, link := range links {
+		if !s.settled[i] && kept(link) {
+			s.settle(i, s.carried(from, link, how))
+			count++
+		}
+	}
+	return count
+}
+
+// kept reports whether a line says what its source said.
+func kept(link diff.Link) bool { return link.Kind != diff.New && link.Kind != diff.Edited }

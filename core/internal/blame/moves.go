@@ -1,0 +1,186 @@
+package blame
+
+import (
+	"path"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// How much of two files must be the same for one to be the other renamed, or
+// copied. Two files that exist side by side often share their boilerplate.
+const (
+	renameOverlap = 0.5
+	copyOverlap   = 0.8
+	// maxCompared bounds the files that are read in search of either, or of moved lines.
+	maxCompared = 100
+)
+
+func isCopy(original, text *diff.Text) bool {
+	const minLines = 3
+	added, _ := store.MarksBetween(diff.Parse(nil), text)
+	return len(added) >= minLines && diff.Overlap(original, text) >= copyOverlap
+}
+
+// findOriginal looks in a parent for the file that this one was renamed or copied from.
+func (d *draft) findOriginal(commit objects.ID) parent {
+	e := d.engine
+	if _, exists := e.commit(commit); !exists {
+		return parent{}
+	}
+	original := func(kind api.StepKind, path string) parent {
+		return parent{commit, e.blobAt(commit, path), e.parentMap(commit, path, d.bound), api.Step{Kind: kind, Path: gitpath.Quote(path)}}
+	}
+	deleted := slices.DeleteFunc(d.files.changed(commit), func(delta objects.Delta) bool {
+		return !delta.Before.Exists() || delta.After.Exists()
+	})
+	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
+		return original(api.StepRename, d.formerPath)
+	}
+	for _, path := range pathsOf(e.byContent(d.openMarks(), d.bound)) {
+		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
+			return original(api.StepCopy, path)
+		}
+	}
+	return parent{}
+}
+
+// bestRename picks the deleted file that is most like a new one, or none. It tries the likeliest first.
+func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, deleted []objects.Delta) string {
+	rank := func(delta objects.Delta) int {
+		score := 0
+		if delta.Before.ID == blob {
+			score += 2
+		}
+		if path.Base(delta.Path) == path.Base(name) {
+			score++
+		}
+		return score
+	}
+	slices.SortStableFunc(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
+	best, bestOverlap := "", 0.0
+	for _, delta := range deleted[:min(len(deleted), maxCompared)] {
+		if delta.Before.ID == blob {
+			return delta.Path
+		}
+		if overlap := diff.Overlap(e.text(delta.Before.ID), text); overlap >= renameOverlap && overlap > bestOverlap {
+			best, bestOverlap = delta.Path, overlap
+		}
+	}
+	return best
+}
+
+func pathsOf(witnesses []witness) []string {
+	var paths []string
+	for _, w := range witnesses {
+		if !slices.Contains(paths, w.path()) {
+			paths = append(paths, w.path())
+		}
+	}
+	return paths
+}
+
+// followMoves settles the blocks that left another file. Lines that no window
+// ever wrote would stay untraced anyway, so the evidence says where to look.
+func (d *draft) followMoves() {
+	e := d.engine
+	if d.done() {
+		return
+	}
+	witnesses := slices.DeleteFunc(e.byContent(d.openMarks(), d.bound), func(w witness) bool { return !w.after })
+	slices.SortStableFunc(witnesses, func(a, b witness) int { return compareAge(b, a) })
+	uncommitted := func(w witness) bool { return w.change.Base == e.blobAt(d.first.commit, w.path()) }
+	for _, w := range witnesses {
+		if uncommitted(w) {
+			d.takeFromWitness(w, telling)
+		}
+	}
+	for _, path := range d.donors(pathsOf(witnesses)) {
+		if blob := e.blobAt(d.first.commit, path); !blob.IsZero() {
+			d.take(path, e.text(blob), telling, func() Map { return e.parentMap(d.first.commit, path, d.bound) })
+		}
+	}
+	// A squash can hide both ends of a move. But so does a rename long ago, and then the lines may be anyone's boilerplate.
+	for _, w := range witnesses {
+		if !uncommitted(w) && e.blobAt(d.first.commit, w.path()).IsZero() {
+			d.takeFromWitness(w, 2*convincing)
+		} else if !uncommitted(w) {
+			d.takeFromWitness(w, convincing)
+		}
+	}
+}
+
+// donors is the files that may have lost the lines: those in which windows wrote them or, if one has been renamed since, any that changed.
+func (d *draft) donors(paths []string) []string {
+	renamed := slices.ContainsFunc(paths, func(path string) bool { return d.engine.blobAt(d.first.commit, path).IsZero() })
+	if _, exists := d.engine.commit(d.first.commit); renamed && exists && !d.first.commit.IsZero() && !d.done() {
+		for _, delta := range d.files.changed(d.first.commit) {
+			if len(paths) < maxCompared && delta.Before.Exists() && !slices.Contains(paths, delta.Path) {
+				paths = append(paths, delta.Path)
+			}
+		}
+	}
+	return paths
+}
+
+func (d *draft) takeFromWitness(w witness, minWeight int) {
+	d.take(w.path(), d.engine.text(w.blob()), minWeight, func() Map { return d.engine.witnessMap(w) })
+}
+
+// take settles the open blocks that an older text of another file had, and that file has lost.
+func (d *draft) take(path string, text *diff.Text, minWeight int, lineMap func() Map) {
+	if path == d.path || path == d.formerPath || d.done() {
+		return
+	}
+	var gone []bool // Nil when the whole file is gone.
+	if current := d.files.read(path); current != nil {
+		gone = diff.Align(text, current).Gone
+	}
+	links := dropLight(d.text, diff.Moves(text, gone, d.text, d.open()), minWeight)
+	if !slices.ContainsFunc(links, kept) {
+		return
+	}
+	old, how := know(text, lineMap()), api.Step{Kind: api.StepMove, Path: gitpath.Quote(path)}
+	d.keep(old, links, how)
+	for i, link := range editedBeside(text, gone, d.sheet, links) {
+		d.resembles(i, old, link, how, 0)
+	}
+}
+
+// dropLight takes back the moved blocks that weigh too little.
+func dropLight(text *diff.Text, links []diff.Link, minWeight int) []diff.Link {
+	for start := 0; start < len(links); {
+		end, weight := start, 0
+		for ; end < len(links) && kept(links[end]); end++ {
+			weight += text.Weight(end)
+		}
+		if weight < minWeight {
+			clear(links[start:end])
+		}
+		start = end + 1
+	}
+	return links
+}
+
+// editedBeside finds the open lines next to a moved block that resemble the line which stood there before.
+func editedBeside(old *diff.Text, gone []bool, s *sheet, moved []diff.Link) map[int]diff.Link {
+	const recognisable = 0.6
+	edited := map[int]diff.Link{}
+	for i, link := range moved {
+		if !kept(link) {
+			continue
+		}
+		for _, pair := range [][2]int{{i - 1, int(link.From) - 1}, {i + 1, int(link.To)}} {
+			at, j := pair[0], pair[1]
+			if at >= 0 && at < len(moved) && j >= 0 && j < old.Len() && !s.settled[at] && (gone == nil || gone[j]) &&
+				s.text.Weight(at) > 0 && diff.Resemblance(old, j, s.text, at) >= recognisable {
+				edited[at] = diff.Link{Kind: diff.Edited, From: int32(j), To: int32(j + 1)}
+			}
+		}
+	}
+	return edited
+}

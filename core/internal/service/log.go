@@ -1,0 +1,144 @@
+package service
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Log lists tasklets.
+func (s *Service) Log(params api.LogParams) (api.Log, error) {
+	defer s.registry.Release()
+	st, err := s.registry.At(params.Dir)
+	if err != nil {
+		return api.Log{}, err
+	}
+	filter, err := s.newFilter(st, params)
+	if err != nil {
+		return api.Log{}, err
+	}
+	c := &catalogue{store: st}
+	entries, err := c.all()
+	if err != nil {
+		return api.Log{}, err
+	}
+	log := api.Log{Tasklets: []api.Tasklet{}}
+	var oldest store.Position
+	for _, entry := range entries {
+		if params.Limit > 0 && len(log.Tasklets) == params.Limit {
+			break
+		}
+		if !filter.passesEvidence(entry) {
+			continue
+		}
+		if tasklet := c.describe(entry, false); filter.passesConversation(tasklet) {
+			if params.Brief {
+				tasklet.Prompts = []api.Prompt{}
+			}
+			log.Tasklets, oldest = append(log.Tasklets, tasklet), entry.position
+		}
+	}
+	if !params.Brief {
+		err = s.addCommits(st, log.Tasklets, oldest)
+	}
+	log.Warnings = c.warnings
+	return log, err
+}
+
+// addCommits fills in the commits of tasklets that were all recorded from a position on.
+func (s *Service) addCommits(st *store.Store, tasklets []api.Tasklet, since store.Position) error {
+	head, err := st.Repo.Head()
+	if err != nil || len(tasklets) == 0 {
+		return err
+	}
+	commits, err := s.engine(st).Commits(head, since)
+	for i := range tasklets {
+		tasklets[i].Commits = append([]string{}, commits[tasklets[i].ID]...)
+	}
+	return err
+}
+
+type filter struct {
+	api.LogParams
+	brought, paths []string
+	since, until   time.Time
+	grep           *regexp.Regexp
+}
+
+func (s *Service) newFilter(st *store.Store, params api.LogParams) (*filter, error) {
+	f := &filter{LogParams: params}
+	var err error
+	if params.Limit < 0 {
+		return nil, api.Errorf(api.CodeUsage, "the limit %d is negative", params.Limit)
+	}
+	if f.since, err = parseTime(params.Since); err != nil {
+		return nil, err
+	}
+	if f.until, err = parseTime(params.Until); err != nil {
+		return nil, err
+	}
+	if params.Grep != "" {
+		if _, err := regexp.Compile(params.Grep); err != nil {
+			return nil, api.Errorf(api.CodeUsage, "the pattern cannot be read: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		}
+		if f.grep, err = regexp.Compile("(?im)" + params.Grep); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range params.Paths {
+		inside, err := s.registry.Inside(st, params.Dir, path)
+		if err != nil {
+			return nil, err
+		}
+		f.paths = append(f.paths, inside)
+	}
+	if params.Commit == "" {
+		return f, nil
+	}
+	commit, err := st.Repo.Resolve(params.Commit)
+	if err == nil {
+		f.brought, err = s.engine(st).Brought(commit)
+	}
+	return f, err
+}
+
+func parseTime(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	parsed, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return parsed, api.Errorf(api.CodeUsage, "the time %q is not RFC 3339", text)
+	}
+	return parsed, nil
+}
+
+func (f *filter) passesEvidence(e *entry) bool {
+	inPaths := func(file string) bool {
+		return slices.ContainsFunc(f.paths, func(path string) bool { return gitpath.Within(file, path) })
+	}
+	return strings.HasPrefix(e.session, f.Session) &&
+		(f.Commit == "" || slices.Contains(f.brought, e.id)) &&
+		(len(f.paths) == 0 || slices.ContainsFunc(e.files, inPaths))
+}
+
+func (f *filter) passesConversation(t api.Tasklet) bool {
+	when, _ := parseTime(t.Timestamp) // Recording has checked it.
+	ofModel := func(p api.Prompt) bool { return strings.Contains(strings.ToLower(p.Model), strings.ToLower(f.Model)) }
+	return !when.Before(f.since) && (f.Until == "" || !when.After(f.until)) &&
+		(f.Model == "" || slices.ContainsFunc(t.Prompts, ofModel)) &&
+		(f.grep == nil || slices.ContainsFunc(t.Prompts, f.matches))
+}
+
+func (f *filter) matches(p api.Prompt) bool {
+	texts := []string{p.Text, p.Reply}
+	for _, question := range p.Questions {
+		texts = slices.Concat(texts, []string{question.Text}, question.Options, question.Answers)
+	}
+	return slices.ContainsFunc(texts, f.grep.MatchString)
+}
