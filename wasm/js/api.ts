@@ -127,6 +127,11 @@ export interface Event {
   /** Paths are the only files that the call can change. When absent, it can change any. */
   paths?: string[];
   /**
+   * Command is a shell call's command line. It is not stored. One that does
+   * not mention git is not suspected of having copied from old commits.
+   */
+  command?: string;
+  /**
    * PID is the agent's process. Once that has died, its open windows no
    * longer keep other sessions from claiming their changes.
    */
