@@ -45,8 +45,6 @@ The JSON is that of blame, with the lines themselves in "text".`,
 		switch {
 		case blame.Binary:
 			return fmt.Errorf("%s is binary, so it has no lines", blame.Path)
-		case params.Start > blame.Lines:
-			return fmt.Errorf("%s has only %s", blame.Path, plural(blame.Lines, "line"))
 		case *asJSON:
 			return a.printJSON(blame)
 		}
