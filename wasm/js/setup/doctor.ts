@@ -56,7 +56,7 @@ async function checkStore(client: Client, dir: string): Promise<Finding> {
     const { store } = await client.call("status", { dir });
     const { tasklets, problems } = await client.call("verify", { dir });
     if (problems.length > 0) {
-      const fix = `The other records still work. Restore ${store} from a backup, or move it away to start afresh.`;
+      const fix = `The other records still work. To get these back, restore ${store} from a backup.`;
       return { name, status: "broken", detail: problems.join("\n"), fix };
     }
     if (!existsSync(store)) return { name, status: "ok", detail: "none yet; an agent's first prompt here creates it" };

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, cpSync, existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { openCodeBinary, runOpenCode } from "../../../../scripts/testing/opencode.ts";
@@ -122,4 +122,14 @@ test("doctor names what is missing", () => {
     Module: { status: "broken" },
     "OpenCode plugin": { status: "broken", detail: expect.stringContaining("which is missing") },
   });
+});
+
+test("doctor finds a damaged record", () => {
+  const prompt = { event: "prompt", session_id: "s", prompt_id: "p", type: "build", text: "Greet" };
+  const input = JSON.stringify({ ...prompt, timestamp: "2026-03-14T09:00:00Z" });
+  spawnSync(process.execPath, [join(dist, "tracelet.js"), "record"], { cwd: repo.dir, env: sandbox.env, input });
+  expect(doctor().Store).toMatchObject({ status: "ok", detail: expect.stringContaining("0 tasklets") });
+
+  appendFileSync(repo.path(".git/tracelet/evidence.jsonl"), "not a record\n");
+  expect(doctor().Store).toMatchObject({ status: "broken", detail: expect.stringContaining("evidence.jsonl") });
 });
