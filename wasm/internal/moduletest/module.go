@@ -111,3 +111,11 @@ func pruneCache(cache string) {
 		}
 	}
 }
+
+// Root is the project's folder.
+func Root(t testing.TB) string {
+	t.Helper()
+	root, err := projectRoot()
+	check(t, err)
+	return root
+}

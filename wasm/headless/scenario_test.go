@@ -1,0 +1,29 @@
+package headless_test
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/tracelet/tracelet/wasm/internal/scenario"
+)
+
+var (
+	native   = flag.Bool("native", false, "run scenarios on the core as ordinary Go code, for speed and coverage")
+	reftable = flag.Bool("reftable", false, "run scenarios in repositories that use reftable")
+)
+
+// TestScenarios runs the scripts that testdata/README.md describes.
+func TestScenarios(t *testing.T) {
+	run := func(name, folder string, options scenario.Options) {
+		options.Native, options.Reftable = *native, *reftable
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			scenario.Run(t, "testdata/"+folder, options)
+		})
+	}
+	for _, folder := range []string{"capture", "edits", "history", "agent-git", "repositories"} {
+		run(folder, folder, scenario.Options{})
+	}
+	// What git did in a shell call is hardest to tell when neither its command line nor a reflog says.
+	run("few-clues", "agent-git", scenario.Options{Terse: true, NoReflog: true})
+}
