@@ -64,6 +64,19 @@ export function columnSuite() {
     await eventually(() => vscode.editor.locator(".codicon-debug-breakpoint").count()).toBe(1);
   });
 
+  test("a marker beside an empty line has a hover and can be clicked", async () => {
+    const folder = repository({ "gap.py": "import sys\n" });
+    agent(folder).play({ text: "Print the arguments", files: { "gap.py": "import sys\n\nprint(sys.argv[1:])\n" } });
+    await blame(folder.path("gap.py"));
+    await eventually(async () => (await vscode.rows())[1]).toMatchObject({ code: "", label: "Print the arguments" });
+    await vscode.pointAt(2);
+    await eventually(() => vscode.page.locator(".monaco-hover:visible").allInnerTexts()).toEqual([
+      expect.stringContaining("Print the arguments"),
+    ]);
+    await vscode.clickMarker(2);
+    await eventually(() => panelText("h1")).toMatch(/^Line 2\s1 tasklet$/);
+  });
+
   test("markers follow typing that is not saved", async () => {
     const folder = await blamedCart();
     await vscode.goToLine(6);

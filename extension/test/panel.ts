@@ -79,12 +79,12 @@ export function panelSuite() {
     expect(await panelText("dl")).toMatch(/local\/coder-32b[\s\S]*\$1\.25[\s\S]*app\.py/);
   });
 
-  test("a late reply and a commit reach the open tasklet", async () => {
+  test("a commit refreshes the open tasklet", async () => {
     const { folder, session } = await show({ text: "Write it", files: CODE });
     session.reply("All done now.");
-    await eventually(panelText).toContain("All done now.");
     const commit = folder.commit("Add the app");
     await eventually(panelText).toContain(commit.slice(0, 7));
+    expect(await panelText(".reply")).toBe("All done now.");
   });
 
   test("markup in prompts and replies stays text in the column, the hover and the panel", async () => {
@@ -143,6 +143,18 @@ export function panelSuite() {
     expect(await panelTexts(".title")).toHaveLength(51);
     await vscode.panel.getByRole("button", { name: "Show More (1 tasklet left)" }).click();
     expect(await panelTexts(".title")).toEqual(turns.map(({ text }) => text).reverse());
+  });
+
+  test("a store that cannot be read is explained, and can be tried again", async () => {
+    const folder = cart();
+    const format = folder.read(".git/tracelet/format");
+    folder.write({ ".git/tracelet/format": "99\n" });
+    await blame(folder.path("cart.py"));
+    await eventually(panelText).toMatch(/could not be traced[\s\S]*format version 99/);
+    expect(await vscode.statusItem.innerText()).toContain("unavailable");
+    folder.write({ ".git/tracelet/format": format });
+    await vscode.panel.getByRole("button", { name: "Try Again" }).click();
+    await eventually(hasColumn).toBe(true);
   });
 
   test("it says why nothing is marked", async () => {

@@ -26,22 +26,23 @@ export class Recorder {
   ) {}
 
   play(...turns: Turn[]): void {
+    // Each batch costs a process, so events wait until a file has to be written.
+    const events: Event[] = [];
     for (const { text, reply, question, files, minutesAgo = 0, cost } of turns) {
       const prompt_id = `prompt-${++this.prompts}`;
       const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString();
       const type = files ? "build" : "plan";
-      const before: Event[] = [{ event: "prompt", prompt_id, type, text, timestamp, model: this.model }];
-      const after: Event[] = [];
-      if (question) before.push({ event: "question", prompt_id, ...question });
+      events.push({ event: "prompt", prompt_id, type, text, timestamp, model: this.model });
+      if (question) events.push({ event: "question", prompt_id, ...question });
       if (files) {
-        this.send(...before.splice(0), { event: "tool-start", call_id: prompt_id, paths: Object.keys(files) });
+        this.send(...events.splice(0), { event: "tool-start", call_id: prompt_id, paths: Object.keys(files) });
         this.repository.write(files);
-        after.push({ event: "tool-end", call_id: prompt_id });
+        events.push({ event: "tool-end", call_id: prompt_id });
       }
-      if (reply) after.push({ event: "reply", prompt_id, text: reply });
-      if (cost) after.push({ event: "usage", prompt_id, cost });
-      this.send(...before, ...after);
+      if (reply) events.push({ event: "reply", prompt_id, text: reply });
+      if (cost) events.push({ event: "usage", prompt_id, cost });
     }
+    this.send(...events);
   }
 
   /** Adds a reply to the latest prompt, as a model does once its edits are done. */
