@@ -183,12 +183,15 @@ func (t treeFiles) changed(parent objects.ID) []objects.Delta {
 	return deltas
 }
 
+// maxNeighbour is the size above which another file of the work tree is not searched for moved lines.
+const maxNeighbour = 8 << 20
+
 // workFiles is the work tree.
 type workFiles struct{ engine *Engine }
 
 func (w workFiles) read(path string) *diff.Text {
 	s := w.engine.store
-	if info := s.Disk.Lstat(s.Repo.Path(path)); !info.Exists || !info.Mode.IsRegular() {
+	if info := s.Disk.Lstat(s.Repo.Path(path)); !info.Exists || !info.Mode.IsRegular() || info.Size > maxNeighbour {
 		return nil
 	}
 	data, err := s.Disk.Read(s.Repo.Path(path))
@@ -198,7 +201,7 @@ func (w workFiles) read(path string) *diff.Text {
 	return diff.Parse(data)
 }
 
-// changed gives an After only to tell that the file still exists.
+// changed does not hash files: a delta's After only tells that a parent's file is still there.
 func (w workFiles) changed(parent objects.ID) []objects.Delta {
 	s := w.engine.store
 	status, err := s.Repo.Status("")
@@ -210,6 +213,9 @@ func (w workFiles) changed(parent objects.ID) []objects.Delta {
 			delta.After = delta.Before
 		}
 		deltas = append(deltas, delta)
+	}
+	for _, path := range status.Untracked {
+		deltas = append(deltas, objects.Delta{Path: path})
 	}
 	return deltas
 }

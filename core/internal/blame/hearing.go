@@ -32,7 +32,7 @@ type hearing struct {
 
 func (d *draft) hear(w witness, latest bool) *hearing {
 	h := &hearing{witness: w, draft: d, latest: latest, old: known{text: d.engine.text(w.blob())}}
-	alignment := diff.Align(h.old.text, d.text)
+	alignment, _ := alignFirmly(h.old.text, d.text)
 	h.links = alignment.Links
 	for j, gone := range alignment.Gone {
 		if gone {
@@ -226,26 +226,8 @@ func (h *hearing) believes(k *hunk) bool {
 // placed reports whether some lines have the neighbour, on either side, that they had in the witness.
 func (h *hearing) placed(first, last int) bool { return h.beside(first, -1) || h.beside(last, +1) }
 
-// beside compares the nearest lines with a letter or digit, above or below a line and its source.
 func (h *hearing) beside(i, direction int) bool {
-	next := func(text *diff.Text, at int) int {
-		for at += direction; at >= 0 && at < text.Len(); at += direction {
-			if text.Weight(at) > 0 {
-				return at
-			}
-		}
-		return -1
-	}
-	from := int(h.links[i].From)
-	if direction > 0 {
-		from = int(h.links[i].To) - 1
-	}
-	ours, theirs := next(h.draft.text, i), next(h.old.text, from)
-	if ours < 0 || theirs < 0 {
-		return ours == theirs
-	}
-	link := h.links[ours]
-	return link.Kind != diff.New && int(link.From) <= theirs && theirs < int(link.To)
+	return anchored(h.old.text, h.draft.text, h.links, i, direction)
 }
 
 // alone reports whether the block of new lines around some lines is mostly the witness's.

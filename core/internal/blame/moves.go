@@ -35,7 +35,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 	original := func(kind api.StepKind, path string) parent {
 		return parent{commit, e.blobAt(commit, path), e.parentMap(commit, path, d.bound), api.Step{Kind: kind, Path: gitpath.Quote(path)}}
 	}
-	deleted := slices.DeleteFunc(d.files.changed(commit), func(delta objects.Delta) bool {
+	deleted := slices.DeleteFunc(d.changed(commit), func(delta objects.Delta) bool {
 		return !delta.Before.Exists() || delta.After.Exists()
 	})
 	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
@@ -117,8 +117,8 @@ func (d *draft) followMoves() {
 // donors is the files that may have lost the lines: those in which windows wrote them or, if one has been renamed since, any that changed.
 func (d *draft) donors(paths []string) []string {
 	renamed := slices.ContainsFunc(paths, func(path string) bool { return d.engine.blobAt(d.first.commit, path).IsZero() })
-	if _, exists := d.engine.commit(d.first.commit); renamed && exists && !d.first.commit.IsZero() && !d.done() {
-		for _, delta := range d.files.changed(d.first.commit) {
+	if renamed && !d.done() {
+		for _, delta := range d.changed(d.first.commit) {
 			if len(paths) < maxCompared && delta.Before.Exists() && !slices.Contains(paths, delta.Path) {
 				paths = append(paths, delta.Path)
 			}
@@ -136,11 +136,13 @@ func (d *draft) take(path string, text *diff.Text, minWeight int, lineMap func()
 	if path == d.path || path == d.formerPath || d.done() {
 		return
 	}
-	var gone []bool // Nil when the whole file is gone.
-	if current := d.files.read(path); current != nil {
-		gone = diff.Align(text, current).Gone
+	if !slices.ContainsFunc(diff.Moves(text, nil, d.text, d.open()), kept) {
+		return
 	}
-	links := dropLight(d.text, diff.Moves(text, gone, d.text, d.open()), minWeight)
+	alignment, _ := alignFirmly(text, d.successor(path, text))
+	gone := alignment.Gone
+	links := diff.Moves(text, gone, d.text, d.open())
+	dropDoubtful(text, gone, links, minWeight)
 	if !slices.ContainsFunc(links, kept) {
 		return
 	}
@@ -151,19 +153,52 @@ func (d *draft) take(path string, text *diff.Text, minWeight int, lineMap func()
 	}
 }
 
-// dropLight takes back the moved blocks that weigh too little.
-func dropLight(text *diff.Text, links []diff.Link, minWeight int) []diff.Link {
-	for start := 0; start < len(links); {
-		end, weight := start, 0
-		for ; end < len(links) && kept(links[end]); end++ {
-			weight += text.Weight(end)
+// successor is what has become of another file, which may have been renamed or deleted.
+func (d *draft) successor(path string, text *diff.Text) *diff.Text {
+	if current := d.files.read(path); current != nil {
+		return current
+	}
+	compared := 0
+	for _, delta := range d.changed(d.first.commit) {
+		if delta.Before.Exists() || delta.Path == d.path || compared == maxCompared {
+			continue
 		}
-		if weight < minWeight {
+		compared++
+		if added := d.files.read(delta.Path); added != nil && diff.Overlap(text, added) >= renameOverlap {
+			return added
+		}
+	}
+	return diff.Parse(nil)
+}
+
+// changed lists the files that differ from a parent's. For the work tree that takes a scan, so it is done once.
+func (d *draft) changed(commit objects.ID) []objects.Delta {
+	if _, exists := d.engine.commit(commit); !exists {
+		return nil
+	}
+	if _, ok := d.deltas[commit]; !ok {
+		d.deltas[commit] = d.files.changed(commit)
+	}
+	return slices.Clone(d.deltas[commit])
+}
+
+// dropDoubtful takes back the moved blocks that could as well be boilerplate:
+// the light ones, and a few plain lines out of something larger that went elsewhere.
+func dropDoubtful(old *diff.Text, gone []bool, links []diff.Link, minWeight int) {
+	for start, end := 0, 0; start < len(links); start = max(end, start+1) {
+		var plain bool
+		if end, plain = plainRun(old, links, start); end == start {
+			continue
+		}
+		from, to := int(links[start].From), int(links[end-1].To)
+		weight := 0
+		for j := from; j < to; j++ {
+			weight += old.Weight(j)
+		}
+		if weight < minWeight || plain && (goneBeside(old, gone, from, -1) || goneBeside(old, gone, to-1, +1)) {
 			clear(links[start:end])
 		}
-		start = end + 1
 	}
-	return links
 }
 
 // editedBeside finds the open lines next to a moved block that resemble the line which stood there before.
@@ -176,7 +211,7 @@ func editedBeside(old *diff.Text, gone []bool, s *sheet, moved []diff.Link) map[
 		}
 		for _, pair := range [][2]int{{i - 1, int(link.From) - 1}, {i + 1, int(link.To)}} {
 			at, j := pair[0], pair[1]
-			if at >= 0 && at < len(moved) && j >= 0 && j < old.Len() && !s.settled[at] && (gone == nil || gone[j]) &&
+			if at >= 0 && at < len(moved) && j >= 0 && j < old.Len() && !s.settled[at] && gone[j] &&
 				s.text.Weight(at) > 0 && diff.Resemblance(old, j, s.text, at) >= recognisable {
 				edited[at] = diff.Link{Kind: diff.Edited, From: int32(j), To: int32(j + 1)}
 			}

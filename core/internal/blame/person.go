@@ -40,12 +40,15 @@ type draft struct {
 	first parent
 	// olds is every parent's version that has been aligned with this one.
 	olds []known
+	// last holds what the parents settle only if nothing else does.
+	last []func()
 	// inherited marks the lines that a parent settled.
 	inherited []bool
 	// likeness is, for each open line, the line of another version that it most resembles.
 	likeness map[int]likeness
 	// formerPath is the name that the file was renamed from.
 	formerPath string
+	deltas     map[objects.ID][]objects.Delta
 	search
 }
 
@@ -91,7 +94,7 @@ func (e *Engine) personMap(v version) Map {
 	}
 	d := &draft{
 		sheet: newSheet(text, v.commit.String()), version: v, engine: e, first: first,
-		inherited: make([]bool, text.Len()), likeness: map[int]likeness{},
+		inherited: make([]bool, text.Len()), likeness: map[int]likeness{}, deltas: map[objects.ID][]objects.Delta{},
 	}
 	for _, p := range parents {
 		d.inherit(p)
@@ -105,6 +108,9 @@ func (e *Engine) personMap(v version) Map {
 	d.consult(d.sameFile)
 	d.followMoves()
 	d.mendInterrupted()
+	for _, settle := range d.last {
+		settle()
+	}
 	for i, like := range d.likeness {
 		if !d.settled[i] {
 			d.owners[i] = d.after(like.owner, api.Step{Kind: api.StepEdit})
@@ -136,9 +142,10 @@ func (d *draft) inherit(p parent) {
 		return
 	}
 	old := know(d.engine.text(p.blob), p.lineMap)
-	links := diff.Align(old.text, d.text).Links
+	alignment, islands := alignFirmly(old.text, d.text)
 	d.olds = append(d.olds, old)
-	for i, link := range links {
+	d.last = append(d.last, func() { d.inheritIslands(old, islands, p.how) })
+	for i, link := range alignment.Links {
 		switch {
 		case d.settled[i]:
 		case kept(link):

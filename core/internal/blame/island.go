@@ -1,0 +1,98 @@
+package blame
+
+import (
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+)
+
+// alignFirmly is diff.Align without the islands: a few plain lines that two
+// versions share while the lines above and below them are gone. They may have
+// been left alone, or be the boilerplate of one block that replaced another.
+// It returns their links apart, by line.
+func alignFirmly(old, text *diff.Text) (diff.Alignment, map[int]diff.Link) {
+	alignment := diff.Align(old, text)
+	links, islands := alignment.Links, map[int]diff.Link{}
+	for start, end := 0, 0; start < len(links); start = max(end, start+1) {
+		var plain bool
+		if end, plain = plainRun(old, links, start); !plain ||
+			!goneBeside(old, alignment.Gone, int(links[start].From), -1) || anchored(old, text, links, start, -1) ||
+			!goneBeside(old, alignment.Gone, int(links[end-1].To)-1, +1) || anchored(old, text, links, end-1, +1) {
+			continue
+		}
+		for i := start; i < end; i++ {
+			islands[i] = links[i]
+		}
+	}
+	for i, link := range islands {
+		links[i] = diff.Link{}
+		for j := link.From; j < link.To; j++ {
+			alignment.Gone[j] = true
+		}
+	}
+	return alignment, islands
+}
+
+// plainRun finds where a run of kept lines ends, and whether anyone might have written it.
+func plainRun(old *diff.Text, links []diff.Link, start int) (end int, plain bool) {
+	weight, heaviest := 0, 0
+	for end = start; end < len(links) && kept(links[end]); end++ {
+		if end > start && (links[end].From < links[end-1].From || links[end].From > links[end-1].To) {
+			break
+		}
+		if weight < convincing {
+			line := old.Weight(int(links[end].From))
+			weight, heaviest = weight+line, max(heaviest, line)
+		}
+	}
+	return end, weight > 0 && weight < convincing && heaviest < telling
+}
+
+// anchored reports whether the nearest line with a letter or digit, above or
+// below a line, comes from the one that stood there in the old text. So does the edge of the file.
+func anchored(old, text *diff.Text, links []diff.Link, i, direction int) bool {
+	from := int(links[i].From)
+	if direction > 0 {
+		from = int(links[i].To) - 1
+	}
+	ours, theirs := nextWeighty(text, i, direction), nextWeighty(old, from, direction)
+	if ours < 0 || theirs < 0 {
+		return ours == theirs
+	}
+	link := links[ours]
+	return link.Kind != diff.New && int(link.From) <= theirs && theirs < int(link.To)
+}
+
+// nextWeighty is the nearest line with a letter or digit, above or below another, or -1.
+func nextWeighty(text *diff.Text, at, direction int) int {
+	for at += direction; at >= 0 && at < text.Len(); at += direction {
+		if text.Weight(at) > 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// inheritIslands settles a parent's islands that nothing better has claimed.
+// It leaves out boilerplate, which a person may have typed again: lines that the
+// parent repeats, or that more than one window has written or removed.
+func (d *draft) inheritIslands(old known, islands map[int]diff.Link, how api.Step) {
+	if len(islands) == 0 {
+		return
+	}
+	copies := map[uint32]int{}
+	for j := range old.text.Len() {
+		copies[old.text.Mark(j)]++
+	}
+	for i, link := range islands {
+		mark := old.text.Mark(int(link.From))
+		if !d.settled[i] && copies[mark] == 1 && len(d.engine.positions(d.engine.store.Evidence.WithMark(mark, d.bound))) <= 1 {
+			d.settle(i, d.carried(old, link, how))
+		}
+	}
+}
+
+// goneBeside reports whether the nearest line with a letter or digit, above or below another, is gone.
+func goneBeside(text *diff.Text, gone []bool, j, direction int) bool {
+	j = nextWeighty(text, j, direction)
+	return j >= 0 && gone[j]
+}

@@ -1,0 +1,101 @@
+package model
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// author is who the model says wrote a line. The zero author is a person.
+type author struct {
+	origin string
+	// prompt is the text of the prompt that last wrote it.
+	prompt string
+}
+
+// code makes up source text, and remembers who wrote it. A file is a list of
+// functions. Each has lines that occur nowhere else, and boilerplate that is the same in all.
+type code struct {
+	random  *rand.Rand
+	serial  int
+	authors map[string]author
+}
+
+var boilerplate = []string{"\tif err != nil {", "\t\treturn nil, err", "\t}"}
+
+func (c *code) word() string {
+	letters := make([]byte, 7)
+	for i := range letters {
+		letters[i] = byte('a' + c.random.IntN(26))
+	}
+	return string(letters)
+}
+
+func (c *code) own(line string, by author) string {
+	c.authors[key(line)] = by
+	return line
+}
+
+// key is a line without its layout.
+func key(line string) string { return strings.Join(strings.Fields(line), "") }
+
+func (c *code) statement(by author) string {
+	c.serial++
+	return c.own(fmt.Sprintf("\t%s := %s.%s(%d)", c.word(), c.word(), c.word(), c.serial), by)
+}
+
+func (c *code) function(by author, repetitive bool) []string {
+	lines := []string{c.own(fmt.Sprintf("func %s(%s %s) {", c.word(), c.word(), c.word()), by)}
+	if repetitive {
+		lines = append(lines, boilerplate...)
+	}
+	for range 2 + c.random.IntN(2) {
+		lines = append(lines, c.statement(by))
+	}
+	return append(lines, "}", "")
+}
+
+// tweak changes the number in a statement. A person's change makes an agent's line mixed.
+func (c *code) tweak(line string, by author) string {
+	if was := c.authors[key(line)]; by.origin == "" && was.origin != "" {
+		by = author{"mixed", was.prompt}
+	}
+	c.serial++
+	return c.own(fmt.Sprintf("%s(%d)", line[:strings.LastIndexByte(line, '(')], c.serial), by)
+}
+
+// functions cuts a file before each function.
+func functions(text string) [][]string {
+	var list [][]string
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "func ") || list == nil {
+			list = append(list, nil)
+		}
+		list[len(list)-1] = append(list[len(list)-1], strings.TrimSuffix(line, "\n"))
+	}
+	return list
+}
+
+func join(list [][]string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return strings.Join(slices.Concat(list...), "\n") + "\n"
+}
+
+// truth gives the author of each line with a letter in it, by line number. Boilerplate is its function's.
+func (c *code) truth(text string) map[int]author {
+	authors, number := map[int]author{}, 0
+	for _, function := range functions(text) {
+		for _, line := range function {
+			number++
+			if by, unique := c.authors[key(line)]; unique {
+				authors[number] = by
+			} else if strings.Contains(line, "err") {
+				authors[number] = c.authors[key(function[0])]
+			}
+		}
+	}
+	return authors
+}
