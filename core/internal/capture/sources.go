@@ -75,11 +75,16 @@ func (a *arrivals) explain(change *store.Change, blobInGit objects.ID, arrived, 
 			if err != nil || !entry.Exists() {
 				continue // A partial clone lacks some; what it lacks did not arrive.
 			}
-			if entry.ID == blobInGit || entry.ID == change.After.ID {
+			source := store.Source{Commit: commit, Path: change.Path, Blob: entry.ID}
+			identical := entry.ID == blobInGit || entry.ID == change.After.ID
+			switch {
+			case identical && a.ran:
 				return true, nil
-			}
-			if a.ran {
-				search.try(store.Source{Commit: commit, Path: change.Path, Blob: entry.ID}, confidence(trust))
+			case identical: // The agent may have edited its way back. The change is its own, and the lines are not.
+				change.Sources = []store.Source{source}
+				return false, a.store.Own(source.Blob)
+			case a.ran:
+				search.try(source, confidence(trust))
 			}
 		}
 	}

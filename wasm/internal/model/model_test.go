@@ -36,7 +36,8 @@ func TestBlameAgreesWithTheModel(outer *testing.T) {
 			"change a line": w.changeLine, "change another": w.changeLine, "delete": w.deleteFunction,
 			"move": w.moveFunction, "indent": w.indent, "rename": w.rename,
 
-			"commit": w.commitAll, "commit again": w.commitAll, "switch": w.switchBranch, "combine": w.combine,
+			"commit": w.commitAll, "commit again": w.commitAll, "switch": w.switchBranch, "switch again": w.switchBranch,
+			"combine": w.combine, "combine again": w.combine,
 			"rewrite": w.rewrite, "stash": w.stash, "discard": w.discard, "prune": w.prune, "drop the cache": w.dropCache,
 		})
 		w.dropCache(t)
@@ -173,21 +174,23 @@ func (w *world) commitAll(t *rapid.T) { w.actor(t).tool(func() { w.commit(t) }) 
 
 func (w *world) switchBranch(t *rapid.T) {
 	w.commit(t)
-	branch := rapid.SampledFrom(append(w.branches, fmt.Sprint("topic", len(w.branches)))).Draw(t, "branch")
+	branch := rapid.SampledFrom(append(slices.Clone(w.others), fmt.Sprint("topic", len(w.others)))).Draw(t, "branch")
 	w.actor(t).tool(func() {
-		if slices.Contains(w.branches, branch) {
-			w.git(t, "switch", branch)
-		} else {
+		if !w.git(t, "switch", branch) {
 			w.git(t, "switch", "--create", branch)
-			w.branches = append(w.branches, branch)
 		}
 	})
+	w.others = append(slices.DeleteFunc(w.others, func(other string) bool { return other == branch }), w.branch)
+	w.branch = branch
 }
 
 // combine brings in another branch, and gives up on a conflict.
 func (w *world) combine(t *rapid.T) {
+	if len(w.others) == 0 {
+		t.Skip("one branch")
+	}
 	w.commit(t)
-	branch := rapid.SampledFrom(w.branches).Draw(t, "branch")
+	branch := rapid.SampledFrom(w.others).Draw(t, "branch")
 	how := rapid.SampledFrom([]string{"merge --no-edit", "merge --squash", "rebase", "cherry-pick", "cherry-pick --no-commit"}).Draw(t, "how")
 	w.actor(t).tool(func() {
 		if !w.git(t, append(strings.Fields(how), branch)...) && !w.git(t, "rebase", "--abort") {

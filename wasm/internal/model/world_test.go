@@ -19,17 +19,18 @@ import (
 // world is a real repository with Tracelet recording in it.
 type world struct {
 	code
-	dir      string
-	host     host.Host
-	core     *core.Core
-	branches []string
+	dir    string
+	host   host.Host
+	core   *core.Core
+	branch string
+	others []string
 }
 
 func newWorld(outer *testing.T, t *rapid.T) *world {
 	repo := moduletest.NewRepo(outer)
 	w := &world{
 		code: code{random: rand.New(rand.NewPCG(1, 2)), authors: map[string]author{}},
-		dir:  repo.Dir, host: repo.Host, core: core.New(repo.Host), branches: []string{"main"},
+		dir:  repo.Dir, host: repo.Host, core: core.New(repo.Host), branch: "main",
 	}
 	for _, name := range []string{"a.go", "b.go"} {
 		w.write(t, name, [][]string{w.function(author{}, true), w.function(author{}, false), w.function(author{}, true)})
