@@ -97,12 +97,12 @@ export class Conversation {
 
   /**
    * Withdraws a prompt once its undo is final, which is when OpenCode deletes the message. It may
-   * date from an earlier process, so only a message known to be no prompt is passed over.
+   * date from an earlier process, so the core is left to say that a message is no prompt of its.
    */
   removed(sessionID: string, messageID: string): void {
     if (this.sessions.step(sessionID, messageID) || this.sessions.isChild(sessionID)) return;
     if (!this.recorder.inRepository) return;
-    void this.recorder.send({ event: "undo", session_id: sessionID, prompt_id: messageID });
+    void this.recorder.send({ event: "undo", session_id: sessionID, prompt_id: messageID }, "usage");
   }
 
   idle(sessionID: string): void {

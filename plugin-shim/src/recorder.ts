@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Event, Recorded } from "../../wasm/js/api.ts";
+import type { Code, Event, Recorded } from "../../wasm/js/api.ts";
 import { type Client, CoreError } from "../../wasm/js/client.ts";
 import type { Notices } from "./notices.ts";
 
@@ -43,11 +43,11 @@ export class Recorder {
     }
   }
 
-  /** Queues an event. The result, which may never come, is whether it was stored. */
-  send(event: Event): Promise<boolean> {
+  /** Queues an event, and tells in the end whether it was stored. An `expected` failure is no fault. */
+  send(event: Event, expected?: Code): Promise<boolean> {
     const stored = this.core.call("record", { dir: this.dir, event }).then(
       (result) => this.stored(result),
-      (error: unknown) => this.failed(error),
+      (error: unknown) => (expected && hasCode(error, expected) ? false : this.failed(error)),
     );
     this.last = stored;
     return stored;

@@ -12,14 +12,14 @@ const patchText = [
 ].join("\r\n");
 
 test.each([
-  ["read", { filePath: "a.txt" }, "none"],
-  ["edit", { filePath: "a.txt" }, ["a.txt"]],
-  ["apply_patch", { patchText }, ["a b.txt", "c.txt", "d.txt"]],
-  ["bash", { command: "ls" }, "any"],
-  ["files_write", { filePath: "a.txt" }, "any"],
-  ["write", { path: "another plugin's own write tool" }, "any"],
-  ["write", { filePath: "" }, "any"],
-  ["apply_patch", null, "any"],
+  ["read", { filePath: "a.txt" }, undefined],
+  ["edit", { filePath: "a.txt" }, { paths: ["a.txt"] }],
+  ["apply_patch", { patchText }, { paths: ["a b.txt", "c.txt", "d.txt"] }],
+  ["bash", { command: "ls" }, { command: "ls" }],
+  ["files_write", { filePath: "a.txt" }, {}],
+  ["write", { path: "another plugin's own write tool" }, {}],
+  ["write", { filePath: "" }, {}],
+  ["apply_patch", null, {}],
 ])("reach of %s with %j", (tool, args, expected) => {
   expect(reach(tool, args)).toEqual(expected);
 });

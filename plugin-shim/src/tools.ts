@@ -1,3 +1,5 @@
+import type { Event } from "../../wasm/js/api.ts";
+
 /** OpenCode's own tools that change no file. A subagent's calls are reported one by one. */
 const READ_ONLY = new Set([
   "codesearch",
@@ -23,13 +25,14 @@ const READ_ONLY = new Set([
 
 const PATCH_HEADER = /^\*\*\* (?:Add File|Update File|Delete File|Move to):([^\n]*)/gm;
 
-/** The files that a call can change: none, any, or only those listed. */
-export type Reach = "none" | "any" | string[];
+/** What is known of a call before it runs. Without paths it can change any file. */
+export type Reach = Pick<Event, "paths" | "command">;
 
-/** A tool or arguments that are not known here can change any file. */
-export function reach(tool: string, args: unknown): Reach {
-  if (READ_ONLY.has(tool)) return "none";
-  const { filePath, patchText } = (args ?? {}) as Record<string, unknown>;
+/** Gives nothing for a call that only reads. An unknown tool, or unknown arguments, may do anything. */
+export function reach(tool: string, args: unknown): Reach | undefined {
+  if (READ_ONLY.has(tool)) return undefined;
+  const { command, filePath, patchText } = (args ?? {}) as Record<string, unknown>;
+  if (tool === "bash" && typeof command === "string") return { command };
   let paths: string[] = [];
   if ((tool === "edit" || tool === "write") && typeof filePath === "string") {
     paths = [filePath];
@@ -37,5 +40,5 @@ export function reach(tool: string, args: unknown): Reach {
     paths = Array.from(patchText.matchAll(PATCH_HEADER), ([, path = ""]) => path.trim());
   }
   paths = [...new Set(paths)].filter((path) => path !== "");
-  return paths.length > 0 ? paths : "any";
+  return paths.length > 0 ? { paths } : {};
 }

@@ -50,7 +50,7 @@ const afterLimit = (work) => Promise.all([work, vi.advanceTimersByTimeAsync(LIMI
 test("a window that opened late claims nothing, though the core has caught up by its end", async () => {
   const { windows, sent, stall, notices } = rig();
   const wake = stall();
-  await afterLimit(windows.started(call, turn, "any"));
+  await afterLimit(windows.started(call, turn, {}));
   await wake();
   await windows.returned(call);
   expect(sent).toEqual(["tool-start", "tool-abort"]);
@@ -60,19 +60,19 @@ test("a window that opened late claims nothing, though the core has caught up by
 test("only the first call waits for a stalled core, and tracing resumes when it wakes", async () => {
   const { windows, sent, stall } = rig();
   const wake = stall();
-  await afterLimit(windows.started(call, turn, "any"));
-  await windows.started({ ...call, callID: "second" }, turn, "any");
+  await afterLimit(windows.started(call, turn, {}));
+  await windows.started({ ...call, callID: "second" }, turn, {});
   expect(sent.filter((event) => event === "tool-start")).toHaveLength(1);
 
   await wake();
-  await windows.started({ ...call, callID: "third" }, turn, "any");
+  await windows.started({ ...call, callID: "third" }, turn, {});
   await windows.returned({ ...call, callID: "third" });
   expect(sent.slice(-2)).toEqual(["tool-start", "tool-end"]);
 });
 
 test("a window whose end would sit in the queue claims nothing", async () => {
   const { windows, recorder, sent, stall } = rig();
-  await windows.started(call, turn, "any");
+  await windows.started(call, turn, {});
   stall();
   recorder.send({ event: "prompt" });
   await afterLimit(windows.returned(call));
@@ -81,7 +81,7 @@ test("a window whose end would sit in the queue claims nothing", async () => {
 
 test("a window that restarts late after a permission prompt claims nothing", async () => {
   const { windows, sent, stall } = rig();
-  await windows.started(call, turn, ["a.txt"]);
+  await windows.started(call, turn, { paths: ["a.txt"] });
   windows.permissionAsked({ id: "ask", sessionID: "s", tool: call });
   const wake = stall();
   windows.permissionAnswered("ask", true);
@@ -92,7 +92,7 @@ test("a window that restarts late after a permission prompt claims nothing", asy
 
 test("an aborted tool that never returns claims nothing", async () => {
   const { windows, sent } = rig();
-  await windows.started(call, turn, "any");
+  await windows.started(call, turn, {});
   await windows.updated({ ...call, tool: "bash", state: { status: "error", metadata: { interrupted: true } } });
   expect(sent).toEqual(["tool-start"]);
   await vi.runAllTimersAsync();
@@ -102,7 +102,7 @@ test("an aborted tool that never returns claims nothing", async () => {
 
 test("the end of a !command opens no window for a call that awaits permission", async () => {
   const { windows, sent } = rig();
-  await windows.started(call, turn, "any");
+  await windows.started(call, turn, {});
   windows.permissionAsked({ id: "ask", sessionID: "s", tool: call });
   await windows.shellStarting({ sessionID: "other", callID: "mine" });
   await windows.idle("other");

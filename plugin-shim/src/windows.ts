@@ -40,12 +40,11 @@ export class Windows {
 
   constructor(private readonly recorder: Pick<Recorder, "send" | "sendInTime" | "sendBlocking" | "caughtUp">) {}
 
-  async started(id: ToolCall, turn: Turn | undefined, reach: Reach): Promise<void> {
+  async started(id: ToolCall, turn: Turn | undefined, reach: Reach | undefined): Promise<void> {
     const call: Call = { asking: new Set() };
     this.calls.set(keyOf(id), call);
-    if (!turn || reach === "none") return;
-    call.start = { event: "tool-start", ...turn, pid: process.pid };
-    if (reach !== "any") call.start.paths = reach;
+    if (!turn || !reach) return;
+    call.start = { event: "tool-start", ...turn, ...reach, pid: process.pid };
     await this.open(call, (event) => this.recorder.sendInTime(event));
   }
 

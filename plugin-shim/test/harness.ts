@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, expect } from "vitest";
 import { OpenCode } from "../../scripts/testing/opencode.ts";
 import { projectRoot, Sandbox, until } from "../../scripts/testing/sandbox.ts";
 import { ScriptedModel } from "../../scripts/testing/scripted-model.ts";
@@ -31,6 +31,13 @@ export async function openWindows(repo) {
   return status.open_windows;
 }
 
+/** The plugin's faults in OpenCode's log. */
+export function faults(sandbox) {
+  const dir = join(sandbox.env.XDG_DATA_HOME, "opencode", "log");
+  const lines = readdirSync(dir).flatMap((name) => readFileSync(join(dir, name), "utf8").split("\n"));
+  return lines.filter((line) => /level=ERROR.*tracelet: /.test(line));
+}
+
 export const texts = (tasklet) => tasklet.prompts.map(({ text }) => text);
 
 /** A place where a shell command stops until the test lets it go on. */
@@ -57,7 +64,8 @@ export function useSetup() {
 }
 
 /**
- * Gives a file's tests one OpenCode server. The result makes a repository with a session in it;
+ * Gives a file's tests one OpenCode server, on which no fault may occur.
+ * The result makes a repository with a session in it;
  * `config` becomes the repository's own opencode.json.
  */
 export function useOpenCode(env = {}) {
@@ -66,7 +74,10 @@ export function useOpenCode(env = {}) {
   beforeAll(async () => {
     server = await OpenCode.start({ ...setup, env });
   });
-  afterAll(() => server?.stop());
+  afterAll(async () => {
+    await server?.stop();
+    expect(faults(setup.sandbox)).toEqual([]);
+  });
 
   return async ({ files = {}, config = {}, folder = "" } = {}) => {
     const settings = JSON.stringify({ $schema: "https://opencode.ai/config.json", ...config });

@@ -1,11 +1,11 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { OpenCode, pluginEntry, runOpenCode } from "../../scripts/testing/opencode.ts";
 import { projectRoot, until } from "../../scripts/testing/sandbox.ts";
 import { tool } from "../../scripts/testing/scripted-model.ts";
-import { texts, traces, useSetup } from "./harness.ts";
+import { faults, texts, traces, useSetup } from "./harness.ts";
 
 const setup = useSetup();
 const writes = (path) => ({ tools: [tool.write(path, `The text of ${path}\n`)] });
@@ -32,11 +32,6 @@ async function serve(plugins, env = {}) {
   const server = await OpenCode.start({ ...setup, env, config: { plugin } });
   onTestFinished(() => server.stop());
   return { server, toasts: () => observer.read("toasts").split("\n").filter(Boolean).map(JSON.parse) };
-}
-
-function openCodeLog() {
-  const dir = join(setup.sandbox.env.XDG_DATA_HOME, "opencode", "log");
-  return readdirSync(dir).reduce((text, name) => text + readFileSync(join(dir, name), "utf8"), "");
 }
 
 test("opencode run loses nothing on exit, and its prompts are recorded as typed", async () => {
@@ -76,7 +71,7 @@ test("a broken module fails no prompt or tool, and is logged and shown once", as
   await server.close(repo.dir);
 
   expect(toasts()).toEqual([expect.stringContaining("tracelet doctor")]);
-  await until("the fault to be logged", () => /tracelet: .*tracelet\.wasm/.test(openCodeLog()));
+  await until("the fault to be logged", () => faults(setup.sandbox).some((line) => line.includes("tracelet.wasm")));
 });
 
 test("opencode run reports a fault once on stderr, and still succeeds", async () => {

@@ -142,16 +142,16 @@ test.each([
   ["denied", (session) => session.permit("reject")],
   ["aborted", (session) => session.post("abort")],
 ])("a call %s at its permission prompt claims nothing", async (_, refuse) => {
-  const { ask, session, repo, quit, log } = await start({ config: ASK });
+  const { ask, session, repo, quit, log } = await start({ config: { permission: { bash: "ask" } } });
   const turn = ask("Ask in vain", [one(tool.bash("echo Never > a.txt"))]);
   await session.asked("permission");
   repo.write({ "a.txt": BY_HAND });
   await refuse(session);
   await turn;
-  await Promise.all([ask("Ask again", [one(tool.write("b.txt", "Allowed\n"))]), session.permit("once")]);
+  await ask("Try another way", [one(tool.write("b.txt", "Allowed\n"))]);
   await quit();
 
-  expect(log()).toMatchObject([{ files: ["b.txt"], prompts: [{ text: "Ask in vain" }, { text: "Ask again" }] }]);
+  expect(log()).toMatchObject([{ files: ["b.txt"], prompts: [{ text: "Ask in vain" }, { text: "Try another way" }] }]);
 });
 
 test.each([

@@ -1,9 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
-import { get } from "node:http";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { Folder, projectRoot, type Sandbox, until } from "./sandbox.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
@@ -58,8 +56,6 @@ function offline({ sandbox, model, config, env }: Setup): Record<string, string>
   return {
     ...sandbox.env,
     ...Object.fromEntries(disabled.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
-    // With its watcher on, OpenCode sometimes never finishes closing a folder, even with no plugin.
-    OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: "1",
     npm_config_offline: "true",
     // The model refuses to be a proxy, so a request meant for another host ends on loopback.
     HTTP_PROXY: model.url,
@@ -159,19 +155,10 @@ export class OpenCode {
     return new Session(this, dir, id);
   }
 
-  /** Closes a folder. That waits for the plugin, so all it was told is stored afterwards. */
+  /** Closes `dir` and every other open folder. That waits for the plugin, so all is stored afterwards. */
   async close(dir: string): Promise<void> {
-    const [events] = await once(get(`${this.url}/global/event`, { agent: false }), "response");
-    let disposing: Promise<unknown> | undefined;
-    // The request is answered before the work is done. Only an event tells of its end.
-    for await (const line of createInterface({ input: events })) {
-      if (!line.startsWith("data:")) continue;
-      disposing ??= this.request(dir, "/instance/dispose", {});
-      await disposing;
-      const { directory, payload } = JSON.parse(line.slice("data:".length));
-      if (payload.type === "server.instance.disposed" && directory === dir) break;
-    }
-    events.on("error", () => {}).destroy();
+    // The route for one folder answers before its work is done.
+    await this.request(dir, "/global/dispose", {});
   }
 
   async stop(): Promise<void> {
