@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ type author struct {
 	// prompt is the text of the prompt that last wrote it.
 	prompt string
 }
+
+// unknown is for lines that git has applied twice, since the model knows lines by their text.
+var unknown = author{origin: "unknown"}
 
 // code makes up source text, and remembers who wrote it. A file is a list of
 // functions. Each has lines that occur nowhere else, and boilerplate that is the same in all.
@@ -58,7 +62,9 @@ func (c *code) function(by author, repetitive bool) []string {
 
 // tweak changes the number in a statement. A person's change makes an agent's line mixed.
 func (c *code) tweak(line string, by author) string {
-	if was := c.authors[key(line)]; by.origin == "" && was.origin != "" {
+	if was := c.authors[key(line)]; was == unknown {
+		by = unknown
+	} else if by.origin == "" && was.origin != "" {
 		by = author{"mixed", was.prompt}
 	}
 	c.serial++
@@ -97,5 +103,17 @@ func (c *code) truth(text string) map[int]author {
 			}
 		}
 	}
+	maps.DeleteFunc(authors, func(_ int, by author) bool { return by == unknown })
 	return authors
+}
+
+// forgetDuplicates gives up on the lines that occur twice in the code base.
+func (c *code) forgetDuplicates(text string) {
+	seen := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if _, unique := c.authors[key(line)]; unique && seen[key(line)] {
+			c.own(line, unknown)
+		}
+		seen[key(line)] = true
+	}
 }

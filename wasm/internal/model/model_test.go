@@ -45,6 +45,11 @@ func TestBlameAgreesWithTheModel(outer *testing.T) {
 }
 
 func (w *world) check(t *rapid.T) {
+	var all strings.Builder
+	for _, name := range w.files(t) {
+		all.WriteString(w.read(t, name))
+	}
+	w.forgetDuplicates(all.String())
 	for _, name := range w.files(t) {
 		text := w.read(t, name)
 		want, got := w.truth(text), w.blame(t, w.core, name)
