@@ -39,13 +39,14 @@ type Engine struct {
 func New(s *store.Store) *Engine {
 	return &Engine{
 		store: s, cache: newCache(s),
-		texts: lru.New[objects.ID, *diff.Text](24 << 20), commits: lru.New[objects.ID, objects.Commit](4 << 20),
+		texts: lru.New[objects.ID, *diff.Text](24 << 20),
 	}
 }
 
 // derive runs one call.
 func derive[T any](e *Engine, call func() T) (result T, err error) {
-	e.err, e.walk = nil, newWalk()
+	// Commits are not kept between calls, since git may have pruned them.
+	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](4<<20)
 	if traced, err := e.store.Evidence.HasWindows(); err != nil || !traced {
 		return result, err
 	}

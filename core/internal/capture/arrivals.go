@@ -9,14 +9,10 @@ import (
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-const (
-	maxStashes = 32
-	maxMoves   = 1000
-)
+const maxStashes = 32
 
 // gitState is what a shell window notes at its start, to tell afterwards what git did.
 type gitState struct {
@@ -30,7 +26,7 @@ type gitState struct {
 	Mentioned *bool `json:"mentioned,omitempty"`
 }
 
-func readGitState(s *store.Store, survey surveyed, command string) (*gitState, error) {
+func readGitState(s *store.Store, survey surveyed, command string) *gitState {
 	state := &gitState{Index: s.Repo.IndexStamp(), Reflog: s.Repo.ReflogMark(), Staged: map[gitpath.Path]objects.ID{}}
 	state.Tips = survey.tips[:min(len(survey.tips), guessTips)]
 	if command != "" {
@@ -41,17 +37,21 @@ func readGitState(s *store.Store, survey surveyed, command string) (*gitState, e
 			state.Staged[gitpath.Path(changed.Path)] = changed.Staged.ID
 		}
 	}
-	if !survey.stashed {
-		return state, nil
+	if survey.stashed {
+		state.Stashes = readStashes(s)
 	}
-	stashes, err := s.Repo.Stashes(maxStashes)
-	for _, id := range stashes {
-		state.Stashes = append(state.Stashes, id)
+	return state
+}
+
+// readStashes lists the commits that hold stashed files, newest first.
+func readStashes(s *store.Store) (commits []objects.ID) {
+	for _, id := range s.Repo.Stashes(maxStashes) {
+		commits = append(commits, id)
 		if stash, err := objects.ReadCommit(s, id); err == nil && len(stash.Parents) > 2 {
-			state.Stashes = append(state.Stashes, stash.Parents[2]) // Its untracked files.
+			commits = append(commits, stash.Parents[2]) // Its untracked files.
 		}
 	}
-	return state, err
+	return commits
 }
 
 // arrivals is what git did during a shell window.
@@ -60,6 +60,10 @@ type arrivals struct {
 	window *window
 	// ran is whether git is known to have run.
 	ran bool
+	// moves counts the entries that it added to HEAD's reflog.
+	moves int
+	// renamed has the former names of some paths.
+	renamed map[string][]string
 	// commits is those whose content git certainly brought into the work tree, oldest first.
 	commits []objects.ID
 	// committed is each path's versions in the commits that the agent made.
@@ -77,13 +81,15 @@ type committedVersion struct {
 func readArrivals(s *store.Store, w *window, head objects.ID) (*arrivals, error) {
 	a := &arrivals{store: s, window: w, committed: map[string][]committedVersion{}}
 	moves, err := s.Repo.MovesSince(w.Git.Reflog)
-	if err == nil && len(moves) == 0 && head != w.Snapshot.Base {
+	a.moves = len(moves)
+	staged := s.Repo.IndexStamp() != w.Git.Index
+	if err == nil && len(moves) == 0 && (head != w.Snapshot.Base || staged && w.Git.Reflog == 0) {
 		moves, err = inferMoves(s, w, head)
 	}
 	if err != nil {
 		return nil, err
 	}
-	a.ran = len(moves) > 0 || s.Repo.IndexStamp() != w.Git.Index || w.Git.Mentioned != nil && *w.Git.Mentioned
+	a.ran = len(moves) > 0 || staged || w.Git.Mentioned != nil && *w.Git.Mentioned
 	for _, move := range moves {
 		if !move.Authored {
 			a.add(move.To)
@@ -95,7 +101,38 @@ func readArrivals(s *store.Store, w *window, head objects.ID) (*arrivals, error)
 		a.made = append(a.made, head)
 	}
 	a.add(s.Repo.Incoming()...)
-	return a, nil
+	if !staged {
+		return a, nil
+	}
+	return a, a.addStashed()
+}
+
+// addStashed counts what the call has put into the stash as committed, for the files that it did not commit.
+func (a *arrivals) addStashed() error {
+	for _, id := range readStashes(a.store) {
+		stash, err := objects.ReadCommit(a.store, id)
+		if err != nil || slices.Contains(a.window.Git.Stashes, id) {
+			return nil //nolint:nilerr // It is not this call's, and nor are the older ones.
+		}
+		deltas, err := a.changedBy(stash)
+		if err != nil {
+			return err
+		}
+		for _, delta := range deltas {
+			if len(a.committed[delta.Path]) == 0 {
+				a.committed[delta.Path] = []committedVersion{{delta.After, len(a.commits)}}
+			}
+		}
+	}
+	return nil
+}
+
+func (a *arrivals) changedBy(commit objects.Commit) ([]objects.Delta, error) {
+	parent, err := objects.ReadCommit(a.store, cmp.Or(commit.Parents...))
+	if err != nil {
+		return nil, err
+	}
+	return objects.DiffTrees(a.store, parent.Tree, commit.Tree)
 }
 
 func (a *arrivals) add(commits ...objects.ID) {
@@ -106,40 +143,16 @@ func (a *arrivals) add(commits ...objects.ID) {
 	}
 }
 
-// inferMoves stands in for a reflog: commits that no branch had before the call, and no remote has, were made in it.
-func inferMoves(s *store.Store, w *window, head objects.ID) ([]repo.Move, error) {
-	made, err := s.Repo.LocalCommits(head, append([]objects.ID{w.Snapshot.Base}, w.Git.Tips...), maxMoves)
-	if err != nil || len(made) == 0 {
-		return []repo.Move{{To: head}}, err
-	}
-	var moves []repo.Move
-	for _, id := range made {
-		commit, err := objects.ReadCommit(s, id)
-		if err != nil {
-			return nil, err
-		}
-		if len(commit.Parents) > 0 && !slices.Contains(made, commit.Parents[0]) {
-			moves = append(moves, repo.Move{To: commit.Parents[0]})
-		}
-		moves = append(moves, repo.Move{To: id, Authored: true})
-	}
-	return moves, nil
-}
-
 func (a *arrivals) addAuthored(id objects.ID) error {
 	commit, err := objects.ReadCommit(a.store, id)
 	if err != nil {
 		return nil //nolint:nilerr // The call has pruned it again, so it holds nothing to trace.
 	}
-	parent, err := objects.ReadCommit(a.store, cmp.Or(commit.Parents...))
-	if err != nil {
-		return err
-	}
 	if len(commit.Parents) > 1 {
 		a.add(commit.Parents[1:]...)
 	}
 	a.made = append(a.made, id)
-	deltas, err := objects.DiffTrees(a.store, parent.Tree, commit.Tree)
+	deltas, err := a.changedBy(commit)
 	for _, delta := range deltas {
 		a.committed[delta.Path] = append(a.committed[delta.Path], committedVersion{delta.After, len(a.commits)})
 	}

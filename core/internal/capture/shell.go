@@ -3,6 +3,7 @@ package capture
 import (
 	"bytes"
 	"errors"
+	"path"
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -20,7 +21,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		return err
 	}
 	deltas = realDeltas(s, w, end.snapshot, deltas)
-	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.ReflogMark() == w.Git.Reflog {
+	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.IndexStamp() == w.Git.Index {
 		return nil
 	}
 	history, err := readArrivals(s, w, end.Base)
@@ -46,8 +47,16 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 			steps = append(steps, step)
 		}
 	}
-	changes, err := r.ownChanges(s, w, end, history, slices.DeleteFunc(steps, history.checkedOut))
+	steps = slices.DeleteFunc(steps, history.checkedOut)
+	guessed, err := history.guess(steps)
 	if err != nil {
+		return err
+	}
+	changes, err := r.ownChanges(end, history, guessed, steps)
+	if err != nil {
+		return err
+	}
+	if err := history.findCopies(changes, deltas, guessed, end); err != nil {
 		return err
 	}
 	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.made)
@@ -63,12 +72,11 @@ func realDeltas(s *store.Store, w *window, end snapshot, deltas []objects.Delta)
 			deleted[delta.Before.ID] = true
 		}
 	}
-	// The window's own file gives its start by the file system's clock.
-	opened := s.Disk.Lstat(windowPath(s, w.name())).Modified
+	opened := w.opened(s)
 	var kept []objects.Delta
 	for i, info := range lstatAll(s, paths) {
 		delta := deltas[i]
-		stillThere := !delta.After.Exists() && info.Exists && !info.Mode.IsDir() && info.Changed < opened
+		stillThere := !delta.After.Exists() && info.Exists && !info.Mode.IsDir() && info.Changed < opened && !behindLink(s, delta.Path)
 		// Moving a folder leaves the times of its files alone.
 		alreadyThere := !delta.Before.Exists() && info.Exists && info.Changed < opened && !deleted[delta.After.ID]
 		if !stillThere && !alreadyThere && !w.Snapshot.hides(delta) && !end.hides(delta) {
@@ -78,17 +86,21 @@ func realDeltas(s *store.Store, w *window, end snapshot, deltas []objects.Delta)
 	return kept
 }
 
+// behindLink reports whether one of a path's folders has become a symbolic link.
+func behindLink(s *store.Store, name string) bool {
+	folder := path.Dir(s.Repo.Path(name))
+	resolved, err := s.Disk.Realpath(folder)
+	return err == nil && resolved != folder
+}
+
 // ownChanges describes the steps that history does not explain.
-func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *arrivals, steps []step) ([]store.Change, error) {
+func (r *recording) ownChanges(end scanned, history *arrivals, guessed guesses, steps []step) ([]store.Change, error) {
+	s, w := history.store, history.window
 	var paths []string
 	for _, step := range steps {
 		paths = append(paths, step.Path)
 	}
 	filtered, err := s.Repo.Filtered(paths)
-	if err != nil {
-		return nil, err
-	}
-	guesses, err := history.guess(steps)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +122,7 @@ func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *
 		if err != nil {
 			return nil, err
 		}
-		arrived, err := history.explain(&change, inGit.After.ID, step.arrived, guesses)
+		arrived, err := history.explain(&change, inGit.After.ID, step.arrived, guessed)
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +130,7 @@ func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *
 			changes = append(changes, change)
 		}
 	}
-	return changes, findCopies(s, w, changes)
+	return changes, nil
 }
 
 // asOnDisk gives both sides as the work tree held them. A scan takes a clean

@@ -157,10 +157,7 @@ func (r *recording) startShell(s *store.Store) error {
 	if err != nil {
 		return err
 	}
-	w.Snapshot = survey.snapshot
-	if w.Git, err = readGitState(s, survey, r.event.Command); err != nil {
-		return err
-	}
+	w.Snapshot, w.Git = survey.snapshot, readGitState(s, survey, r.event.Command)
 	for _, folder := range survey.Nested {
 		root := s.Repo.Path(folder)
 		if !s.Disk.Lstat(root + "/.git").Exists {

@@ -40,6 +40,9 @@ func (w *window) name() string    { return windowName(w.Worktree, w.Session, w.C
 
 func (w *window) expired(system host.System) bool { return system.Now().Sub(w.Start) > maxWindowAge }
 
+// opened is the window's start by the file system's clock, which its own file gives.
+func (w *window) opened(s *store.Store) int64 { return s.Disk.Lstat(windowPath(s, w.name())).Modified }
+
 func windowName(worktree, session, call string) string {
 	return worktree + "-" + objects.Digest(session, call)[:20]
 }

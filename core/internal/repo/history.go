@@ -24,10 +24,20 @@ func (r *Repo) Commits(include, exclude []objects.ID, limit int) ([]objects.ID, 
 	return parseIDs(out), err
 }
 
-// LocalCommits lists the commits up to head that neither exclude nor a remote branch reaches, oldest first.
-func (r *Repo) LocalCommits(head objects.ID, exclude []objects.ID, limit int) ([]objects.ID, error) {
-	out, err := r.revList([]objects.ID{head}, exclude, "--topo-order", "--reverse", maxCount(limit), "--not", "--remotes")
-	return parseIDs(out), err
+// NewCommits lists the commits of HEAD and the branches that known does not
+// reach, oldest first, and those of them that no remote branch has. With linked
+// work trees it keeps to HEAD, since the other branches may be in other hands.
+func (r *Repo) NewCommits(head objects.ID, known []objects.ID, limit int) (all, local []objects.ID, err error) {
+	options := []string{"--topo-order", "--reverse", maxCount(limit)}
+	if !r.disk.Lstat(r.CommonDir + "/worktrees").Exists {
+		options = append(options, "--branches")
+	}
+	out, err := r.revList([]objects.ID{head}, known, options...)
+	if all = parseIDs(out); err != nil || len(all) == 0 {
+		return nil, nil, err
+	}
+	out, err = r.revList([]objects.ID{head}, known, append(options, "--not", "--remotes")...)
+	return all, parseIDs(out), err
 }
 
 // PathHistory lists the commits that changed a path, newest first. Each row is
@@ -39,13 +49,6 @@ func (r *Repo) PathHistory(from objects.ID, exclude []objects.ID, path string) (
 		rows = append(rows, parseIDs(line))
 	}
 	return rows, err
-}
-
-// Touching lists which of the given commits changed one of the paths.
-func (r *Repo) Touching(commits []objects.ID, paths []string) ([]objects.ID, error) {
-	args := append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-patch", "--no-renames", "--"}, paths...)
-	out, err := r.gitWithInput(revisions(commits, nil), args...)
-	return parseIDs(out), err
 }
 
 // Fetched lists what the last fetch brought, which need not be on any branch.

@@ -11,8 +11,8 @@ import (
 // Move is one move of HEAD.
 type Move struct {
 	To objects.ID
-	// Authored is true for `git commit`, which takes its content from the work
-	// tree. Every other move brings content that already existed.
+	// Authored is true for `git commit` and for going on after a conflict, which
+	// take their content from the work tree. Every other move brings content that already existed.
 	Authored bool
 }
 
@@ -51,9 +51,10 @@ func (r *Repo) MovesSince(mark int64) ([]Move, error) {
 	var moves []Move
 	for _, entry := range entries {
 		header, message, _ := strings.Cut(entry, "\t")
+		action, _, _ := strings.Cut(message, ":")
 		if fields := strings.Fields(header); len(fields) > 1 {
 			if to, err := objects.ParseID(fields[1]); err == nil && !to.IsZero() {
-				authored := strings.HasPrefix(message, "commit") && !strings.HasPrefix(message, "commit (cherry-pick)")
+				authored := strings.HasPrefix(action, "commit") || strings.HasSuffix(action, "(continue)")
 				moves = append(moves, Move{to, authored})
 			}
 		}

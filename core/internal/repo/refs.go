@@ -104,12 +104,6 @@ func (r *Repo) Tips() (tips []objects.ID, stashed bool, err error) {
 	return slices.Compact(tips), stashed, err
 }
 
-// Stashes lists the newest stash entries.
-func (r *Repo) Stashes(limit int) ([]objects.ID, error) {
-	out, err := r.git("rev-list", "--walk-reflogs", maxCount(limit), "refs/stash", "--")
-	return parseIDs(out), err
-}
-
 // Merging lists the commits that the next commit will have as further parents.
 func (r *Repo) Merging() []objects.ID {
 	data, _ := r.disk.Read(r.GitDir + "/MERGE_HEAD") // Absent unless a merge is under way.

@@ -1,0 +1,84 @@
+package capture
+
+import (
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// How far history is searched for content that arrived without a trace in
+// git's own records, as through `git checkout OTHER -- FILE` or `git cherry-pick -n`.
+const (
+	guessDepth    = 1000
+	guessTips     = 500
+	guessVisited  = 100
+	guessPaths    = 100
+	guessVersions = 32
+	guessRenames  = 16
+)
+
+// guesses is the history from which a call may have copied.
+type guesses struct {
+	// reached is the commits that were searched, newest first.
+	reached []objects.ID
+	// commits is those worth a look, likeliest first.
+	commits []objects.ID
+	// unmerged marks the ones that changed a file in question, and that the window's base does not contain.
+	unmerged map[objects.ID]bool
+}
+
+func (a *arrivals) guess(steps []step) (g guesses, err error) {
+	r, base := a.store.Repo, a.window.Snapshot.Base
+	var paths []string
+	for _, step := range steps {
+		if step.After.Exists() && len(paths) < guessPaths {
+			paths = append(paths, step.Path)
+		}
+	}
+	if len(paths) == 0 || !a.ran && a.window.Git.Mentioned != nil {
+		return g, nil
+	}
+	// Not the branches as they are now: a commit or a stash made in this call holds the agent's own work.
+	tips := slices.Concat([]objects.ID{base}, r.Fetched(), a.window.Git.Tips)
+	// With no sign of git, the base's own history is suspect only for a version that git has to the byte.
+	suspect := a.ran || slices.ContainsFunc(steps, func(step step) bool { return step.After.Exists() && r.Has(step.After.ID) })
+	if suspect {
+		tags := slices.DeleteFunc(r.Tagged(guessTips), func(id objects.ID) bool { return slices.Contains(a.commits, id) })
+		tips = slices.Concat(tips, tags, r.Visited(a.moves, guessVisited))
+	}
+	unmerged, err := r.Commits(tips, []objects.ID{base}, guessDepth)
+	if g.reached = unmerged; err == nil && suspect {
+		var merged []objects.ID
+		merged, err = r.Commits([]objects.ID{base}, nil, guessDepth)
+		g.reached = slices.Concat(unmerged, merged)
+	}
+	made := func(id objects.ID) bool { return slices.Contains(a.made, id) }
+	g.reached = slices.DeleteFunc(slices.Clone(g.reached), made)
+
+	touching := r.Touching(g.reached, slices.Concat(paths, a.formerNames(paths, unmerged)))
+	g.commits, g.unmerged = slices.Clone(touching), map[objects.ID]bool{}
+	for _, id := range touching {
+		g.unmerged[id] = slices.Contains(unmerged, id)
+		if commit, err := objects.ReadCommit(a.store, id); err == nil {
+			g.commits = append(g.commits, commit.Parents...)
+		}
+	}
+	if suspect {
+		g.commits = append(g.commits, tips...)
+	}
+	g.commits = slices.DeleteFunc(g.commits, made)
+	return g, err
+}
+
+// formerNames lists what the paths may be called in commits that are not merged yet. Git follows renames when it picks one.
+func (a *arrivals) formerNames(paths []string, unmerged []objects.ID) []string {
+	if !a.ran || len(unmerged) == 0 {
+		return nil
+	}
+	a.renamed = a.store.Repo.RenamedTo(a.window.Snapshot.Base, paths, guessRenames)
+	var names []string
+	for _, path := range paths {
+		names = append(names, a.renamed[path]...)
+	}
+	return names
+}
