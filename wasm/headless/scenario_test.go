@@ -24,6 +24,7 @@ func TestScenarios(t *testing.T) {
 	for _, folder := range []string{"capture", "edits", "history", "agent-git", "repositories"} {
 		run(folder, folder, scenario.Options{})
 	}
-	// What git did in a shell call is hardest to tell when neither its command line nor a reflog says.
-	run("few-clues", "agent-git", scenario.Options{Terse: true, NoReflog: true})
+	// What git did in a shell call is harder to tell without its command line, and without a reflog.
+	run("no-command", "agent-git", scenario.Options{Terse: true})
+	run("no-reflog", "agent-git", scenario.Options{Terse: true, NoReflog: true})
 }

@@ -178,7 +178,7 @@ func (e *Engine) foundMap(w *store.Window, path string, blob, base objects.ID) M
 		if _, exists := e.commit(w.Base); !exists {
 			v.lost = &parent{commit: w.Base, blob: base, lineMap: e.pinnedMap(w, w.Base, path, base)}
 		} else if !w.Base.IsZero() {
-			v.parents = []objects.ID{w.Base}
+			v.parents = append([]objects.ID{w.Base}, w.Merging...)
 		}
 		return e.personMap(v)
 	})

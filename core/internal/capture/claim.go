@@ -97,7 +97,7 @@ func (r *recording) store(s *store.Store, w *window, tree objects.ID, changes []
 	for _, round := range rounds(changes) {
 		evidence := &store.Window{
 			Tasklet: w.tasklet(), Session: w.Session, Prompt: w.Prompt, Time: r.system.Now().UTC(),
-			Worktree: w.Worktree, Base: w.Snapshot.Base, Changes: round, Moves: finishesMove(round, earlier),
+			Worktree: w.Worktree, Base: w.Snapshot.Base, Merging: w.Merging, Changes: round, Moves: finishesMove(round, earlier),
 		}
 		befores, afters := map[string]objects.Entry{}, map[string]objects.Entry{}
 		for _, change := range round {

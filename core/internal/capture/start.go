@@ -83,7 +83,7 @@ func (r *recording) newWindow(s *store.Store) (*window, error) {
 		return nil, err
 	}
 	e := r.event
-	w := &window{Session: e.SessionID, Prompt: e.PromptID, Call: e.CallID, Worktree: s.Repo.Name(), PID: e.PID}
+	w := &window{Session: e.SessionID, Prompt: e.PromptID, Call: e.CallID, Worktree: s.Repo.Name(), PID: e.PID, Merging: s.Repo.Incoming()}
 	open, dead, err := openWindows(r.system, s)
 	for _, other := range open {
 		if other.Session == w.Session && other.Prompt != w.Prompt {

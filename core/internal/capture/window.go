@@ -27,6 +27,8 @@ type window struct {
 	Start    time.Time `json:"start"`
 
 	Snapshot snapshot `json:"snapshot"`
+	// Merging is as in store.Window.
+	Merging []objects.ID `json:"merging,omitempty"`
 	// Files is the named paths as they were. Git is set instead for a shell call, which names none.
 	Files map[gitpath.Path]objects.Entry `json:"files,omitempty"`
 	Git   *gitState                      `json:"git,omitempty"`

@@ -33,6 +33,8 @@ type Folder struct {
 	listed bool
 	cache  *lru.Cache[ID, Object]
 	bases  *lru.Cache[location, Object]
+	// commits is kept only until Release: once git has pruned a commit, history must end there for every process alike.
+	commits *lru.Cache[ID, Object]
 
 	inflater io.ReadCloser
 	deflater *zlib.Writer
@@ -40,7 +42,10 @@ type Folder struct {
 
 // NewFolder reads nothing until an object is asked for.
 func NewFolder(d disk.Disk, path string) *Folder {
-	return &Folder{disk: d, path: path, cache: lru.New[ID, Object](cacheSize), bases: lru.New[location, Object](cacheSize)}
+	return &Folder{
+		disk: d, path: path,
+		cache: lru.New[ID, Object](cacheSize), bases: lru.New[location, Object](cacheSize), commits: lru.New[ID, Object](cacheSize),
+	}
 }
 
 // Release closes the packs, so that git can delete them between calls.
@@ -48,7 +53,7 @@ func (f *Folder) Release() {
 	for _, p := range f.packs {
 		p.close()
 	}
-	f.listed = false
+	f.listed, f.commits = false, lru.New[ID, Object](cacheSize)
 }
 
 // Has reports whether the object is here now.
@@ -65,6 +70,9 @@ func (f *Folder) Read(id ID) (Object, error) {
 	if object, ok := f.cache.Get(id); ok {
 		return object, nil
 	}
+	if object, ok := f.commits.Get(id); ok {
+		return object, nil
+	}
 	object, err := f.read(id)
 	if errors.Is(err, ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		// A repack may have moved the object between the two places.
@@ -75,7 +83,11 @@ func (f *Folder) Read(id ID) (Object, error) {
 	if err != nil {
 		return Object{}, fmt.Errorf("reading %s: %w", id, err)
 	}
-	f.cache.Put(id, object, len(object.Data))
+	if object.Type == plumbing.CommitObject {
+		f.commits.Put(id, object, len(object.Data))
+	} else {
+		f.cache.Put(id, object, len(object.Data))
+	}
 	return object, nil
 }
 

@@ -118,6 +118,9 @@ func (r *Repo) Incoming() []objects.ID {
 		squashed := parseIDs(message)
 		incoming = append(incoming, squashed[:min(1, len(squashed))]...)
 	}
+	if !r.disk.Lstat(r.GitDir + "/MERGE_MSG").Exists { // Git leaves REBASE_HEAD behind when it is done.
+		return incoming
+	}
 	for _, name := range []string{"CHERRY_PICK_HEAD", "REBASE_HEAD", "REVERT_HEAD"} {
 		_, id := r.readRef(r.GitDir + "/" + name)
 		if id.IsZero() && r.usesReftable() {

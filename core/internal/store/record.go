@@ -28,6 +28,8 @@ type Window struct {
 	Worktree string    `json:"worktree"`
 	// Base is the commit that HEAD was on at the start.
 	Base objects.ID `json:"base,omitzero"`
+	// Merging is the commits that an unfinished merge, cherry-pick, rebase or revert had brought into the work tree by then.
+	Merging []objects.ID `json:"merging,omitempty"`
 	// Before is the user checkpoint and After the agent commit.
 	Before objects.ID `json:"before"`
 	After  objects.ID `json:"after"`

@@ -49,7 +49,7 @@ type script struct {
 
 // commands are those that cannot be negated.
 var commands = map[string]func(*script, []string){
-	"fresh": (*script).fresh, "need": (*script).need, "commit": (*script).commit, "wait": (*script).wait,
+	"fresh": (*script).fresh, "need": (*script).need, "commit": (*script).commit, "later": (*script).later,
 	"prompt": (*script).prompt, "start": (*script).start, "end": (*script).end, "abort": (*script).abort,
 	"agent": (*script).agent, "shell": (*script).shell, "saved": (*script).saved,
 	"expect": (*script).expect, "owners": (*script).owners, "via": (*script).via,
@@ -142,8 +142,8 @@ func (s *script) commit(args []string) {
 	s.Check(s.Exec("git", "commit", "--quiet", "--message", "Work "+strings.Join(args, " ")))
 }
 
-// wait moves the core's clock forward.
-func (s *script) wait(args []string) {
+// later moves the core's clock forward.
+func (s *script) later(args []string) {
 	duration, err := time.ParseDuration(args[0])
 	s.Check(err)
 	s.skew += duration
