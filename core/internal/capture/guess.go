@@ -23,7 +23,7 @@ type guesses struct {
 	reached []objects.ID
 	// commits is those worth a look, likeliest first.
 	commits []objects.ID
-	// unmerged marks the ones that changed a file in question, and that the window's base does not contain.
+	// unmerged marks the stashes, and the commits outside the base's history that changed a file in question.
 	unmerged map[objects.ID]bool
 }
 
@@ -62,6 +62,9 @@ func (a *arrivals) guess(steps []step) (g guesses, err error) {
 		if commit, err := objects.ReadCommit(a.store, id); err == nil {
 			g.commits = append(g.commits, commit.Parents...)
 		}
+	}
+	for _, id := range a.window.Git.Stashes {
+		g.commits, g.unmerged[id] = append(g.commits, id), true
 	}
 	if suspect {
 		g.commits = append(g.commits, tips...)
