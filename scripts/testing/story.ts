@@ -41,7 +41,7 @@ export function backoff(attempt) {
 
 async function fetchWithRetry(url) {
   for (let attempt = 1; ; attempt++) {
-    const response = await fetch(url);
+    const response = await fetch(url, { signal: AbortSignal.timeout(5000) });
     const transient = response.status >= 500;
     if (!transient || attempt === MAX_ATTEMPTS) return response;
     await sleep(backoff(attempt));
