@@ -57,6 +57,9 @@ func (e *Engine) arrive(s *sheet, w *store.Window, change *store.Change, source 
 	}
 	if source.Path != change.Path {
 		how = api.Step{Kind: api.StepCopy, Path: gitpath.Quote(path)}
+		if !source.Commit.IsZero() && e.checkpointFiles(w).read(path) == nil {
+			how.Kind = api.StepRename
+		}
 	}
 	old := know(e.text(source.Blob), m)
 	s.keep(old, diff.Align(old.text, s.text).Links, how)

@@ -3,7 +3,9 @@ package capture
 import (
 	"slices"
 
+	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // How far history is searched for content that arrived without a trace in
@@ -25,6 +27,8 @@ type guesses struct {
 	commits []objects.ID
 	// unmerged marks the stashes, and the commits outside the base's history that changed a file in question.
 	unmerged map[objects.ID]bool
+	// foreign is the files that stashes and unmerged commits changed under a name that the work tree does not have.
+	foreign []store.Source
 }
 
 func (a *arrivals) guess(steps []step) (g guesses, err error) {
@@ -70,7 +74,27 @@ func (a *arrivals) guess(steps []step) (g guesses, err error) {
 		g.commits = append(g.commits, tips...)
 	}
 	g.commits = slices.DeleteFunc(g.commits, made)
+	if a.ran {
+		g.foreign = a.foreignFiles(slices.DeleteFunc(slices.Concat(a.window.Git.Stashes, unmerged[:min(len(unmerged), guessVersions)]), made))
+	}
 	return g, err
+}
+
+// foreignFiles finds the versions that may have come across a rename on the other branch.
+func (a *arrivals) foreignFiles(commits []objects.ID) (files []store.Source) {
+	for _, id := range commits {
+		commit, err := objects.ReadCommit(a.store, id)
+		if err != nil {
+			continue
+		}
+		deltas, _ := a.changedBy(commit) // What a partial clone lacks did not arrive.
+		for _, delta := range deltas {
+			if delta.After.Exists() && len(files) < guessVersions && !a.store.Disk.Lstat(a.store.Repo.Path(delta.Path)).Exists {
+				files = append(files, store.Source{Commit: id, Path: gitpath.Path(delta.Path), Blob: delta.After.ID})
+			}
+		}
+	}
+	return files
 }
 
 // formerNames lists what the paths may be called in commits that are not merged yet. Git follows renames when it picks one.

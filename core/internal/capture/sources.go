@@ -49,6 +49,12 @@ func (a *arrivals) explain(change *store.Change, blobInGit objects.ID, arrived [
 			}
 		}
 	}
+	search.patches = 0
+	for _, source := range g.foreign {
+		if search.holdsPatch(source, true) {
+			search.try(source, certain)
+		}
+	}
 	if search.removalExplained && len(search.open) == 0 && len(change.Added)+len(change.Removed) > 0 {
 		return true, nil
 	}
