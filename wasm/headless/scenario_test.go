@@ -15,7 +15,7 @@ var (
 // TestScenarios runs the scripts that testdata/README.md describes.
 func TestScenarios(t *testing.T) {
 	run := func(name, folder string, options scenario.Options) {
-		options.Native, options.Reftable = *native, *reftable
+		options.Native, options.Reftable = options.Native || *native, *reftable
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			scenario.Run(t, "testdata/"+folder, options)
@@ -25,6 +25,7 @@ func TestScenarios(t *testing.T) {
 		run(folder, folder, scenario.Options{})
 	}
 	// What git did in a shell call is harder to tell without its command line, and without a reflog.
-	run("no-command", "agent-git", scenario.Options{Terse: true})
-	run("no-reflog", "agent-git", scenario.Options{Terse: true, NoReflog: true})
+	// The module has run these scripts above, so they need not pay for it again.
+	run("no-command", "agent-git", scenario.Options{Native: true, Terse: true})
+	run("no-reflog", "agent-git", scenario.Options{Native: true, Terse: true, NoReflog: true})
 }

@@ -21,13 +21,13 @@ type gitState struct {
 	Tips    []objects.ID `json:"tips,omitempty"`
 	Stashes []objects.ID `json:"stashes,omitempty"`
 	// Staged is the index's version of the files that have changed again since.
-	Staged map[gitpath.Path]objects.ID `json:"staged,omitempty"`
+	Staged gitpath.Map[objects.ID] `json:"staged,omitempty"`
 	// Mentioned tells whether the command line has "git" in it. It is nil when the command is not known.
 	Mentioned *bool `json:"mentioned,omitempty"`
 }
 
 func readGitState(s *store.Store, survey surveyed, command string) *gitState {
-	state := &gitState{Index: s.Repo.IndexStamp(), Reflog: s.Repo.ReflogMark(), Staged: map[gitpath.Path]objects.ID{}}
+	state := &gitState{Index: s.Repo.IndexStamp(), Reflog: s.Repo.ReflogMark(), Staged: gitpath.Map[objects.ID]{}}
 	state.Tips = survey.tips[:min(len(survey.tips), guessTips)]
 	if command != "" {
 		state.Mentioned = new(strings.Contains(command, "git"))

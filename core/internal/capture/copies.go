@@ -13,7 +13,7 @@ import (
 const (
 	// minCopied is the fewest lines that count as copied. A line or two are as likely to have been written again.
 	minCopied = 3
-	// A new file that holds nearCopy of the lines of a neighbour, and at least minNearCopied, was copied and then edited.
+	// A new file was copied and then edited if it mostly consists of nearCopy of a neighbour's lines, and of minNearCopied at least.
 	nearCopy      = 0.8
 	minNearCopied = 8
 	// One call's search reads at most maxRead files, and spends a budget: 1 for a comparison, and more to list a folder or ask git.
@@ -131,7 +131,8 @@ func (c *copySearch) near(change *store.Change, gone map[string]bool) (best stor
 		lines := c.linesOf(entry.ID)
 		shared := lines.Shared(change.Added)
 		renamed := i < len(c.removed) && 2*shared >= len(lines)
-		if shared > most && (renamed || shared >= minNearCopied && float64(shared) >= nearCopy*float64(len(lines))) {
+		copied := shared >= minNearCopied && float64(shared) >= nearCopy*float64(len(lines)) && 2*shared >= len(change.Added)
+		if shared > most && (renamed || copied) {
 			best, most = store.Source{Path: gitpath.Path(name), Blob: entry.ID}, shared
 		}
 	}

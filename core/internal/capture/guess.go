@@ -99,10 +99,16 @@ func (a *arrivals) foreignFiles(commits []objects.ID) (files []store.Source) {
 
 // formerNames lists what the paths may be called in commits that are not merged yet. Git follows renames when it picks one.
 func (a *arrivals) formerNames(paths []string, unmerged []objects.ID) []string {
-	if !a.ran || len(unmerged) == 0 {
+	base := a.window.Snapshot.Base
+	// Asking git is slow, and needed only for a file of the base that one of them lacks.
+	newer := func(path string) bool {
+		lacks := func(commit objects.ID) bool { _, ok := a.versionIn(commit, path); return !ok }
+		return !lacks(base) && slices.ContainsFunc(unmerged[:min(len(unmerged), guessVersions)], lacks)
+	}
+	if !a.ran || !slices.ContainsFunc(paths, newer) {
 		return nil
 	}
-	a.renamed = a.store.Repo.RenamedTo(a.window.Snapshot.Base, paths, guessRenames)
+	a.renamed = a.store.Repo.RenamedTo(base, paths, guessRenames)
 	var names []string
 	for _, path := range paths {
 		names = append(names, a.renamed[path]...)

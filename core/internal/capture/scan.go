@@ -100,7 +100,7 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 func (r *recording) readChanged(s *store.Store, memo string, paths []string, modes map[string]filemode.FileMode) (
 	entries map[string]objects.Entry, faults map[string]error, err error,
 ) {
-	known, next := map[gitpath.Path]knownFile{}, map[gitpath.Path]knownFile{}
+	known, next := gitpath.Map[knownFile]{}, gitpath.Map[knownFile]{}
 	if s.Disk.ReadJSON(memo, &known) != nil {
 		clear(known)
 	}

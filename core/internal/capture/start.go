@@ -131,7 +131,7 @@ func (r *recording) startNamed(s *store.Store, paths []string, elsewhere []gitpa
 	if err != nil {
 		return err
 	}
-	w.Files, w.Elsewhere = map[gitpath.Path]objects.Entry{}, elsewhere
+	w.Files, w.Elsewhere = gitpath.Map[objects.Entry]{}, elsewhere
 	for _, path := range slices.Sorted(maps.Keys(known)) {
 		if ignored[path] {
 			continue

@@ -30,8 +30,8 @@ type window struct {
 	// Merging is as in store.Window.
 	Merging []objects.ID `json:"merging,omitempty"`
 	// Files is the named paths as they were. Git is set instead for a shell call, which names none.
-	Files map[gitpath.Path]objects.Entry `json:"files,omitempty"`
-	Git   *gitState                      `json:"git,omitempty"`
+	Files gitpath.Map[objects.Entry] `json:"files,omitempty"`
+	Git   *gitState                  `json:"git,omitempty"`
 	// Elsewhere lists other work trees in which the call has a window.
 	Elsewhere []gitpath.Path `json:"elsewhere,omitempty"`
 }

@@ -2,6 +2,7 @@
 package gitpath
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,6 +19,18 @@ func (p Path) MarshalText() ([]byte, error) { return []byte(Quote(string(p))), n
 func (p *Path) UnmarshalText(text []byte) error {
 	*p = Path(Unquote(string(text)))
 	return nil
+}
+
+// Map has file names as its keys, which encoding/json would not quote by itself.
+type Map[V any] map[Path]V
+
+// MarshalJSON implements json.Marshaler.
+func (m Map[V]) MarshalJSON() ([]byte, error) {
+	quoted := make(map[string]V, len(m))
+	for name, value := range m {
+		quoted[Quote(string(name))] = value
+	}
+	return json.Marshal(quoted)
 }
 
 // Quote leaves a name as it is, unless it is not UTF-8 or starts with a double
