@@ -224,7 +224,11 @@ func (h *hearing) believes(k *hunk) bool {
 }
 
 // placed reports whether some lines have the neighbour, on either side, that they had in the witness.
-func (h *hearing) placed(first, last int) bool { return h.beside(first, -1) || h.beside(last, +1) }
+// One side of a conflict has lost its neighbours to git's markers.
+func (h *hearing) placed(first, last int) bool {
+	text := h.draft.text
+	return h.beside(first, -1) || h.beside(last, +1) || text.ConflictMarker(first-1) && text.ConflictMarker(last+1)
+}
 
 func (h *hearing) beside(i, direction int) bool {
 	return anchored(h.old.text, h.draft.text, h.links, i, direction)

@@ -101,7 +101,8 @@ func readArrivals(s *store.Store, w *window, head objects.ID) (*arrivals, error)
 		a.made = append(a.made, head)
 	}
 	a.add(s.Repo.Incoming()...)
-	if !staged {
+	// Stashing writes the index and the reflog. Without those signs, a new entry may be another work tree's.
+	if !staged || a.moves == 0 && s.Repo.Shared() {
 		return a, nil
 	}
 	return a, a.addStashed()

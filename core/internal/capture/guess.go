@@ -47,8 +47,10 @@ func (a *arrivals) guess(steps []step) (g guesses, err error) {
 	// With no sign of git, the base's own history is suspect only for a version that git has to the byte.
 	suspect := a.ran || slices.ContainsFunc(steps, func(step step) bool { return step.After.Exists() && r.Has(step.After.ID) })
 	if suspect {
-		tags := slices.DeleteFunc(r.Tagged(guessTips), func(id objects.ID) bool { return slices.Contains(a.commits, id) })
-		tips = slices.Concat(tips, tags, r.Visited(a.moves, guessVisited))
+		outlying := slices.DeleteFunc(r.Outlying(guessTips), func(id objects.ID) bool {
+			return slices.Contains(a.commits, id) || slices.Contains(a.made, id) // The call may have tagged or pushed its own.
+		})
+		tips = slices.Concat(tips, outlying, r.Visited(a.moves, guessVisited))
 	}
 	unmerged, err := r.Commits(tips, []objects.ID{base}, guessDepth)
 	if g.reached = unmerged; err == nil && suspect {

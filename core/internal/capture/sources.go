@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -105,15 +104,11 @@ func newSourceSearch(s *store.Store, change *store.Change) (*sourceSearch, error
 	after, err := readText(s, change.After.ID)
 	search := &sourceSearch{store: s, change: change, before: before, open: slices.Clone(change.Added), tried: map[objects.ID]confidence{}}
 	for i := range after.Len() {
-		if isConflictMarker(after.Line(i)) { // Git wrote it, in merging the sources.
+		if after.ConflictMarker(i) { // Git wrote it, in merging the sources.
 			search.open = slices.DeleteFunc(search.open, func(mark uint32) bool { return mark == after.Mark(i) })
 		}
 	}
 	return search, err
-}
-
-func isConflictMarker(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("<<<<<<< ")) || bytes.HasPrefix(line, []byte("||||||| ")) || bytes.HasPrefix(line, []byte(">>>>>>> "))
 }
 
 // holdsPatch reports whether the change adds every line that a source's commit

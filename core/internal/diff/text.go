@@ -79,6 +79,19 @@ func (t *Text) Line(i int) []byte {
 	return t.content[from:to:to]
 }
 
+// ConflictMarker reports whether there is a line i, and it is one that git
+// puts around the sides of a conflict.
+func (t *Text) ConflictMarker(i int) bool {
+	if i < 0 || i >= t.Len() {
+		return false
+	}
+	switch word, _, _ := bytes.Cut(t.Line(i), []byte(" ")); string(word) {
+	case "<<<<<<<", "|||||||", "=======", ">>>>>>>":
+		return true
+	}
+	return false
+}
+
 // Weight returns the number of letters and digits in line i, counting every
 // character outside ASCII as a letter. A line that is blank or all punctuation
 // is weightless: it says nothing about who wrote it.

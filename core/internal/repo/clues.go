@@ -23,9 +23,9 @@ func (r *Repo) Stashes(limit int) []objects.ID {
 	return parseIDs(r.clue(nil, "rev-list", "--walk-reflogs", maxCount(limit), "refs/stash", "--"))
 }
 
-// Tagged lists the newest commits that have a tag and are on no branch.
-func (r *Repo) Tagged(limit int) []objects.ID {
-	return parseIDs(r.clue(nil, "rev-list", maxCount(limit), "--tags", "--not", "--branches", "--remotes", "--"))
+// Outlying lists the newest commits that a tag or a remote branch reaches, and no local branch.
+func (r *Repo) Outlying(limit int) []objects.ID {
+	return parseIDs(r.clue(nil, "rev-list", maxCount(limit), "--tags", "--remotes", "--not", "--branches", "--"))
 }
 
 // Visited lists where HEAD has been, newest first, before its last few moves.

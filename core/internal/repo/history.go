@@ -29,7 +29,7 @@ func (r *Repo) Commits(include, exclude []objects.ID, limit int) ([]objects.ID, 
 // work trees it keeps to HEAD, since the other branches may be in other hands.
 func (r *Repo) NewCommits(head objects.ID, known []objects.ID, limit int) (all, local []objects.ID, err error) {
 	options := []string{"--topo-order", "--reverse", maxCount(limit)}
-	if !r.disk.Lstat(r.CommonDir + "/worktrees").Exists {
+	if !r.Shared() {
 		options = append(options, "--branches")
 	}
 	out, err := r.revList([]objects.ID{head}, known, options...)

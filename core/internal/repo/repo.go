@@ -118,6 +118,9 @@ func (r *Repo) Name() string {
 	return objects.Digest(path.Base(r.GitDir))[:12]
 }
 
+// Shared reports whether the repository has linked work trees, which share its branches and its stash.
+func (r *Repo) Shared() bool { return r.disk.Lstat(r.CommonDir + "/worktrees").Exists }
+
 // Path makes a path of the work tree absolute.
 func (r *Repo) Path(name string) string { return strings.TrimSuffix(r.Root, "/") + "/" + name }
 
