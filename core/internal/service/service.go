@@ -6,6 +6,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/capture"
+	"github.com/tracelet/tracelet/core/internal/config"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/workspace"
 )
@@ -14,6 +15,7 @@ import (
 type Service struct {
 	host     host.Host
 	registry *workspace.Registry
+	config   *config.Reader
 	// engines holds the few most recently used: each keeps texts and maps in memory.
 	engines []engine
 }
@@ -24,7 +26,9 @@ type engine struct {
 }
 
 // New returns a Service that reaches the outside through h.
-func New(h host.Host) *Service { return &Service{host: h, registry: workspace.NewRegistry(h)} }
+func New(h host.Host) *Service {
+	return &Service{host: h, registry: workspace.NewRegistry(h), config: config.NewReader(h)}
+}
 
 // Close releases what the Service holds. It can be used again afterwards.
 func (s *Service) Close() {

@@ -1,0 +1,128 @@
+package redact
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// noise builds the samples at run time, so that no scanner mistakes this file for a leak.
+func noise(length int) string { return strings.Repeat("a1B2c3D4e5", 20)[:length] }
+
+// secrets marks with «» what must go.
+var secrets = []string{
+	"use «ghp_" + noise(36) + "».",
+	`"a\n«github_pat_` + noise(60) + `»"`,
+	"«AKIA" + strings.ToUpper(noise(16)) + "»",
+	"key «sk-ant-api03-" + noise(40) + "» works",
+	"«sk-proj-" + noise(40) + "»",
+	"«xoxb-1234-" + noise(24) + "»",
+	"https://«hooks.slack.com/services/T01/B02/" + noise(24) + "»",
+	"«eyJ" + noise(17) + ".eyJ" + noise(20) + "." + noise(20) + "»",
+	"postgres://app:«p@ss»@db.example/app",
+	"https://«" + noise(32) + "»@git.example/a.git",
+	"https://example.com/?access_token=«" + noise(24) + "»&page=2",
+	"Authorization: Bearer «" + noise(24) + "»",
+	"Authorization: Basic «dXNlcjpwYXNz»",
+	`password = "«hunter2»"`,
+	`password = "«correct horse battery»"`,
+	`const dbPassword: string = '«swordfish»';`,
+	`{"client_secret": "«abcdef»"}`,
+	`{\"password\":\"«abcdef»\"}`,
+	`env["API_KEY"] = "«` + noise(12) + `»"`,
+	`apiKey := "«` + noise(20) + `»"`,
+	"export DB_PASSWORD=«swordfish»",
+	"POSTGRES_PASSWORD: «swordfish»",
+	"password: «hunter2»",
+	"The password is «hunter2». Use it.",
+	"login --password «hunter2» --verbose",
+	"aws_secret_access_key = «" + noise(20) + "/" + noise(19) + "»",
+	"Server=db;Password=«Tr0ub4dor»;",
+	`"-----BEGIN PRIVATE KEY-----\n«` + noise(64) + `\nAb==»\n-----END PRIVATE KEY-----\n"`,
+}
+
+var code = []string{
+	"token = getToken()", "token = tokens[0]", "password = request.form.password1", "password = password2",
+	"password: string", "secret: Uint8Array", "password: str = None", "login(password=password, token=token)",
+	`token = "identifier"`, `token_type = "bearer12345"`, `if password == "" {`, `PASSWORD = "password"`,
+	`"password": "Enter it again"`, `print("password: " + password + "!")`, `password = os.environ["PASSWORD"]`,
+	"DB_PASSWORD=${DB_PASSWORD}", "API_KEY=$KEY", `secret: "{{ vault.secret }}"`, `API_KEY="your-key-here"`,
+	"the password is required", "Token::Identifier", "token => token.kind", "max_token = 4096", `render_pass = "shadow"`,
+	`class="sk-folding-cube-spinner-large"`, "task-" + noise(30), "ssh://git@example.com/a.git", "http://localhost:3000/@me",
+	"postgres://user:password@localhost", "redis://:${PASSWORD}@cache", "Bearer authentication-scheme", "Basic ConfigurationOptions",
+	`if strings.HasPrefix(s, "-----BEGIN PRIVATE KEY-----") { return parse(s) }`, "commit " + noise(40),
+	"-----BEGIN PUBLIC KEY-----\n" + noise(64) + "\n-----END PUBLIC KEY-----",
+}
+
+func TestSecretsGo(t *testing.T) {
+	for _, sample := range secrets {
+		before, rest, _ := strings.Cut(sample, "«")
+		secret, after, _ := strings.Cut(rest, "»")
+		if got, findings := new(Redactor).Redact(before + secret + after); got != before+Marker+after || len(findings) != 1 {
+			t.Errorf("%s\nbecame %s with %v", sample, got, findings)
+		}
+	}
+}
+
+func TestCodeStays(t *testing.T) {
+	for _, sample := range code {
+		if got := new(Redactor).Text(sample); got != sample {
+			t.Errorf("%s\nbecame %s", sample, got)
+		}
+	}
+}
+
+func TestLinesKeepTheirNumbers(t *testing.T) {
+	const begin, end = "-----BEGIN RSA PRIVATE KEY-----\r\n", "\r\n-----END RSA PRIVATE KEY-----\r\n"
+	got, findings := new(Redactor).Redact(begin + noise(64) + "\r\n" + noise(64) + "\r\nAb==" + end + "PASSWORD=hunter2")
+	if want := begin + Marker + "\r\n\r\n" + end + "PASSWORD=" + Marker; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if want := []Finding{{"private key", 2}, {"value of PASSWORD", 6}}; !reflect.DeepEqual(findings, want) {
+		t.Errorf("got %v, want %v", findings, want)
+	}
+}
+
+func TestOptions(t *testing.T) {
+	r, err := New(Options{Home: "/home/ann/", Patterns: []string{`(?i)acme-\d+`, `(?:pin|code) (?P<secret>\d{4})`, `^\d{3}$`}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := r.Text("ACME-12, code 1234\n123\r\n/home/ann/app /home/anna /srv/home/ann /home/ann.")
+	if want := "[REDACTED], code [REDACTED]\n[REDACTED]\r\n~/app /home/anna /srv/home/ann ~."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if r, _ = New(Options{Home: `C:\Users\ann`}); r.Text(`C:/Users/ann/a C:\Users\ann\b`) != `~/a ~\b` {
+		t.Error("a Windows home folder stayed")
+	}
+	if _, err := New(Options{Patterns: []string{"("}}); err == nil {
+		t.Error("a broken pattern was accepted")
+	}
+}
+
+func TestRedactingTwiceChangesNothing(t *testing.T) {
+	pieces := append([]string{Marker, " ", "\n", `"`, `\`, "=", "/home/ann", "password", "RED"}, code...)
+	for _, sample := range secrets {
+		pieces = append(pieces, strings.NewReplacer("«", "", "»", "").Replace(sample))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		patterns := rapid.SliceOfN(rapid.SampledFrom([]string{`[A-Z]{3}`, `\S+`, `\].`, `.\[`, `x*`, `^.`, `~`}), 0, 2).Draw(t, "patterns")
+		r, _ := New(Options{Patterns: patterns, Home: "/home/ann"})
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8).Draw(t, "pieces"), "")
+		once := r.Text(text)
+		if twice, findings := r.Redact(once); twice != once || findings != nil || strings.Count(once, "\n") != strings.Count(text, "\n") {
+			t.Fatalf("%q became %q, then %q", text, once, twice)
+		}
+	})
+}
+
+func BenchmarkRedact(b *testing.B) {
+	text := strings.Repeat(strings.Join(code, "\n")+strings.Repeat("\n\tresult, err := store.Lookup(ctx, name) // Find the entry.", 100), 100)
+	r, _ := New(Options{Patterns: []string{`acme-\d+`}})
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		r.Text(text)
+	}
+}
