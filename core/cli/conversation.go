@@ -9,7 +9,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
-// printConversation prints a tasklet's heading, then its prompts, oldest first.
+// printConversation prints a tasklet's heading and summary, then its prompts, oldest first.
 func (a *app) printConversation(tasklet api.Tasklet) {
 	a.println(a.paint(term.Yellow, "tasklet "+short(tasklet.ID)), "  ", a.paint(term.Bold, cell(tasklet.Title)))
 	a.printField("Date", dateAndAge(tasklet.Timestamp, a.host.System.Now()))
@@ -17,6 +17,7 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 	a.printField("Session", strings.TrimSpace(tasklet.Tool+" "+tasklet.SessionID))
 	a.printField("Usage", usage(tasklet))
 	a.printField("Commits", strings.Join(shortAll(tasklet.Commits), " "))
+	a.printSummary(tasklet)
 
 	for _, prompt := range tasklet.Prompts {
 		a.printSpeech(term.Cyan, "Prompt ("+cell(prompt.Type)+")", prompt.Text)
@@ -26,6 +27,28 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 		if strings.TrimSpace(prompt.Reply) != "" {
 			a.printSpeech(term.Green, "Reply", prompt.Reply)
 		}
+	}
+}
+
+// printSummary prints nothing when the title has said it all.
+func (a *app) printSummary(tasklet api.Tasklet) {
+	summary, heading := tasklet.Summary, "Summary"
+	if summary.Model != "" {
+		heading += " (written by the model " + cell(summary.Model) + ")"
+	} else if len(summary.Decisions)+len(summary.Reasons) == 0 && (summary.Intent == "" || summary.Intent == tasklet.Title) {
+		return
+	}
+	a.printSpeech(term.Yellow, heading, summary.Intent)
+	a.printPoints("Decisions", summary.Decisions)
+	a.printPoints("Reasons", summary.Reasons)
+}
+
+func (a *app) printPoints(heading string, points []string) {
+	if len(points) > 0 {
+		a.println("    ", a.paint(term.Dim, heading+":"))
+	}
+	for _, point := range points {
+		a.printProse("      ", term.Plain, "- "+point)
 	}
 }
 

@@ -32,6 +32,8 @@ Every event has "event", and all but person-edit have "session_id":
   reply        prompt_id, text; optional part_id
   question     prompt_id, text, options, answers; optional part_id
   usage        prompt_id, tokens, cost; optional part_id
+  summary      prompt_id, model, text (the intent); optional decisions and
+               reasons: a model's summary of the tasklet that the prompt ends
   undo         prompt_id: the prompt joins no later tasklet
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
                change only those files

@@ -15,8 +15,8 @@ func (a *app) showCommand() *cobra.Command {
 		Use:     "show [--json] [--before PATH | --after PATH] ID",
 		Short:   "Print a tasklet's conversation and diff",
 		GroupID: groupRead,
-		Long: `Print a tasklet's conversation and the diff of what the agent changed. The ID
-may be cut short while it stays unique.
+		Long: `Print a tasklet's summary, its conversation and the diff of what the agent
+changed. The ID may be cut short while it stays unique.
 
 With --before or --after, print one file as it was then. A pipe or a file gets
 its exact bytes, and a terminal gets control characters spelled out. If the file

@@ -1,6 +1,7 @@
 import type { Prompt, Question, Tasklet } from "../../wasm/js/api.ts";
 import { dollars, facts, plural } from "../src/words.ts";
 import { h, icon } from "./dom.ts";
+import { drawSummary } from "./summary.ts";
 import { markdownText, plainText } from "./text.ts";
 
 /** A code generator or formatter can touch thousands. */
@@ -8,9 +9,13 @@ const MOST_FILES = 20;
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** The body of an open tasklet: its prompts in order, then what it touched and cost. */
+/** The body of an open tasklet: its summary, its prompts in order, then what it touched and cost. */
 export function conversation(tasklet: Tasklet): HTMLElement[] {
-  return [h("ol", { class: "prompts", "aria-label": "Prompts" }, ...tasklet.prompts.map(drawPrompt)), summary(tasklet)];
+  return [
+    ...drawSummary(tasklet),
+    h("ol", { class: "prompts", "aria-label": "Prompts" }, ...tasklet.prompts.map(drawPrompt)),
+    summary(tasklet),
+  ];
 }
 
 function drawPrompt(prompt: Prompt): HTMLElement {

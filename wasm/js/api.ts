@@ -120,6 +120,9 @@ export interface Event {
   options?: string[];
   /** Answers is empty when the question was dismissed. */
   answers?: string[];
+  /** Decisions and Reasons belong to a summary, whose intent is in Text. */
+  decisions?: string[];
+  reasons?: string[];
   tokens?: Tokens;
   /** Cost is in US dollars. */
   cost?: number;
@@ -148,6 +151,8 @@ export type EventKind =
   | "question"
   /** "usage" is what one model request cost. */
   | "usage"
+  /** "summary" is a model's summary of the tasklet that a prompt ends. Sent again, it replaces the first. */
+  | "summary"
   /** "undo" withdraws a prompt, so that it joins no later tasklet. */
   | "undo"
   /** "tool-start" opens a window. Sent again, it restarts the window. */
@@ -335,11 +340,22 @@ export type StepKind =
   /** "edit" is a person's change to it. */
   | "edit";
 
+/** Summary is a tasklet's conversation in a few lines. Each string is one line of plain text. */
+export interface Summary {
+  /** Intent is what was wanted. It is empty if no prompt has any text. */
+  intent: string;
+  decisions: string[];
+  reasons: string[];
+  /** Model is the model that wrote the summary. When it is absent, every line is quoted from the conversation. */
+  model?: string;
+}
+
 /** Tasklet is a run of prompts that ended in a change to files. */
 export interface Tasklet {
   id: string;
   /** Title is one line that says what was wanted. */
   title: string;
+  summary: Summary;
   session_id: string;
   /** Timestamp, Tool and Model are those of the prompt that changed files. */
   timestamp: string;

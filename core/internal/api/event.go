@@ -13,6 +13,8 @@ const (
 	EventQuestion EventKind = "question"
 	// EventUsage is what one model request cost.
 	EventUsage EventKind = "usage"
+	// EventSummary is a model's summary of the tasklet that a prompt ends. Sent again, it replaces the first.
+	EventSummary EventKind = "summary"
 	// EventUndo withdraws a prompt, so that it joins no later tasklet.
 	EventUndo EventKind = "undo"
 	// EventToolStart opens a window. Sent again, it restarts the window.
@@ -50,6 +52,10 @@ type Event struct {
 	Options []string `json:"options,omitempty"`
 	// Answers is empty when the question was dismissed.
 	Answers []string `json:"answers,omitempty"`
+
+	// Decisions and Reasons belong to a summary, whose intent is in Text.
+	Decisions []string `json:"decisions,omitempty"`
+	Reasons   []string `json:"reasons,omitempty"`
 
 	Tokens *Tokens `json:"tokens,omitempty"`
 	// Cost is in US dollars.

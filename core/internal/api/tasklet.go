@@ -4,8 +4,9 @@ package api
 type Tasklet struct {
 	ID string `json:"id"`
 	// Title is one line that says what was wanted.
-	Title     string `json:"title"`
-	SessionID string `json:"session_id"`
+	Title     string  `json:"title"`
+	Summary   Summary `json:"summary"`
+	SessionID string  `json:"session_id"`
 	// Timestamp, Tool and Model are those of the prompt that changed files.
 	Timestamp string `json:"timestamp"`
 	Tool      string `json:"tool,omitempty"`
@@ -23,6 +24,16 @@ type Tasklet struct {
 	// Commits lists those in HEAD's history that brought in the tasklet's
 	// changes, newest first. Blame and brief results leave it out.
 	Commits []string `json:"commits,omitzero"`
+}
+
+// Summary is a tasklet's conversation in a few lines. Each string is one line of plain text.
+type Summary struct {
+	// Intent is what was wanted. It is empty if no prompt has any text.
+	Intent    string   `json:"intent"`
+	Decisions []string `json:"decisions"`
+	Reasons   []string `json:"reasons"`
+	// Model is the model that wrote the summary. When it is absent, every line is quoted from the conversation.
+	Model string `json:"model,omitempty"`
 }
 
 // Prompt is a user's message and what the model said to it.

@@ -37,7 +37,7 @@ func Record(system host.System, registry *workspace.Registry, params api.RecordP
 	switch r.event.Event {
 	case api.EventPrompt:
 		err = r.prompt()
-	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventUndo:
+	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventSummary, api.EventUndo:
 		err = r.addToPrompt()
 	case api.EventToolStart:
 		err = r.toolStart()

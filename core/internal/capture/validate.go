@@ -20,6 +20,8 @@ func validate(e api.Event) error {
 		required = []field{session, prompt, {"type", e.Type}, {"timestamp", e.Timestamp}}
 	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventUndo:
 		required = []field{session, prompt}
+	case api.EventSummary:
+		required = []field{session, prompt, {"text", strings.TrimSpace(e.Text)}, {"model", e.Model}}
 	case api.EventToolStart, api.EventToolEnd, api.EventToolAbort:
 		required = []field{session, call}
 	case api.EventIdle:
@@ -38,7 +40,7 @@ func validate(e api.Event) error {
 			return api.Errorf(api.CodeUsage, "a %s event needs %s", e.Event, f.name)
 		}
 	}
-	if size := len(e.Text) + len(strings.Join(e.Options, "")) + len(strings.Join(e.Answers, "")); size > maxText {
+	if size := len(e.Text) + len(strings.Join(slices.Concat(e.Options, e.Answers, e.Decisions, e.Reasons), "")); size > maxText {
 		return api.Errorf(api.CodeUsage, "the event holds %d bytes of text, and the limit is %d MiB", size, maxText>>20)
 	}
 	if slices.ContainsFunc(e.Paths, func(path string) bool { return path == "" || strings.Contains(path, "\x00") }) {

@@ -104,7 +104,8 @@ func (c *catalogue) resolve(prefix string) (*entry, []*store.Window, error) {
 func (c *catalogue) describe(e *entry, brief bool) api.Tasklet {
 	tasklet := api.Tasklet{
 		ID: e.id, SessionID: e.session, Timestamp: e.time.Format(time.RFC3339), Before: e.before.String(), After: e.after.String(),
-		Title: "(conversation lost)", Prompts: []api.Prompt{}, Files: make([]string, len(e.files)),
+		Title: "(conversation lost)", Summary: api.Summary{Decisions: []string{}, Reasons: []string{}},
+		Prompts: []api.Prompt{}, Files: make([]string, len(e.files)),
 	}
 	for i, file := range e.files {
 		tasklet.Files[i] = gitpath.Quote(file)

@@ -33,6 +33,7 @@ type Session struct {
 type turn struct {
 	prompt          api.Event
 	parts           []api.Event
+	summary         *api.Event
 	changed, undone bool
 	elsewhere       []string
 }
@@ -52,6 +53,8 @@ func (s *Session) Apply(entry Entry) {
 		t.prompt, t.undone = entry.Event, false
 	case api.EventUndo:
 		t.undone = true
+	case api.EventSummary:
+		t.summary = &entry.Event
 	case Changed:
 		t.changed = true
 		if entry.Elsewhere != "" && !slices.Contains(t.elsewhere, entry.Elsewhere) {
@@ -125,6 +128,9 @@ func (s *Session) Entries(last string) []Entry {
 		for _, event := range append([]api.Event{t.prompt}, t.parts...) {
 			entries = append(entries, Entry{Event: event})
 		}
+		if t.summary != nil {
+			entries = append(entries, Entry{Event: *t.summary})
+		}
 	}
 	return entries
 }
@@ -140,6 +146,11 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 		tasklet.Tokens, tasklet.Cost = add(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
 	}
 	tasklet.Title = Title(tasklet.Prompts)
+	if t := s.byID[last]; t != nil && t.summary != nil {
+		tasklet.Summary = written(*t.summary)
+	} else {
+		tasklet.Summary = Summarise(tasklet.Prompts)
+	}
 }
 
 func (t *turn) describe() api.Prompt {

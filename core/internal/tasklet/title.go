@@ -33,22 +33,27 @@ var (
 // prompt when it stands by itself. When it only answers or agrees, it is the
 // prompt that opened the plan, or else the last one that does stand by itself.
 func Title(prompts []api.Prompt) string {
-	var chosen string
+	_, line := opening(prompts)
+	if line == "" {
+		return "(no prompt text)"
+	}
+	return shorten(line)
+}
+
+// opening finds the prompt that gives the title, and its first line, which is empty if no prompt has text.
+func opening(prompts []api.Prompt) (index int, chosen string) {
 	for i, prompt := range slices.Backward(prompts) {
 		line := firstLine(prompt.Text)
 		words := wordsOf(line)
 		afterPlan := i > 0 && prompts[i-1].Type == "plan"
 		if line != "" && (chosen == "" || len(subject(words)) > 0) {
-			chosen = line
+			index, chosen = i, line
 		}
 		if standsAlone(words, afterPlan) && (prompt.Type != "plan" || !afterPlan) {
 			break
 		}
 	}
-	if chosen == "" {
-		return "(no prompt text)"
-	}
-	return shorten(chosen)
+	return index, chosen
 }
 
 func standsAlone(words []string, afterPlan bool) bool {
@@ -122,8 +127,5 @@ func shorten(line string) string {
 			return strings.TrimSuffix(head[:i+1], ".")
 		}
 	}
-	if i := strings.LastIndexByte(head, ' '); i > len(head)/2 {
-		head = head[:i]
-	}
-	return strings.TrimRight(head, " ,;:") + "…"
+	return clip(line, maxTitle)
 }

@@ -1,0 +1,187 @@
+package tasklet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+// A summary's size, in characters and points.
+const (
+	maxIntent    = 300
+	maxPoint     = 200
+	maxDecisions = 5
+	maxReasons   = 3
+	// maxTurns is how many of the latest prompts are read, besides the opening one.
+	maxTurns = 6
+)
+
+// Cues are English. In other languages a summary has the intent, the answered
+// questions, the user's later instructions and the start of the last reply.
+var (
+	choices = newCues("instead", "rather than", "chose", "chosen", "decided", "opted", "went with", "go with", "in favour of",
+		"in favor of", "deliberately", "intentionally", "on purpose")
+	rules  = newCues("must", "never", "always", "only", "don't", "do not", "without", "keep", "avoid", "use", "make sure", "should")
+	causes = newCues("because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
+		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way")
+	// musings offer or narrate, and settle nothing.
+	musings = newCues("could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
+		"i'll read", "i'll start")
+	// objections open a prompt that turns down the reply before it.
+	objections = strings.Fields(`actually don't forget instead never no nope not rather scrap stop undo wait wrong`)
+)
+
+// The weight of a point. When there are too many the heaviest stay, and among equals the latest.
+const (
+	weightOutcome = iota
+	weightReply
+	weightPrompt
+	weightAnswer
+)
+
+// Summarise quotes the sentences of a conversation that say what was wanted,
+// what was settled and why. It writes no words of its own, and its cost does
+// not depend on the length of the texts.
+func Summarise(prompts []api.Prompt) api.Summary {
+	var d digest
+	first, title := opening(prompts)
+	intent := title
+	for i, prompt := range prompts {
+		d.answers(prompt.Questions)
+		if i != first && i < len(prompts)-maxTurns {
+			continue
+		}
+		said := sentences(prompt.Text)
+		if i == first && len(said) > 0 {
+			intent, said = lead(said)
+		}
+		// What came before the request is talk about something else, as far as can be told.
+		if i < first {
+			continue
+		}
+		d.instructions(said, i > first)
+		if last := i == len(prompts)-1; last || !turnsDown(prompts[i+1].Text) {
+			d.reply(sentences(prompt.Reply), last)
+		}
+	}
+	return api.Summary{Intent: clip(intent, maxIntent), Decisions: best(d.decisions, maxDecisions), Reasons: best(d.reasons, maxReasons)}
+}
+
+// lead takes as much of a request as fits, up to the first sentence that is better told as a decision or a reason.
+func lead(said []string) (intent string, rest []string) {
+	intent, rest = said[0], said[1:]
+	for len(rest) > 0 && utf8.RuneCountInString(intent+rest[0]) < maxIntent {
+		telling := choices.in(rest[0]) || rules.in(rest[0]) || causes.in(rest[0])
+		if telling && len(subject(wordsOf(intent))) >= 2 {
+			break
+		}
+		if end, _ := utf8.DecodeLastRuneInString(intent); !strings.ContainsRune(".?!:,;。？！", end) {
+			intent += ";"
+		}
+		intent, rest = intent+" "+rest[0], rest[1:]
+	}
+	return intent, rest
+}
+
+type point struct {
+	text   string
+	weight int
+}
+
+// digest collects points in the order in which they were said.
+type digest struct{ decisions, reasons []point }
+
+func (d *digest) answers(questions []api.Question) {
+	for _, question := range questions {
+		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" {
+			asked := oneLine(question.Text, maxPoint-utf8.RuneCountInString(answer+" → "))
+			d.decisions = append(d.decisions, point{strings.TrimSpace(asked + " → " + answer), weightAnswer})
+		}
+	}
+}
+
+// instructions reads a prompt. One that follows the request steers it, so its first statement needs no cue.
+func (d *digest) instructions(said []string, steering bool) {
+	for i, sentence := range said {
+		switch {
+		case asks(sentence):
+		case causes.in(sentence):
+			d.reasons = append(d.reasons, point{sentence, weightPrompt})
+		case choices.in(sentence) || rules.in(sentence) || steering && i == 0:
+			if len(subject(wordsOf(sentence))) >= 2 {
+				d.decisions = append(d.decisions, point{sentence, weightPrompt})
+			}
+		}
+	}
+}
+
+// reply reads what the model said. The first statement of the last reply tells the outcome, and needs no cue.
+func (d *digest) reply(said []string, last bool) {
+	for _, sentence := range said {
+		switch {
+		case asks(sentence) || strings.HasSuffix(sentence, ":") || musings.in(sentence):
+		case causes.in(sentence):
+			d.reasons = append(d.reasons, point{sentence, weightReply})
+		case choices.in(sentence):
+			d.decisions = append(d.decisions, point{sentence, weightReply})
+		case last && !announces(sentence) && len(subject(wordsOf(sentence))) >= 4:
+			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
+		}
+	}
+}
+
+func asks(sentence string) bool {
+	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
+}
+
+// announces knows the sentences with which a model introduces its next tool call.
+func announces(sentence string) bool {
+	return slices.ContainsFunc([]string{"I'll ", "I’ll ", "I will ", "I need ", "I'm ", "I’m ", "Now ", "First", "Next", "Let's "},
+		func(start string) bool { return strings.HasPrefix(sentence, start) })
+}
+
+func turnsDown(prompt string) bool {
+	words := wordsOf(firstLine(prompt))
+	return len(words) > 0 && slices.Contains(objections, words[0]) || slices.Contains(words, "instead")
+}
+
+// best keeps the heaviest points, once each and in their order.
+func best(points []point, most int) []string {
+	ranked := slices.Clone(points)
+	slices.Reverse(ranked)
+	slices.SortStableFunc(ranked, func(a, b point) int { return cmp.Compare(b.weight, a.weight) })
+	kept := map[string]bool{}
+	for _, p := range ranked {
+		if len(kept) < most {
+			kept[p.text] = true
+		}
+	}
+	texts := []string{}
+	for _, p := range points {
+		if kept[p.text] {
+			texts = append(texts, clip(p.text, maxPoint))
+			delete(kept, p.text)
+		}
+	}
+	return texts
+}
+
+// written holds a model's summary to the size of a quoted one.
+func written(event api.Event) api.Summary {
+	tidy := func(points []string, most int) []string {
+		texts := []string{}
+		for _, text := range points {
+			if text = oneLine(text, maxPoint); text != "" && len(texts) < most {
+				texts = append(texts, text)
+			}
+		}
+		return texts
+	}
+	return api.Summary{
+		Intent: oneLine(event.Text, maxIntent), Model: event.Model,
+		Decisions: tidy(event.Decisions, maxDecisions), Reasons: tidy(event.Reasons, maxReasons),
+	}
+}
