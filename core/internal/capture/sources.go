@@ -36,7 +36,7 @@ func (a *arrivals) explain(change *store.Change, blobInGit objects.ID, arrived [
 			identical := source.Blob == blobInGit || source.Blob == change.After.ID
 			switch {
 			case !ok:
-			case identical && (a.ran || g.unmerged[commit]):
+			case identical && (a.ran || g.unmerged[commit] && len(change.Added) > 0):
 				return true, nil
 			case identical: // The agent may have edited its way back. The change is its own, and the lines are not.
 				change.Sources = []store.Source{source}
