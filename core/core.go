@@ -33,6 +33,14 @@ var methods = map[string]method{
 	"log":     bind((*service.Service).Log),
 	"show":    bind((*service.Service).Show),
 	"file":    bind((*service.Service).File),
+
+	"survival": bind((*service.Service).Survival),
+	"markdown": bind((*service.Service).Markdown),
+	"sessions": bind((*service.Service).Sessions),
+	"history":  bind((*service.Service).History),
+	"search":   bind((*service.Service).Search),
+	"commits":  bind((*service.Service).Commits),
+	"roots":    bind((*service.Service).Roots),
 }
 
 // Call runs a method. It answers {"result": ...} or

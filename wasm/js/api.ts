@@ -4,16 +4,30 @@
 export interface Methods {
   /** Blame tells who wrote each line of a file. */
   "blame": { params: BlameParams; result: Blame };
+  /** Commits lists the commits that brought in tasklets. */
+  "commits": { params: Where; result: Commits };
   /** File gives a file as it was before or after a tasklet. */
   "file": { params: FileParams; result: File };
+  /** History gives every prompt of a session, those that changed nothing too. */
+  "history": { params: HistoryParams; result: History };
   /** Log lists tasklets. */
   "log": { params: LogParams; result: Log };
+  /** Markdown writes a tasklet for a review or a ticket. */
+  "markdown": { params: ShowParams; result: Markdown };
   /** Record stores an event. */
   "record": { params: RecordParams; result: Recorded };
+  /** Roots lists a work tree and its submodules, each of which has a store of its own. */
+  "roots": { params: Where; result: Roots };
+  /** Search finds prompts by their words. */
+  "search": { params: SearchParams; result: Hits };
+  /** Sessions lists the conversations. */
+  "sessions": { params: Where; result: Sessions };
   /** Show gives a tasklet with its changes. */
   "show": { params: ShowParams; result: Shown };
   /** Status describes a work tree. */
   "status": { params: Where; result: Status };
+  /** Survival tells how much of some tasklets is left, and where. */
+  "survival": { params: SurvivalParams; result: Survivals };
   /** Verify reads the whole store. */
   "verify": { params: Where; result: Health };
   /** Version tells the release and the store format. */
@@ -90,6 +104,20 @@ export type Code =
   | "failed"
   /** "internal" is a fault in Tracelet itself. */
   | "internal";
+
+/** Commit is a commit and the tasklets whose changes it brought in. */
+export interface Commit {
+  id: string;
+  subject: string;
+  timestamp: string;
+  tasklets: string[];
+}
+
+/** Commits is the result of "commits". */
+export interface Commits {
+  /** Commits lists those in HEAD's history that brought in a tasklet's changes, newest first. */
+  commits: Commit[];
+}
 
 /** Error is how a method fails. Message is one sentence that names the cause. */
 export interface Error {
@@ -171,6 +199,8 @@ export interface File {
   exists: boolean;
   /** Content is the exact bytes, in base64. */
   content: string;
+  /** Commit is set after a fallback. The file is that commit's, or for "before" its parent's. */
+  commit?: string;
 }
 
 /** FileParams are the parameters of "file". */
@@ -179,6 +209,8 @@ export interface FileParams extends Where {
   path: string;
   /** Side is "before" or "after". */
   side: string;
+  /** Fallback lets the tasklet's commits stand in where this machine has no checkpoint. */
+  fallback?: boolean;
 }
 
 /** Health is the result of "verify". */
@@ -187,6 +219,40 @@ export interface Health {
   tasklets: number;
   /** Problems holds one sentence for each record that cannot be read. */
   problems: string[];
+}
+
+/** History is the result of "history": every prompt of a session. */
+export interface History {
+  /** Turns is oldest first. */
+  turns: Turn[];
+  warnings?: string[];
+}
+
+/** HistoryParams are the parameters of "history". */
+export interface HistoryParams extends Where {
+  /** Session is a session's whole id. */
+  session: string;
+}
+
+/** Hit is a prompt that matches. */
+export interface Hit {
+  session_id: string;
+  prompt_id: string;
+  /** Tasklet is empty if no change followed the prompt. */
+  tasklet?: string;
+  title: string;
+  timestamp: string;
+  /** Excerpt is one line of text around the query's first word. */
+  excerpt: string;
+}
+
+/** Hits is the result of "search". */
+export interface Hits {
+  /** Hits is newest first. */
+  hits: Hit[];
+  /** Total counts the hits beyond the limit too. */
+  total: number;
+  warnings?: string[];
 }
 
 /** Log is the result of "log". */
@@ -218,12 +284,25 @@ export interface LogParams extends Where {
   brief?: boolean;
 }
 
+/** Markdown is the result of "markdown": a tasklet for a review or a ticket. */
+export interface Markdown {
+  text: string;
+  warnings?: string[];
+}
+
 /** Origin says who wrote a traced line. */
 export type Origin =
   /** "agent" is a line as an agent wrote it, give or take its layout. */
   | "agent"
   /** "mixed" is an agent's line that a person changed, still recognisably. */
   | "mixed";
+
+/** Place is the lines of one file that a tasklet wrote last. */
+export interface Place {
+  path: string;
+  lines: number;
+  ranges: Range[];
+}
 
 /** Prompt is a user's message and what the model said to it. */
 export interface Prompt {
@@ -273,6 +352,38 @@ export interface Recorded {
   warnings?: string[];
 }
 
+/** Roots is the result of "roots". */
+export interface Roots {
+  /** Roots is the work tree, then its checked-out submodules at any depth, as absolute paths. */
+  roots: string[];
+}
+
+/** SearchParams are the parameters of "search". */
+export interface SearchParams extends Where {
+  /** Query is words. A prompt matches if each is, in any case, in its text, reply, questions or answers. */
+  query: string;
+  /** Limit, unless zero, is the most hits to return. */
+  limit?: number;
+}
+
+/** Session is one conversation with an agent. */
+export interface Session {
+  id: string;
+  /** Title comes from the first prompt, and Timestamp from the last. */
+  title: string;
+  timestamp: string;
+  prompts: number;
+  /** Tasklets is oldest first. */
+  tasklets: string[];
+}
+
+/** Sessions is the result of "sessions". */
+export interface Sessions {
+  /** Sessions has the latest first. It includes those that changed nothing. */
+  sessions: Session[];
+  warnings?: string[];
+}
+
 /** ShowParams are the parameters of "show". */
 export interface ShowParams extends Where {
   /** ID may be cut short while it stays unique. */
@@ -307,7 +418,7 @@ export interface Status {
   windows_dir: string;
   /**
    * Watch lists absolute paths of files, of which one changes when an agent
-   * records a change or HEAD moves. They need not exist yet.
+   * records a change, a conversation grows or HEAD moves. They need not exist yet.
    */
   watch: string[];
 }
@@ -350,6 +461,33 @@ export interface Summary {
   model?: string;
 }
 
+/** Survival is what the work tree's saved files still hold of a tasklet. */
+export interface Survival {
+  id: string;
+  /** Written counts the lines that were the tasklet's when it ended. */
+  written: number;
+  /**
+   * Remaining counts those that still are, mixed ones included. It never
+   * exceeds Written, though copying or re-wrapping can make Places hold more.
+   */
+  remaining: number;
+  /** Places follows renames and moves. The file with the most lines is first. */
+  places: Place[];
+}
+
+/** SurvivalParams are the parameters of "survival". */
+export interface SurvivalParams extends Where {
+  /** IDs names the tasklets. Each may be cut short while it stays unique. */
+  ids: string[];
+}
+
+/** Survivals is the result of "survival". */
+export interface Survivals {
+  /** Tasklets is in the order asked for. */
+  tasklets: Survival[];
+  warnings?: string[];
+}
+
 /** Tasklet is a run of prompts that ended in a change to files. */
 export interface Tasklet {
   id: string;
@@ -387,6 +525,16 @@ export interface Tokens {
   reasoning: number;
   cache_read: number;
   cache_write: number;
+}
+
+/** Turn is a prompt in its session. */
+export interface Turn extends Prompt {
+  title: string;
+  /** Tasklet is the one that the prompt belongs to. It is empty if no change in this repository followed. */
+  tasklet?: string;
+  /** Changed is whether the prompt's own turn changed files here. */
+  changed?: boolean;
+  undone?: boolean;
 }
 
 /** Where names the folder that a method works from. */

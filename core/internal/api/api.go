@@ -37,7 +37,7 @@ type Status struct {
 	// absent, so a host can tell without the core that none is open.
 	WindowsDir string `json:"windows_dir"`
 	// Watch lists absolute paths of files, of which one changes when an agent
-	// records a change or HEAD moves. They need not exist yet.
+	// records a change, a conversation grows or HEAD moves. They need not exist yet.
 	Watch []string `json:"watch"`
 }
 

@@ -134,6 +134,8 @@ type FileParams struct {
 	Path string `json:"path"`
 	// Side is "before" or "after".
 	Side string `json:"side"`
+	// Fallback lets the tasklet's commits stand in where this machine has no checkpoint.
+	Fallback bool `json:"fallback,omitempty"`
 }
 
 // File is the result of "file": a file as it was before or after a tasklet.
@@ -141,4 +143,6 @@ type File struct {
 	Exists bool `json:"exists"`
 	// Content is the exact bytes, in base64.
 	Content []byte `json:"content"`
+	// Commit is set after a fallback. The file is that commit's, or for "before" its parent's.
+	Commit string `json:"commit,omitempty"`
 }

@@ -89,6 +89,9 @@ func (s *Service) File(params api.FileParams) (api.File, error) {
 	if err != nil {
 		return api.File{}, err
 	}
+	if params.Fallback && entry.before.IsZero() {
+		return s.fileFromCommits(st, entry, path, params.Side)
+	}
 	var versions []objects.Entry
 	for _, w := range windows {
 		for _, change := range w.Changes {

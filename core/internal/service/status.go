@@ -17,7 +17,7 @@ func (s *Service) Status(where api.Where) (api.Status, error) {
 	}
 	status := api.Status{
 		Root: st.Repo.Root, Store: st.Dir, WindowsDir: capture.WindowsDir(st),
-		Watch: append(st.Repo.HeadFiles(), st.Evidence.Path),
+		Watch: append(st.Repo.HeadFiles(), st.Evidence.Path, st.NotedPath()),
 	}
 	head, err := st.Repo.Head()
 	if err != nil {

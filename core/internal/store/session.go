@@ -25,7 +25,11 @@ func (s *Store) sessionPath(id string) string {
 
 // Note appends to a session's journal.
 func (s *Store) Note(session string, entries ...tasklet.Entry) error {
-	return disk.Append(s.Disk, s.sessionPath(session), entries...)
+	err := disk.Append(s.Disk, s.sessionPath(session), entries...)
+	if err == nil {
+		_ = s.Disk.Replace(s.NotedPath(), nil) // At worst an editor shows the entries later.
+	}
+	return err
 }
 
 // Session reads a session's conversation, which is empty if none was recorded.

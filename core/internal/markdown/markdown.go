@@ -1,0 +1,136 @@
+// Package markdown writes tasklets as CommonMark. It is pure.
+//
+// What users and models wrote goes through Inline, Code or Block, so it can
+// never become a tag, an image, a link or a heading of the document.
+package markdown
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+var (
+	// markup matches what can start a construct within a line, a forge's bare links and mentions included.
+	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~#!$@:]|(?i)www\\.")
+	listStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
+	backticks = regexp.MustCompile("`+")
+)
+
+// Inline makes text mean itself, on one line.
+func Inline(text string) string {
+	escaped := markup.ReplaceAllStringFunc(oneLine(text), func(found string) string {
+		return found[:len(found)-1] + `\` + found[len(found)-1:]
+	})
+	return listStart.ReplaceAllString(escaped, `$1\$2`)
+}
+
+// Code puts text in a code span, on one line.
+func Code(text string) string {
+	text = oneLine(text)
+	fence := fenceFor(text, 1)
+	if len(fence) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Block puts text in a code block that nothing in it can close.
+func Block(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if unseen(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+	fence := fenceFor(text, 3)
+	return fence + "text\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}
+
+func fenceFor(text string, shortest int) string {
+	for _, run := range backticks.FindAllString(text, -1) {
+		shortest = max(shortest, len(run)+1)
+	}
+	return strings.Repeat("`", shortest)
+}
+
+// unseen reports whether a character would steer a terminal or reorder the text after it.
+func unseen(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unseen(r) }), " ")
+}
+
+// Tasklet writes a tasklet's facts and conversation under a heading of the given level, from 1 to 5.
+func Tasklet(t api.Tasklet, level int) string {
+	heading := strings.Repeat("#", level)
+	parts := []string{heading + " " + Inline(t.Title), facts(t)}
+	for _, prompt := range t.Prompts {
+		kind := "Build"
+		if prompt.Type == "plan" {
+			kind = "Plan"
+		}
+		parts = append(parts, strings.TrimSpace(heading+"# "+kind+" "+when(prompt.Timestamp)), Block(prompt.Text))
+		for _, q := range prompt.Questions {
+			parts = append(parts, question(q)...)
+		}
+		if prompt.Reply != "" {
+			parts = append(parts, "Reply:", Block(prompt.Reply))
+		}
+	}
+	return strings.Join(parts, "\n\n") + "\n"
+}
+
+func when(timestamp string) string {
+	if timestamp == "" {
+		return ""
+	}
+	return Code(timestamp)
+}
+
+func facts(t api.Tasklet) string {
+	rows := []string{"- Tasklet: " + Code(t.ID)}
+	list := func(name string, values ...string) {
+		var spans []string
+		for _, value := range values {
+			if value != "" {
+				spans = append(spans, Code(value))
+			}
+		}
+		if len(spans) > 0 {
+			rows = append(rows, "- "+name+": "+strings.Join(spans, ", "))
+		}
+	}
+	list("Model", t.Model)
+	if t.Cost > 0 {
+		rows = append(rows, fmt.Sprintf("- Cost: $%.2f", max(t.Cost, 0.01)))
+	}
+	list("Files", t.Files...)
+	list("Commits", t.Commits...)
+	return strings.Join(rows, "\n")
+}
+
+func question(q api.Question) []string {
+	var rows []string
+	for _, option := range q.Options {
+		if !slices.Contains(q.Answers, option) {
+			rows = append(rows, "- [ ] "+Inline(option))
+		}
+	}
+	var chosen []string
+	for _, answer := range q.Answers {
+		chosen = append(chosen, "- [x] "+Inline(answer))
+	}
+	parts := []string{"Question: " + Inline(q.Text)}
+	if len(q.Answers) == 0 {
+		parts[0] += " (dismissed)"
+	}
+	if rows = append(chosen, rows...); len(rows) > 0 {
+		parts = append(parts, strings.Join(rows, "\n"))
+	}
+	return parts
+}

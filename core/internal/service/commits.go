@@ -1,0 +1,88 @@
+package service
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Commits lists the commits that brought in tasklets.
+func (s *Service) Commits(where api.Where) (api.Commits, error) {
+	defer s.registry.Release()
+	st, err := s.registry.At(where.Dir)
+	if err != nil {
+		return api.Commits{}, err
+	}
+	head, err := st.Repo.Head()
+	if err != nil {
+		return api.Commits{}, err
+	}
+	byTasklet, err := s.engine(st).Commits(head, 0)
+	if err != nil {
+		return api.Commits{}, err
+	}
+	brought := map[string][]string{}
+	for _, tasklet := range slices.Sorted(maps.Keys(byTasklet)) {
+		for _, id := range byTasklet[tasklet] {
+			brought[id] = append(brought[id], tasklet)
+		}
+	}
+	// Breadth first from HEAD, so that commits made within one second keep their order.
+	commits, seen := []api.Commit{}, map[objects.ID]bool{}
+	for queue := []objects.ID{head}; len(queue) > 0 && len(commits) < len(brought); queue = queue[1:] {
+		id := queue[0]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		commit, _ := objects.ReadCommit(st.Repo, id) // A shallow clone's history ends early.
+		queue = append(queue, commit.Parents...)
+		if tasklets := brought[id.String()]; tasklets != nil {
+			subject, _, _ := strings.Cut(strings.TrimSpace(string(commit.Message)), "\n")
+			commits = append(commits, api.Commit{ID: id.String(), Subject: subject, Timestamp: commit.Time.Format(time.RFC3339), Tasklets: tasklets})
+		}
+	}
+	slices.SortStableFunc(commits, func(a, b api.Commit) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	return api.Commits{Commits: commits}, nil
+}
+
+// fileFromCommits stands in for a checkpoint: "before" is the parent of the
+// first commit that brought in the tasklet, and "after" is the last such commit.
+func (s *Service) fileFromCommits(st *store.Store, e *entry, path, side string) (api.File, error) {
+	tasklets := []api.Tasklet{{ID: e.id}}
+	if err := s.addCommits(st, tasklets, e.position); err != nil {
+		return api.File{}, err
+	}
+	commits := tasklets[0].Commits
+	if len(commits) == 0 {
+		return api.File{}, api.Errorf(api.CodeNotFound, "the tasklet has no checkpoint on this machine, and no commit on this branch")
+	}
+	chosen := commits[0]
+	if side == "before" {
+		chosen = commits[len(commits)-1]
+	}
+	id, err := objects.ParseID(chosen)
+	if err != nil {
+		return api.File{}, err
+	}
+	engine := s.engine(st)
+	if side == "before" {
+		commit, err := objects.ReadCommit(engine, id)
+		if err != nil {
+			return api.File{}, err
+		}
+		id = cmp.Or(commit.Parents...)
+	}
+	file, err := objects.LookupIn(engine, id, path)
+	if err != nil {
+		return api.File{}, err
+	}
+	content, err := objects.ReadBlob(engine, file.ID)
+	return api.File{Exists: file.Exists(), Content: append([]byte{}, content...), Commit: chosen}, err
+}

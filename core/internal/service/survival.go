@@ -1,0 +1,226 @@
+package service
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/blame"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Survival tells how much of some tasklets is left, and where.
+func (s *Service) Survival(params api.SurvivalParams) (api.Survivals, error) {
+	defer s.registry.Release()
+	st, err := s.registry.At(params.Dir)
+	if err != nil {
+		return api.Survivals{}, err
+	}
+	c, finder := &catalogue{store: st}, newSurvey(st, s.engine(st))
+	result := api.Survivals{Tasklets: []api.Survival{}}
+	for _, id := range params.IDs {
+		entry, windows, err := c.resolve(id)
+		if err != nil {
+			return api.Survivals{}, err
+		}
+		survival, err := finder.survival(entry, windows)
+		if err != nil {
+			return api.Survivals{}, err
+		}
+		result.Tasklets = append(result.Tasklets, survival)
+	}
+	result.Warnings = c.warnings
+	return result, nil
+}
+
+// survey looks for tasklets' lines in the work tree. Blame alone decides whose
+// a line is; the survey only chooses the files to blame, and reads each once.
+type survey struct {
+	store  *store.Store
+	engine *blame.Engine
+
+	ranges map[string][]api.Range
+	marks  map[string]store.Marks
+	// changed holds, for a commit, the files that may differ from it.
+	changed map[objects.ID][]string
+	dirty   []string
+}
+
+func newSurvey(st *store.Store, engine *blame.Engine) *survey {
+	return &survey{
+		store: st, engine: engine,
+		ranges: map[string][]api.Range{}, marks: map[string]store.Marks{}, changed: map[objects.ID][]string{},
+	}
+}
+
+// survival looks in the tasklet's own files, and further only if lines are missing there.
+func (v *survey) survival(e *entry, windows []*store.Window) (api.Survival, error) {
+	written, err := v.engine.Written(windows)
+	if err != nil {
+		return api.Survival{}, err
+	}
+	found := api.Survival{ID: e.id, Written: written, Places: []api.Place{}}
+	if err := v.collect(&found, e.files); err != nil {
+		return found, err
+	}
+	if found.Remaining < written {
+		others, err := v.suspects(e, windows)
+		if err = errors.Join(err, v.collect(&found, others)); err != nil {
+			return found, err
+		}
+	}
+	found.Remaining = min(found.Remaining, written)
+	slices.SortStableFunc(found.Places, func(a, b api.Place) int { return cmp.Compare(b.Lines, a.Lines) })
+	return found, nil
+}
+
+func (v *survey) collect(found *api.Survival, paths []string) error {
+	for _, path := range paths {
+		ranges, err := v.blame(path)
+		if err != nil {
+			return err
+		}
+		place := api.Place{Path: gitpath.Quote(path)}
+		for _, r := range ranges {
+			if r.Tasklets[0] == found.ID {
+				place.Ranges, place.Lines = append(place.Ranges, r), place.Lines+r.End-r.Start+1
+			}
+		}
+		if place.Lines > 0 {
+			found.Places, found.Remaining = append(found.Places, place), found.Remaining+place.Lines
+		}
+	}
+	return nil
+}
+
+func (v *survey) blame(path string) ([]api.Range, error) {
+	ranges, known := v.ranges[path]
+	if known {
+		return ranges, nil
+	}
+	if content, err := readWorkFile(v.store, path, path); err == nil { // One that is gone holds no lines.
+		text := diff.Parse(content)
+		lineMap, err := v.engine.Uncommitted(path, content, text)
+		if err != nil {
+			return nil, err
+		}
+		ranges = rangesOf(lineMap, 0, text.Len())
+	}
+	v.ranges[path] = ranges
+	return ranges, nil
+}
+
+// suspects lists the other files that may have received a tasklet's lines:
+// those that changed since it began, and hold a rare line of it or most of its lines.
+func (v *survey) suspects(e *entry, windows []*store.Window) ([]string, error) {
+	const rare = 4
+	sought := v.sought(windows)
+	paths, err := v.changedSince(windows[0].Base)
+	holders, suspects := map[uint32][]string{}, map[string]bool{}
+	for _, path := range paths {
+		if _, own := slices.BinarySearch(e.files, path); own {
+			continue
+		}
+		marks, shared := v.marksOf(path), 0
+		for _, mark := range sought {
+			if marks.Has(mark) {
+				holders[mark], shared = append(holders[mark], path), shared+1
+			}
+		}
+		if 2*shared > len(sought) {
+			suspects[path] = true
+		}
+	}
+	for _, paths := range holders {
+		if len(paths) <= rare {
+			for _, path := range paths {
+				suspects[path] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(suspects)), err
+}
+
+// sought is the marks of the lines that some windows added. For a file that is gone it
+// has all the lines, so that a rename is found even if a person edited the tasklet's.
+func (v *survey) sought(windows []*store.Window) store.Marks {
+	var marks store.Marks
+	for _, w := range windows {
+		for _, change := range w.Changes {
+			marks = append(marks, change.Added...)
+			if !v.store.Disk.Lstat(v.store.Repo.Path(string(change.Path))).Exists {
+				content, _ := objects.ReadBlob(v.store, change.After.ID) // Without it, the added lines must do.
+				marks = append(marks, allMarks(content)...)
+			}
+		}
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+func (v *survey) marksOf(path string) store.Marks {
+	const maxSearched = 2 << 20
+	marks, known := v.marks[path]
+	if !known && v.store.Disk.Lstat(v.store.Repo.Path(path)).Size <= maxSearched {
+		runtime.Gosched()
+		content, _ := readWorkFile(v.store, path, path) // One that is gone holds no lines.
+		marks = allMarks(content)
+		v.marks[path] = marks
+	}
+	return marks
+}
+
+func allMarks(content []byte) store.Marks {
+	var marks store.Marks
+	text := diff.Parse(content)
+	for i := range text.Len() {
+		if text.Weight(i) > 0 {
+			marks = append(marks, text.Mark(i))
+		}
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+// changedSince lists the files that may differ from a commit's: all of them, if it has been pruned.
+func (v *survey) changedSince(base objects.ID) ([]string, error) {
+	if paths, known := v.changed[base]; known {
+		return paths, nil
+	}
+	if len(v.changed) == 0 {
+		status, err := v.store.Repo.Status("")
+		if err != nil {
+			return nil, err
+		}
+		v.dirty = status.Untracked
+		for _, file := range status.Changed {
+			v.dirty = append(v.dirty, file.Path)
+		}
+	}
+	head, err := v.store.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	now, err := objects.ReadCommit(v.engine, head)
+	if err != nil {
+		return nil, err
+	}
+	then, _ := objects.ReadCommit(v.store.Repo, base)
+	deltas, err := objects.DiffTrees(v.engine, then.Tree, now.Tree)
+	if errors.Is(err, objects.ErrNotFound) {
+		deltas, err = objects.DiffTrees(v.engine, objects.ID{}, now.Tree)
+	}
+	paths := slices.Clone(v.dirty)
+	for _, delta := range deltas {
+		paths = append(paths, delta.Path)
+	}
+	slices.Sort(paths)
+	v.changed[base] = slices.Compact(paths)
+	return v.changed[base], err
+}
