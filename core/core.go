@@ -34,6 +34,11 @@ var methods = map[string]method{
 	"show":    bind((*service.Service).Show),
 	"file":    bind((*service.Service).File),
 
+	"tools":           bind((*service.Service).Tools),
+	"call_tool":       bind((*service.Service).CallTool),
+	"summary_request": bind((*service.Service).SummaryRequest),
+	"summary_reply":   bind((*service.Service).SummaryReply),
+
 	"survival": bind((*service.Service).Survival),
 	"markdown": bind((*service.Service).Markdown),
 	"sessions": bind((*service.Service).Sessions),

@@ -1,13 +1,20 @@
+import { type AgentTools, schemaOf } from "./agent-tools.ts";
 import { Conversation } from "./conversation.ts";
 import type { Notices } from "./notices.ts";
-import type { BusEvent, Hooks, Part } from "./opencode.ts";
+import type { BusEvent, Hooks, Part, ToolCall } from "./opencode.ts";
 import type { Recorder } from "./recorder.ts";
 import { Sessions } from "./sessions.ts";
-import { reach } from "./tools.ts";
+import type { Summaries } from "./summaries.ts";
+import { type Reach, reach } from "./tools.ts";
 import { Windows } from "./windows.ts";
 
 /** Routes OpenCode's hooks and events for one folder. */
-export function createHooks(recorder: Recorder, notices: Pick<Notices, "fault">): Hooks {
+export function createHooks(
+  recorder: Recorder,
+  tools: AgentTools,
+  summaries: Summaries,
+  notices: Pick<Notices, "fault">,
+): Hooks {
   const sessions = new Sessions();
   const conversation = new Conversation(recorder, sessions);
   const windows = new Windows(recorder);
@@ -24,6 +31,12 @@ export function createHooks(recorder: Recorder, notices: Pick<Notices, "fault">)
         notices.fault(error);
       }
     };
+  }
+
+  function started(call: ToolCall, reached: Reach | undefined): Promise<void> {
+    const turn = sessions.serving(call.sessionID);
+    if (turn && reached) summaries.worked(turn);
+    return windows.started(call, turn, reached);
   }
 
   function onPart(part: Part): void | Promise<void> {
@@ -50,6 +63,7 @@ export function createHooks(recorder: Recorder, notices: Pick<Notices, "fault">)
         return sessions.forget(properties.info.id);
       case "session.idle":
         conversation.idle(properties.sessionID);
+        summaries.idle(properties.sessionID);
         return windows.idle(properties.sessionID);
       case "message.updated":
         if (properties.info.role === "assistant") sessions.stepped(properties.info);
@@ -72,22 +86,38 @@ export function createHooks(recorder: Recorder, notices: Pick<Notices, "fault">)
   }
 
   return {
-    config: guarded((config) => conversation.configured(config)),
+    // Outside a repository the tools could answer nothing, and would only cost tokens.
+    tool: recorder.inRepository ? tools.definitions(guarded((call, file) => started(call, { paths: [file] }))) : {},
+    // Only the whole schema can say which arguments are optional.
+    "tool.definition": guarded(({ toolID }, output) => {
+      const schema = schemaOf(toolID);
+      if (schema) output.jsonSchema = schema;
+    }),
+    // A summary needs neither the coding agent's instructions nor the project's.
+    "experimental.chat.system.transform": guarded(({ sessionID = "" }, { system }) => {
+      const own = summaries.systemOf(sessionID);
+      if (own) system.splice(0, system.length, own);
+    }),
+    config: guarded((config) => {
+      conversation.configured(config);
+      summaries.configured(config);
+    }),
     event: guarded(({ event }) => onEvent(event)),
     "command.execute.before": guarded((input) =>
       conversation.commanded(input.sessionID, input.command, input.arguments),
     ),
-    "chat.message": guarded((_, { message, parts }) => conversation.prompted(message, parts)),
-    "tool.execute.before": guarded((call, { args }) =>
-      windows.started(call, sessions.serving(call.sessionID), reach(call.tool, args)),
-    ),
+    "chat.message": guarded((_, { message, parts }) => {
+      // Nothing is recorded of a session in which no prompt was.
+      if (summaries.systemOf(message.sessionID) === undefined) conversation.prompted(message, parts);
+    }),
+    "tool.execute.before": guarded((call, { args }) => started(call, reach(call.tool, args))),
     "tool.execute.after": guarded((call) => windows.returned(call)),
     "shell.env": guarded(async ({ sessionID, callID }) => {
       if (sessionID && callID) await windows.shellStarting({ sessionID, callID });
     }),
     dispose: guarded(async () => {
       disposed = true;
-      await windows.closeAll();
+      await Promise.all([windows.closeAll(), summaries.close(), tools.close()]);
       await recorder.close();
     }),
   };

@@ -7,7 +7,40 @@ export interface PluginInput {
   client: {
     app: { log(options: { body: LogEntry }): Promise<unknown> };
     tui: { showToast(options: { body: Toast }): Promise<unknown> };
+    session: SessionApi;
   };
+}
+
+/** OpenCode's client does not throw when a request is refused. */
+export interface Outcome<T> {
+  data?: T;
+  error?: unknown;
+}
+
+interface SessionInfo {
+  id: string;
+  title: string;
+  parentID?: string;
+  time: { created: number };
+}
+
+interface PromptBody {
+  model: UserMessage["model"];
+  system: string;
+  /** Permissions, by pattern. */
+  tools: Record<string, boolean>;
+  parts: { type: "text"; text: string }[];
+}
+
+export interface SessionApi {
+  create(options: { body: { parentID: string; title: string } }): Promise<Outcome<SessionInfo>>;
+  list(options: { query: { search: string } }): Promise<Outcome<SessionInfo[]>>;
+  prompt(options: {
+    path: { id: string };
+    body: PromptBody;
+  }): Promise<Outcome<{ info: { error?: { name: string } }; parts: Part[] }>>;
+  abort(options: { path: { id: string } }): Promise<Outcome<boolean>>;
+  delete(options: { path: { id: string } }): Promise<Outcome<boolean>>;
 }
 
 interface LogEntry {
@@ -23,6 +56,8 @@ interface Toast {
 }
 
 export interface Config {
+  /** "provider/model", for chores such as titles. */
+  small_model?: string;
   agent?: Record<string, { permission?: { edit?: unknown } } | undefined>;
 }
 
@@ -98,6 +133,20 @@ export interface ToolCall {
   callID: string;
 }
 
+export interface ToolContext extends ToolCall {
+  worktree: string;
+  abort: AbortSignal;
+  /** Applies the agent's permissions, asking the user if they say so. It rejects on a refusal. */
+  ask(request: { permission: string; patterns: string[]; always: string[]; metadata: object }): Promise<void>;
+}
+
+export interface ToolDefinition {
+  description: string;
+  /** A JSON schema for each argument. OpenCode makes them all required, and checks none. */
+  args: Record<string, object>;
+  execute(args: unknown, context: ToolContext): Promise<string>;
+}
+
 export interface QuestionRequest {
   id: string;
   sessionID: string;
@@ -131,6 +180,9 @@ export type BusEvent = {
 
 /** OpenCode waits for every hook but `event`, which it calls as it publishes and then forgets. */
 export interface Hooks {
+  tool: Record<string, ToolDefinition>;
+  "tool.definition"(input: { toolID: string }, output: { jsonSchema?: object }): Promise<void>;
+  "experimental.chat.system.transform"(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   config(config: Config): Promise<void>;
   event(input: { event: BusEvent }): Promise<void>;
   dispose(): Promise<void>;

@@ -1,9 +1,11 @@
 import { fileURLToPath } from "node:url";
 import { Client } from "../../wasm/js/client.ts";
+import { AgentTools } from "./agent-tools.ts";
 import { createHooks } from "./hooks.ts";
 import { Notices } from "./notices.ts";
 import type { Hooks, PluginInput } from "./opencode.ts";
 import { Recorder, waitLimit } from "./recorder.ts";
+import { Summaries } from "./summaries.ts";
 
 /**
  * OpenCode starts a plugin once for each route that leads to it, and gives all plugins of a
@@ -22,9 +24,12 @@ async function server({ client, directory }: PluginInput): Promise<Partial<Hooks
   if (served.has(client)) return {};
   served.add(client);
   const notices = new Notices(client);
-  const core = new Client({ module: beside("tracelet.wasm"), worker: beside("worker.cjs") });
+  const files = { module: beside("tracelet.wasm"), worker: beside("worker.cjs") };
+  const core = new Client(files);
   const recorder = new Recorder(core, directory, notices, waitLimit(process.env, notices));
-  return createHooks(recorder, notices);
+  // Summaries share the recorder's instance, whose queue puts them after a turn's last reply.
+  const summaries = new Summaries(core, client.session, directory, notices);
+  return createHooks(recorder, new AgentTools(new Client(files), directory), summaries, notices);
 }
 
 export default { id: "tracelet", server };

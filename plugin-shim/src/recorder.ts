@@ -120,7 +120,8 @@ function hasCode(error: unknown, code: CoreError["code"]): boolean {
 
 const LATE = Symbol("late");
 
-function within<T>(ms: number, work: Promise<T>): Promise<T | typeof LATE> {
+/** The result of the work, or a symbol if that is late. */
+export function within<T>(ms: number, work: Promise<T>): Promise<T | typeof LATE> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(resolve, ms, LATE);
     work.then(resolve, reject).finally(() => clearTimeout(timer));

@@ -13,6 +13,7 @@ const patchText = [
 
 test.each([
   ["read", { filePath: "a.txt" }, undefined],
+  ["tracelet_why", { path: "a.txt" }, undefined],
   ["edit", { filePath: "a.txt" }, { paths: ["a.txt"] }],
   ["apply_patch", { patchText }, { paths: ["a b.txt", "c.txt", "d.txt"] }],
   ["bash", { command: "ls" }, { command: "ls" }],

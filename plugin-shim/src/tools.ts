@@ -1,4 +1,5 @@
 import type { Event } from "../../wasm/js/api.ts";
+import { schemaOf } from "./agent-tools.ts";
 
 /** OpenCode's own tools that change no file. A subagent's calls are reported one by one. */
 const READ_ONLY = new Set([
@@ -30,7 +31,8 @@ export type Reach = Pick<Event, "paths" | "command">;
 
 /** Gives nothing for a call that only reads. An unknown tool, or unknown arguments, may do anything. */
 export function reach(tool: string, args: unknown): Reach | undefined {
-  if (READ_ONLY.has(tool)) return undefined;
+  // A tool of Tracelet's that writes opens its own window, once the core has named the file.
+  if (READ_ONLY.has(tool) || schemaOf(tool)) return undefined;
   const { command, filePath, patchText } = (args ?? {}) as Record<string, unknown>;
   if (tool === "bash" && typeof command === "string") return { command };
   let paths: string[] = [];

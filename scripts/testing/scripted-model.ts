@@ -55,13 +55,18 @@ export const tool = {
   }),
 };
 
-interface ChatRequest {
+export interface ChatRequest {
+  model: string;
   messages: { role: string; content: string | { text?: string }[] | null }[];
   tools?: unknown[];
 }
 
 /** A language model on loopback that speaks OpenAI's chat protocol and follows scripts. */
 export class ScriptedModel {
+  /** Every request so far, oldest first. */
+  readonly requests: ChatRequest[] = [];
+  /** Answers the requests that offer no tools: those for a title, a compaction or a tasklet's summary. */
+  withoutTools: Step = { text: "Summary of the session" };
   private readonly scripts: { cue: string; steps: Step[] }[] = [];
   private current: Step[] = [];
   private calls = 0;
@@ -119,9 +124,10 @@ export class ScriptedModel {
     response.end("data: [DONE]\n\n");
   }
 
-  private async answer({ messages, tools }: ChatRequest): Promise<Answer> {
-    // Only the requests for a title or a compaction offer no tools.
-    if (!tools?.length) return { text: "Summary of the session" };
+  private async answer(request: ChatRequest): Promise<Answer> {
+    const { messages, tools } = request;
+    this.requests.push(request);
+    if (!tools?.length) return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
     const content = messages.filter(({ role }) => role === "user").at(-1)?.content ?? "";
     const said = typeof content === "string" ? content : content.map(({ text }) => text).join("\n");
     this.current = this.scripts.find(({ cue }) => said.includes(cue))?.steps ?? this.current;

@@ -4,6 +4,8 @@
 export interface Methods {
   /** Blame tells who wrote each line of a file. */
   "blame": { params: BlameParams; result: Blame };
+  /** CallTool answers an agent. It fails only for an unknown tool: any other failure is an answer, which the agent can act on. */
+  "call_tool": { params: CallToolParams; result: ToolAnswer };
   /** Commits lists the commits that brought in tasklets. */
   "commits": { params: Where; result: Commits };
   /** File gives a file as it was before or after a tasklet. */
@@ -26,8 +28,14 @@ export interface Methods {
   "show": { params: ShowParams; result: Shown };
   /** Status describes a work tree. */
   "status": { params: Where; result: Status };
+  /** SummaryReply stores the summary in a model's reply to a "summary_request". */
+  "summary_reply": { params: SummaryReplyParams; result: Recorded };
+  /** SummaryRequest tells whether a model should summarise the tasklet that a prompt ends, and what to ask it. */
+  "summary_request": { params: SummaryParams; result: SummaryRequest };
   /** Survival tells how much of some tasklets is left, and where. */
   "survival": { params: SurvivalParams; result: Survivals };
+  /** Tools lists what an agent can call. The list is the same everywhere. */
+  "tools": { params: Record<string, never>; result: Tools };
   /** Verify reads the whole store. */
   "verify": { params: Where; result: Health };
   /** Version tells the release and the store format. */
@@ -74,6 +82,15 @@ export interface BlameParams extends Where {
   brief?: boolean;
   /** WithText asks for the text of the blamed lines. */
   with_text?: boolean;
+}
+
+/** CallToolParams are the parameters of "call_tool". A tool reaches no file outside Dir's work tree. */
+export interface CallToolParams extends Where {
+  name: string;
+  /** Arguments is as the model gave it. */
+  arguments: Record<string, unknown>;
+  /** Preview makes a tool that writes check the call and tell what it would change, so that a host can ask for leave. */
+  preview?: boolean;
 }
 
 /** Change is what a tasklet did to a file. */
@@ -358,6 +375,16 @@ export interface Roots {
   roots: string[];
 }
 
+/** Schema is the part of JSON Schema that every model provider accepts. */
+export interface Schema {
+  type: string;
+  description?: string;
+  enum?: string[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+}
+
 /** SearchParams are the parameters of "search". */
 export interface SearchParams extends Where {
   /** Query is words. A prompt matches if each is, in any case, in its text, reply, questions or answers. */
@@ -461,6 +488,34 @@ export interface Summary {
   model?: string;
 }
 
+/** SummaryParams are the parameters of "summary_request". They name the prompt that ends a tasklet. */
+export interface SummaryParams extends Where {
+  session_id: string;
+  prompt_id: string;
+}
+
+/** SummaryReplyParams are the parameters of "summary_reply". */
+export interface SummaryReplyParams extends SummaryParams {
+  /** Model is the one that was asked, as "provider/model". */
+  model: string;
+  /** Text is all that it said. */
+  text: string;
+}
+
+/** SummaryRequest is the result of "summary_request": what to ask a model. */
+export interface SummaryRequest {
+  /**
+   * Wanted is false, and the rest absent, unless the user has turned model-written
+   * summaries on and the prompt ends a tasklet.
+   */
+  wanted: boolean;
+  system?: string;
+  /** Text is the conversation, bounded and redacted. */
+  text?: string;
+  /** Model is the one that served the prompt. */
+  model?: string;
+}
+
 /** Survival is what the work tree's saved files still hold of a tasklet. */
 export interface Survival {
   id: string;
@@ -525,6 +580,33 @@ export interface Tokens {
   reasoning: number;
   cache_read: number;
   cache_write: number;
+}
+
+/** Tool is something that an agent can call. */
+export interface Tool {
+  name: string;
+  /** Description is written for a model. */
+  description: string;
+  input_schema: Schema;
+  /** Writes is whether a call can change a file. */
+  writes: boolean;
+}
+
+/** ToolAnswer is the result of "call_tool". */
+export interface ToolAnswer {
+  /** Text is for the model, as it is: bounded, redacted, and marked as records. */
+  text: string;
+  /** Failed is whether Text tells of a mistake or a fault. */
+  failed?: boolean;
+  /** File is the absolute path of the file that the call is about or writes, for a host's rules on access. */
+  file?: string;
+  /** Diff is a preview's change to File, as the hunks of a unified diff. */
+  diff?: string;
+}
+
+/** Tools is the result of "tools". */
+export interface Tools {
+  tools: Tool[];
 }
 
 /** Turn is a prompt in its session. */

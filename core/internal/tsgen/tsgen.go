@@ -65,6 +65,8 @@ func (g *generator) reference(t reflect.Type) string {
 		return g.reference(t.Elem()) + "[]"
 	case kind == reflect.Map:
 		return "Record<string, " + g.reference(t.Elem()) + ">"
+	case kind == reflect.Interface && t.NumMethod() == 0:
+		return "unknown"
 	case kind == reflect.Bool:
 		return "boolean"
 	case reflect.Int <= kind && kind <= reflect.Float64:

@@ -1,0 +1,74 @@
+import { relative } from "node:path";
+import type { Schema, Tool, ToolAnswer } from "../../wasm/js/api.ts";
+import type { Client } from "../../wasm/js/client.ts";
+import { TOOLS } from "../../wasm/js/tools.ts";
+import type { ToolContext, ToolDefinition } from "./opencode.ts";
+import { within } from "./recorder.ts";
+
+/** An instance holds tens of megabytes, and most sessions call a tool seldom. */
+const KEEP_MS = 120_000;
+const EXIT_MS = 1000;
+
+/** Called just before a tool writes a file. */
+type Writing = (context: ToolContext, file: string) => Promise<void>;
+
+/**
+ * Connects the core's tools to OpenCode. They run in an instance of their own,
+ * so that a slow answer never stands in front of a hook that records.
+ */
+export class AgentTools {
+  private unload: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly core: Pick<Client, "call" | "close">,
+    private readonly dir: string,
+  ) {}
+
+  definitions(writing: Writing): Record<string, ToolDefinition> {
+    const define = (tool: Tool): ToolDefinition => ({
+      description: tool.description,
+      args: tool.input_schema.properties ?? {},
+      execute: (args, context) => this.execute(tool, args, context, writing),
+    });
+    return Object.fromEntries(TOOLS.map((tool) => [tool.name, define(tool)]));
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.unload);
+    await within(EXIT_MS, this.core.close());
+  }
+
+  /** OpenCode applies no permission to a plugin's tool, so each asks for what `read` or `edit` would. */
+  private async execute(tool: Tool, args: unknown, context: ToolContext, writing: Writing): Promise<string> {
+    const { text, file, diff } = await this.call(tool, args, tool.writes, context.abort);
+    if (!file) return text;
+    const request = { patterns: [relative(context.worktree, file)], always: ["*"] };
+    if (!tool.writes) {
+      await context.ask({ ...request, permission: "read", metadata: {} });
+      return text;
+    }
+    const patch = `--- ${file}\n+++ ${file}\n${diff ?? ""}`;
+    await context.ask({ ...request, permission: "edit", metadata: { filepath: file, diff: patch } });
+    await writing(context, file);
+    context.abort.throwIfAborted();
+    // A write that has begun is waited for, so that its window outlasts it.
+    return (await this.call(tool, args, false)).text;
+  }
+
+  private async call({ name }: Tool, args: unknown, preview: boolean, abort?: AbortSignal): Promise<ToolAnswer> {
+    clearTimeout(this.unload);
+    this.unload = setTimeout(() => void this.core.close(), KEEP_MS).unref();
+    const params = { dir: this.dir, name, arguments: args as Record<string, unknown>, preview };
+    const answer = await new Promise<ToolAnswer>((resolve, reject) => {
+      abort?.addEventListener("abort", () => reject(abort.reason), { once: true });
+      this.core.call("call_tool", params).then(resolve, reject);
+    });
+    if (answer.failed) throw new Error(answer.text);
+    return answer;
+  }
+}
+
+/** The schema of one of the core's tools, or nothing for any other tool. */
+export function schemaOf(name: string): Schema | undefined {
+  return TOOLS.find((tool) => tool.name === name)?.input_schema;
+}
