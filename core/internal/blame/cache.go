@@ -21,7 +21,9 @@ type mapKey struct {
 	kind  mapKind
 	bound store.Position
 	// moves counts the windows that finished a move late enough to change a map under this bound.
-	moves   int
+	moves int
+	// team is how much has been received from other clones.
+	team    store.Position
 	shallow string
 }
 
@@ -36,7 +38,7 @@ const (
 
 func (e *Engine) key(kind mapKind, id objects.ID, path string, bound store.Position) mapKey {
 	moves := e.positions(e.store.Evidence.WithMoves(bound + store.MoveReach))
-	return mapKey{id, path, kind, bound, len(moves), e.shallow}
+	return mapKey{id, path, kind, bound, len(moves), e.teamEnd, e.shallow}
 }
 
 // cache keeps maps in memory, and those of a few commits on disk.
@@ -119,7 +121,7 @@ func flatten(m Map) savedMap {
 }
 
 func (c *cache) path(folder string, key mapKey) string {
-	name := objects.Digest(fmt.Sprint(algorithm, key.bound, key.moves), key.id.String(), key.path, key.shallow)
+	name := objects.Digest(fmt.Sprint(algorithm, key.bound, key.moves, key.team), key.id.String(), key.path, key.shallow)
 	return c.store.CacheDir() + "/" + folder + "/" + name[:2] + "/" + name[2:]
 }
 

@@ -49,7 +49,7 @@ func (e *Engine) Commits(head objects.ID, since store.Position) (map[string][]st
 func (e *Engine) brought(id objects.ID) []string {
 	bound := e.boundOf(id)
 	commit, exists := e.commit(id)
-	if bound == 0 || !exists {
+	if bound == untraceable || !exists {
 		return nil
 	}
 	key := e.key(ofCommit, id, "", bound)
@@ -59,24 +59,30 @@ func (e *Engine) brought(id objects.ID) []string {
 	}
 	found := map[string]bool{}
 	for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
-		merged := len(commit.Parents) > 1
-		if merged && slices.ContainsFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, delta.Path) == delta.After.ID }) {
-			continue
-		}
-		witnesses := e.witnessesAt(delta.Path, bound, maxCompared)
-		added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
-		if len(witnesses) > 0 || len(e.byContent(added, bound)) > 0 {
-			e.broughtLines(id, commit.Parents, delta, bound, found)
-		}
-		if !merged {
-			broughtWithoutLines(delta, removed, witnesses, found)
-		}
+		e.broughtTo(id, commit, delta, found)
 	}
 	tasklets = slices.Sorted(maps.Keys(found))
 	if e.err == nil {
 		e.cache.save("commits", key, tasklets)
 	}
 	return tasklets
+}
+
+// broughtTo finds the tasklets whose changes a commit brought to one file.
+func (e *Engine) broughtTo(id objects.ID, commit objects.Commit, delta objects.Delta, found map[string]bool) {
+	bound, merged := e.boundOf(id), len(commit.Parents) > 1
+	if merged && slices.ContainsFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, delta.Path) == delta.After.ID }) {
+		return
+	}
+	witnesses := e.witnessesAt(delta.Path, bound, maxCompared)
+	added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
+	if len(witnesses) > 0 || len(e.byContent(added, bound)) > 0 || len(e.sharedByContent(added)) > 0 {
+		e.broughtLines(id, commit.Parents, delta, bound, found)
+	}
+	if !merged {
+		broughtWithoutLines(delta, removed, witnesses, found)
+		e.broughtByTeam(id, delta, removed, found)
+	}
 }
 
 // broughtLines finds the tasklets behind a file's new lines, the ones that were overwritten before the commit included.

@@ -24,10 +24,10 @@ import (
 type Engine struct {
 	store *store.Store
 	err   error
-	// end is where the journal ended when the call began.
-	end     store.Position
-	horizon *store.Sighting
-	shallow string
+	// end and teamEnd are where the journals ended when the call began.
+	end, teamEnd      store.Position
+	horizon, earliest *horizon
+	shallow           string
 
 	texts   *lru.Cache[objects.ID, *diff.Text]
 	commits *lru.Cache[objects.ID, objects.Commit]
@@ -47,13 +47,17 @@ func New(s *store.Store) *Engine {
 func derive[T any](e *Engine, call func() T) (result T, err error) {
 	// Commits are not kept between calls, since git may have pruned them.
 	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](4<<20)
-	if traced, err := e.store.Evidence.HasWindows(); err != nil || !traced {
+	if traced, err := e.store.Traced(); err != nil || !traced {
 		return result, err
 	}
 	if e.end, err = e.store.Evidence.Refresh(); err != nil {
 		return result, err
 	}
-	if e.horizon, err = e.store.Evidence.Horizon(); err != nil {
+	e.end = max(e.end, teamOnly)
+	if e.teamEnd, err = e.store.Team.Refresh(); err != nil {
+		return result, err
+	}
+	if err = e.findHorizons(); err != nil {
 		return result, err
 	}
 	e.shallow = e.store.Repo.Shallowness()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
 // What it takes to believe a witness. Weights count letters and digits.
@@ -17,21 +18,38 @@ const (
 	editedShare = 0.75
 )
 
-// hearing is a witness aligned with the version being derived.
-type hearing struct {
-	witness
-	draft *draft
+// testimony is a witness, this clone's or a teammate's, as a hearing needs it.
+type testimony struct {
+	id any
+	// Its lines are text, or else those of blob.
+	text    *diff.Text
+	blob    objects.ID
+	lineMap func() Map
+	// how is the step by which its lines reach this version.
+	how func() api.Step
 	// latest is set for the last recorded state on the same parent version. Nothing
 	// recorded lies between it and this version, so less is needed to believe it.
 	latest bool
-	old    known
-	links  []diff.Link
+	// age and name decide between witnesses that fit equally well.
+	age  int64
+	name string
+}
+
+// hearing is a witness aligned with the version being derived.
+type hearing struct {
+	testimony
+	draft *draft
+	old   known
+	links []diff.Link
 	// extra is the weight of the witness's lines that this version lacks.
 	extra int
 }
 
-func (d *draft) hear(w witness, latest bool) *hearing {
-	h := &hearing{witness: w, draft: d, latest: latest, old: known{text: d.engine.text(w.blob())}}
+func (d *draft) hear(t testimony) *hearing {
+	if t.text == nil {
+		t.text = d.engine.text(t.blob)
+	}
+	h := &hearing{testimony: t, draft: d, old: known{text: t.text}}
 	alignment, _ := alignFirmly(h.old.text, d.text)
 	h.links = alignment.Links
 	for j, gone := range alignment.Gone {
@@ -85,8 +103,8 @@ func (h *hearing) lend() bool {
 	if !useful {
 		return false
 	}
-	h.old = know(h.old.text, d.engine.witnessMap(h.witness))
-	how := d.how(h.witness)
+	h.old = know(h.old.text, h.lineMap())
+	how := h.how()
 	if h.extra == 0 && h.old.text.Len() == len(h.links) && !slices.ContainsFunc(h.links, func(link diff.Link) bool { return !kept(link) }) {
 		h.prefer(how, 0, len(h.links), "")
 		return d.keep(h.old, h.links, how) > 0 // An identical witness lends all that it has.

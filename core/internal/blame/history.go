@@ -12,8 +12,8 @@ import (
 type walk struct {
 	blobs  map[fileAt]objects.ID
 	bounds map[objects.ID]store.Position
-	// recent marks the commits known not to lie behind the horizon.
-	recent map[objects.ID]bool
+	// later tells for a pair of commits that the first is no ancestor of the second.
+	later map[[2]objects.ID]bool
 	// steps counts the commits passed that left a path alone, and skips leads past more of them.
 	steps map[string]int
 	skips map[fileAt]objects.ID
@@ -26,45 +26,9 @@ type fileAt struct {
 
 func newWalk() walk {
 	return walk{
-		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, recent: map[objects.ID]bool{},
+		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, later: map[[2]objects.ID]bool{},
 		steps: map[string]int{}, skips: map[fileAt]objects.ID{},
 	}
-}
-
-// boundOf is the position from which no window can have written a commit. It is 0 for one from before tracing began.
-func (e *Engine) boundOf(id objects.ID) store.Position {
-	bound, ok := e.walk.bounds[id]
-	if ok {
-		return bound
-	}
-	bound, seen, err := e.store.Evidence.FirstSeen(id)
-	e.check(err)
-	switch {
-	case e.horizon == nil && !seen:
-		bound = e.end
-	case e.horizon == nil:
-	case seen && bound == e.horizon.Position, !seen && e.behindHorizon(id):
-		bound = 0
-	case !seen:
-		bound = e.end
-	}
-	e.walk.bounds[id] = bound
-	return bound
-}
-
-// behindHorizon reports whether a commit is an ancestor of those where tracing began. Its date only saves asking git.
-func (e *Engine) behindHorizon(id objects.ID) bool {
-	const batch = 10_000
-	commit, ok := e.commit(id)
-	if !ok || e.walk.recent[id] || commit.Time.After(e.horizon.Time) {
-		return false
-	}
-	recent, err := e.store.Repo.Commits([]objects.ID{id}, e.horizon.Commits, batch)
-	e.check(err)
-	for _, other := range recent {
-		e.walk.recent[other] = true
-	}
-	return len(recent) == 0
 }
 
 // commitMap walks back to the commit that last changed a file, and derives the map there.
@@ -74,7 +38,7 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 	var asked *mapKey
 	for {
 		blob := e.blobAt(id, path)
-		if bound = min(bound, e.boundOf(id)); bound == 0 || blob.IsZero() || e.err != nil {
+		if bound = min(bound, e.boundOf(id)); bound == untraceable || blob.IsZero() || e.err != nil {
 			return nil
 		}
 		key := e.key(ofCommit, id, path, bound)
@@ -115,8 +79,8 @@ func (e *Engine) skip(id objects.ID, path string) objects.ID {
 
 func (e *Engine) askHistory(id objects.ID, path string) {
 	var horizon []objects.ID
-	if e.horizon != nil {
-		horizon = e.horizon.Commits
+	if e.earliest != nil {
+		horizon = e.earliest.Commits
 	}
 	rows, err := e.store.Repo.PathHistory(id, horizon, path)
 	if !e.check(err) {

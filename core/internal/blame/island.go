@@ -3,6 +3,7 @@ package blame
 import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // alignFirmly is diff.Align without the islands: a few plain lines that two
@@ -85,10 +86,15 @@ func (d *draft) inheritIslands(old known, islands map[int]diff.Link, how api.Ste
 	}
 	for i, link := range islands {
 		mark := old.text.Mark(int(link.From))
-		if !d.settled[i] && copies[mark] == 1 && len(d.engine.positions(d.engine.store.Evidence.WithMark(mark, d.bound))) <= 1 {
+		if !d.settled[i] && copies[mark] == 1 && d.engine.timesSeen(mark, d.bound) <= 1 {
 			d.settle(i, d.carried(old, link, how))
 		}
 	}
+}
+
+// timesSeen counts the records that have a line.
+func (e *Engine) timesSeen(mark uint32, bound store.Position) int {
+	return len(e.positions(e.store.Evidence.WithMark(mark, bound))) + len(e.positions(e.store.Team.WithMark(mark, e.teamEnd)))
 }
 
 // goneBeside reports whether the nearest line with a letter or digit, above or below another, is gone.

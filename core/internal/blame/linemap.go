@@ -9,25 +9,8 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// Bounds on what one line remembers.
-const (
-	maxChain = 100
-	maxSteps = 8
-)
-
 // Owner is the story of a traced line. It never changes, and nil is an untraced line.
-type Owner struct {
-	Origin api.Origin `json:"origin"`
-	// Chain is newest first, and never empty.
-	Chain []Author   `json:"chain"`
-	Via   []api.Step `json:"via"`
-}
-
-// Author is a tasklet that wrote a line, and when, in milliseconds since 1970.
-type Author struct {
-	Tasklet string `json:"tasklet"`
-	Time    int64  `json:"time"`
-}
+type Owner store.Owner
 
 // head is the tasklet that last wrote the line, or empty.
 func (o *Owner) head() string {
@@ -81,7 +64,7 @@ func (m Map) equal(other Map) bool {
 
 func (m Map) mentions(tasklet string) bool {
 	return slices.ContainsFunc(m, func(run Run) bool {
-		return slices.ContainsFunc(run.Owner.Chain, func(a Author) bool { return a.Tasklet == tasklet })
+		return slices.ContainsFunc(run.Owner.Chain, func(a store.Author) bool { return a.Tasklet == tasklet })
 	})
 }
 
@@ -116,16 +99,16 @@ func (k known) source(link diff.Link) *Owner {
 }
 
 // chainOf continues a chain with the tasklets of some lines, newest first and each once.
-func chainOf(chain []Author, lines []*Owner) []Author {
-	var older []Author
+func chainOf(chain []store.Author, lines []*Owner) []store.Author {
+	var older []store.Author
 	for _, owner := range slices.Compact(slices.Clone(lines)) {
 		if owner != nil {
 			older = append(older, owner.Chain...)
 		}
 	}
-	slices.SortStableFunc(older, func(a, b Author) int { return cmp.Compare(b.Time, a.Time) })
+	slices.SortStableFunc(older, func(a, b store.Author) int { return cmp.Compare(b.Time, a.Time) })
 	for _, author := range older {
-		if len(chain) < maxChain && !slices.ContainsFunc(chain, func(a Author) bool { return a.Tasklet == author.Tasklet }) {
+		if len(chain) < store.MaxChain && !slices.ContainsFunc(chain, func(a store.Author) bool { return a.Tasklet == author.Tasklet }) {
 			chain = append(chain, author)
 		}
 	}
@@ -136,7 +119,7 @@ func chainOf(chain []Author, lines []*Owner) []Author {
 func written(w *store.Window, replaced []*Owner) *Owner {
 	return &Owner{
 		Origin: api.OriginAgent,
-		Chain:  chainOf([]Author{{w.Tasklet, w.Time.UnixMilli()}}, replaced),
+		Chain:  chainOf([]store.Author{{Tasklet: w.Tasklet, Time: w.Time.UnixMilli()}}, replaced),
 		Via:    []api.Step{{Kind: api.StepRecorded}},
 	}
 }
@@ -200,7 +183,7 @@ func (s *sheet) after(owner *Owner, step api.Step) *Owner {
 		}
 		if last := len(next.Via) - 1; next.Via[last].Kind == step.Kind && next.Via[last].Path == step.Path {
 			next.Via = next.Via[:last]
-		} else if len(next.Via) == maxSteps {
+		} else if len(next.Via) == store.MaxSteps {
 			next.Via = slices.Delete(next.Via, 1, 2)
 		}
 		next.Via = append(next.Via, step)

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -41,7 +42,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
 		return original(api.StepRename, d.formerPath)
 	}
-	for _, path := range pathsOf(e.byContent(d.openMarks(), d.bound)) {
+	for _, path := range pathsOf(e.byContent(d.openMarks(), d.bound), e.sharedByContent(d.openMarks())) {
 		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
 			return original(api.StepCopy, path)
 		}
@@ -74,14 +75,16 @@ func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, delet
 	return best
 }
 
-func pathsOf(witnesses []witness) []string {
+func pathsOf(witnesses []witness, shared []*store.Witness) []string {
 	var paths []string
 	for _, w := range witnesses {
-		if !slices.Contains(paths, w.path()) {
-			paths = append(paths, w.path())
-		}
+		paths = append(paths, w.path())
 	}
-	return paths
+	for _, w := range shared {
+		paths = append(paths, string(w.Path))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // followMoves settles the blocks that left another file. Lines that no window
@@ -92,26 +95,34 @@ func (d *draft) followMoves() {
 		return
 	}
 	witnesses := slices.DeleteFunc(e.byContent(d.openMarks(), d.bound), func(w witness) bool { return !w.after })
-	slices.SortStableFunc(witnesses, func(a, b witness) int { return compareAge(b, a) })
+	slices.SortStableFunc(witnesses, func(a, b witness) int { return cmp.Compare(b.age(), a.age()) })
+	shared := e.sharedByContent(d.openMarks())
 	uncommitted := func(w witness) bool { return w.change.Base == e.blobAt(d.first.commit, w.path()) }
 	for _, w := range witnesses {
 		if uncommitted(w) {
 			d.takeFromWitness(w, telling)
 		}
 	}
-	for _, path := range d.donors(pathsOf(witnesses)) {
+	for _, path := range d.donors(pathsOf(witnesses, shared)) {
 		if blob := e.blobAt(d.first.commit, path); !blob.IsZero() {
 			d.take(path, e.text(blob), telling, func() Map { return e.parentMap(d.first.commit, path, d.bound) })
 		}
 	}
-	// A squash can hide both ends of a move. But so does a rename long ago, and then the lines may be anyone's boilerplate.
 	for _, w := range witnesses {
-		if !uncommitted(w) && e.blobAt(d.first.commit, w.path()).IsZero() {
-			d.takeFromWitness(w, 2*convincing)
-		} else if !uncommitted(w) {
-			d.takeFromWitness(w, convincing)
+		if !uncommitted(w) {
+			d.takeFromWitness(w, d.movedWeight(w.path()))
 		}
 	}
+	d.takeFromTeam(shared)
+}
+
+// movedWeight is what a block must weigh when a squash may have hidden its move from a file.
+// If the parent has no such file, it may have been renamed long ago, and the block be anyone's boilerplate.
+func (d *draft) movedWeight(from string) int {
+	if d.engine.blobAt(d.first.commit, from).IsZero() {
+		return 2 * convincing
+	}
+	return convincing
 }
 
 // donors is the files that may have lost the lines: those in which windows wrote them or, if one has been renamed since, any that changed.

@@ -60,7 +60,7 @@ type likeness struct {
 // personMap derives a version from its parents, then from witnesses, then from
 // what moved. What is left is mixed if it resembles an agent's line, and else untraced.
 func (e *Engine) personMap(v version) Map {
-	if v.bound == 0 {
+	if v.bound == untraceable {
 		return nil
 	}
 	var parents []parent
@@ -84,6 +84,10 @@ func (e *Engine) personMap(v version) Map {
 			return m
 		}
 	}
+	published, isPublished := e.sharedMap(v, first)
+	if isPublished && len(e.witnessesAt(v.path, v.bound, 1)) == 0 {
+		return published
+	}
 
 	text := v.unsaved
 	if text == nil {
@@ -94,18 +98,25 @@ func (e *Engine) personMap(v version) Map {
 	}
 	d := &draft{
 		sheet: newSheet(text, v.commit.String()), version: v, engine: e, first: first,
-		inherited: make([]bool, text.Len()), likeness: map[int]likeness{}, deltas: map[objects.ID][]objects.Delta{},
+		inherited: make([]bool, text.Len()), likeness: map[int]likeness{}, search: search{heard: map[any]bool{}},
+		deltas: map[objects.ID][]objects.Delta{},
+	}
+	for i, owner := range published.expand(text.Len()) {
+		if owner != nil { // The rest may be this clone's, which the teammate had not received.
+			d.settle(i, owner)
+			d.inherited[i] = true
+		}
 	}
 	for _, p := range parents {
 		d.inherit(p)
 	}
-	d.consult(d.samePath)
+	d.consult(func() []testimony { return d.testimonies(d.samePath) })
 	for _, p := range parents {
 		if p.blob.IsZero() && !d.done() {
 			d.inherit(d.findOriginal(p.commit))
 		}
 	}
-	d.consult(d.sameFile)
+	d.consult(func() []testimony { return append(d.testimonies(d.sameFile), d.teamTestimonies()...) })
 	d.followMoves()
 	d.mendInterrupted()
 	for _, settle := range d.last {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/fingerprint"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -29,10 +30,12 @@ func (w witness) blob() objects.ID {
 	return w.change.Before.ID
 }
 
-// compareAge orders witnesses from the oldest.
-func compareAge(a, b witness) int {
-	side := map[bool]int{true: 1}
-	return cmp.Or(cmp.Compare(a.window.Position, b.window.Position), side[a.after]-side[b.after], cmp.Compare(a.path(), b.path()))
+// age orders this clone's witnesses from the oldest.
+func (w witness) age() int64 {
+	if w.after {
+		return 2*int64(w.window.Position) + 1
+	}
+	return 2 * int64(w.window.Position)
 }
 
 func (e *Engine) witnessMap(w witness) Map {
@@ -62,18 +65,19 @@ func (e *Engine) witnessesAt(path string, bound store.Position, newest int) []wi
 // search is the state of a draft's search for witnesses.
 type search struct {
 	// heard marks the witnesses that have had their turn.
-	heard map[witness]bool
+	heard map[any]bool
+	// vocabulary reads teammates' fingerprints, when first needed.
+	vocabulary *fingerprint.Vocabulary
 	// tally counts the parents' lines, when first needed.
 	tally *tally
 }
 
-// byContent finds the witnesses that wrote or removed the open lines, likeliest
-// first. It looks up a sample of the lines, and a rare line counts for more.
-func (e *Engine) byContent(marks store.Marks, bound store.Position) []witness {
-	const sample, perMark, maxWindows = 64, 24, 24
+// vote finds the records that have most of some lines. It looks up a sample of them, and a rare line counts for more.
+func (e *Engine) vote(marks store.Marks, most int, find func(uint32) ([]store.Position, error)) []store.Position {
+	const sample, perMark = 64, 24
 	votes := map[store.Position]float64{}
 	for _, mark := range marks[:min(len(marks), sample)] {
-		positions := e.positions(e.store.Evidence.WithMark(mark, bound))
+		positions := e.positions(find(mark))
 		for _, position := range positions[max(0, len(positions)-perMark):] {
 			votes[position] += 1 / float64(len(positions))
 		}
@@ -81,7 +85,14 @@ func (e *Engine) byContent(marks store.Marks, bound store.Position) []witness {
 	ranked := slices.SortedFunc(maps.Keys(votes), func(a, b store.Position) int {
 		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(b, a))
 	})
-	return slices.DeleteFunc(e.witnessesOf(ranked[:min(len(ranked), maxWindows)], maxWindows, ""), func(w witness) bool {
+	return ranked[:min(len(ranked), most)]
+}
+
+// byContent finds the witnesses that wrote or removed some lines, likeliest first.
+func (e *Engine) byContent(marks store.Marks, bound store.Position) []witness {
+	const most = 24
+	ranked := e.vote(marks, most, func(mark uint32) ([]store.Position, error) { return e.store.Evidence.WithMark(mark, bound) })
+	return slices.DeleteFunc(e.witnessesOf(ranked, most, ""), func(w witness) bool {
 		if w.after {
 			return w.change.Added.Shared(marks) == 0
 		}
@@ -114,13 +125,22 @@ func (d *draft) sameFile(w witness) bool {
 	return d.first.blob.IsZero() && d.formerPath == "" && isCopy(d.engine.text(w.blob()), d.text)
 }
 
-// candidates lists the witnesses worth aligning that have not been heard yet.
-func (d *draft) candidates(accept func(witness) bool) []witness {
+// testimony presents a witness that was recorded here.
+func (d *draft) testimony(w witness, latest bool) testimony {
+	return testimony{
+		id: w, latest: latest, age: w.age(), name: w.path(), blob: w.blob(),
+		lineMap: func() Map { return d.engine.witnessMap(w) }, how: func() api.Step { return d.how(w) },
+	}
+}
+
+// testimonies lists the witnesses worth aligning that have not been heard yet.
+func (d *draft) testimonies(accept func(witness) bool) []testimony {
 	const lately, identical, most = 2, 4, 12
 	e := d.engine
 	var found []witness
-	if w, ok := d.latest(); ok {
-		found = append(found, w)
+	latest, ok := d.latest()
+	if ok {
+		found = append(found, latest)
 	}
 	for _, w := range slices.Backward(e.witnessesOf(e.positions(e.store.Evidence.WithBlob(d.blob, d.bound)), identical, "")) {
 		if w.blob() == d.blob {
@@ -134,27 +154,24 @@ func (d *draft) candidates(accept func(witness) bool) []witness {
 			found = append(found, recent...)
 		}
 	}
-	var chosen []witness
+	var chosen []testimony
 	for _, w := range append(found, e.byContent(d.openMarks(), d.bound)...) {
-		if len(chosen) < most && !w.blob().IsZero() && !d.heard[w] && !slices.Contains(chosen, w) && accept(w) {
-			chosen = append(chosen, w)
+		if len(chosen) < most && !w.blob().IsZero() && !d.heard[w] && accept(w) &&
+			!slices.ContainsFunc(chosen, func(t testimony) bool { return t.id == w }) {
+			chosen = append(chosen, d.testimony(w, w == latest))
 		}
 	}
 	return chosen
 }
 
 // consult lets witnesses of the whole file lend, the best fit first, until the search finds no more.
-func (d *draft) consult(accept func(witness) bool) {
+func (d *draft) consult(find func() []testimony) {
 	const maxRounds = 6
-	if d.heard == nil {
-		d.heard = map[witness]bool{}
-	}
-	latest, _ := d.latest()
 	for round, progress := 0, true; progress && round < maxRounds && !d.done(); round++ {
 		progress = false
 		var hearings []*hearing
-		for _, w := range d.candidates(accept) {
-			h := d.hear(w, w == latest)
+		for _, t := range find() {
+			h := d.hear(t)
 			if hearings = append(hearings, h); h.latest && h.explainsAll() {
 				break
 			}
@@ -162,7 +179,7 @@ func (d *draft) consult(accept func(witness) bool) {
 		for len(hearings) > 0 && !d.done() {
 			best := slices.MaxFunc(hearings, compareFit)
 			hearings = slices.DeleteFunc(hearings, func(h *hearing) bool { return h == best })
-			d.heard[best.witness] = true
+			d.heard[best.id] = true
 			progress = best.lend() || progress
 		}
 	}
@@ -171,7 +188,8 @@ func (d *draft) consult(accept func(witness) bool) {
 // compareFit is the one total order of witnesses, from the worst.
 func compareFit(a, b *hearing) int {
 	rank := map[bool]int{true: 1}
-	return cmp.Or(cmp.Compare(a.fit(), b.fit()), rank[a.latest]-rank[b.latest], cmp.Compare(b.extra, a.extra), compareAge(a.witness, b.witness))
+	return cmp.Or(cmp.Compare(a.fit(), b.fit()), rank[a.latest]-rank[b.latest], cmp.Compare(b.extra, a.extra),
+		cmp.Compare(a.age, b.age), cmp.Compare(a.name, b.name))
 }
 
 // how is the step by which a witness's lines reach this version.
@@ -208,6 +226,6 @@ func (d *draft) mendInterrupted() {
 				d.settled[i] = false
 			}
 		}
-		d.hear(w, w.change.Base == d.first.blob).lend()
+		d.hear(d.testimony(w, w.change.Base == d.first.blob)).lend()
 	}
 }

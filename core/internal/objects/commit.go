@@ -13,9 +13,9 @@ import (
 type Commit struct {
 	Tree    ID
 	Parents []ID
-	// Time is the committer's.
-	Time    time.Time
-	Message []byte
+	// Time is the committer's, and Authored the author's.
+	Time, Authored time.Time
+	Message        []byte
 }
 
 // ReadCommit decodes a commit. The zero ID, HEAD before the first commit, has an empty tree.
@@ -39,17 +39,22 @@ func ReadCommit(r Reader, id ID) (Commit, error) {
 			var parent ID
 			err = parent.UnmarshalText(value)
 			commit.Parents = append(commit.Parents, parent)
+		case "author":
+			commit.Authored = timeOf(value)
 		case "committer":
-			if date := bytes.Fields(value[bytes.LastIndexByte(value, '>')+1:]); len(date) > 0 {
-				seconds, _ := strconv.ParseInt(string(date[0]), 10, 64) // Git, too, reads a bad date as 0.
-				commit.Time = time.Unix(seconds, 0)
-			}
+			commit.Time = timeOf(value)
 		}
 		if err != nil {
 			return commit, fmt.Errorf("commit %s is damaged: %w", id, err)
 		}
 	}
 	return commit, nil
+}
+
+func timeOf(signature []byte) time.Time {
+	date, _, _ := bytes.Cut(bytes.TrimSpace(signature[bytes.LastIndexByte(signature, '>')+1:]), []byte(" "))
+	seconds, _ := strconv.ParseInt(string(date), 10, 64) // Git, too, reads a bad date as 0.
+	return time.Unix(seconds, 0)
 }
 
 // Object encodes the commit, with Tracelet as its author.

@@ -11,7 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/lru"
 )
 
-// Evidence is the journal of windows and sightings.
+// Evidence is a journal of records, with its index.
 type Evidence struct {
 	Path string
 
@@ -23,11 +23,11 @@ type Evidence struct {
 	hasWindows bool
 }
 
-func newEvidence(d disk.Disk, dir string) *Evidence {
+func newEvidence(d disk.Disk, dir, name string) *Evidence {
 	return &Evidence{
-		Path: dir + "/evidence.jsonl", disk: d,
+		Path: dir + "/" + name + ".jsonl", disk: d,
 		records: lru.New[Position, Record](16 << 20),
-		index:   newIndex(d, dir+"/cache/index"),
+		index:   newIndex(d, dir+"/cache/index/"+name),
 	}
 }
 
@@ -80,6 +80,9 @@ func (e *Evidence) decode(at Position, line []byte) (Record, error) {
 	}
 	if record.Window != nil {
 		record.Window.Position = at
+	}
+	if record.Witness != nil {
+		record.Witness.Position = at
 	}
 	if record.Sighting != nil {
 		record.Sighting.Position = at

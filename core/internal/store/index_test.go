@@ -14,7 +14,7 @@ import (
 const sampleWindows = 1200
 
 func openEvidence(t *testing.T, dir string) *Evidence {
-	e := newEvidence(disk.Disk{Files: oshost.New().Files}, dir)
+	e := newEvidence(disk.Disk{Files: oshost.New().Files}, dir, "evidence")
 	t.Cleanup(e.release)
 	return e
 }
@@ -71,7 +71,7 @@ func TestTheIndexIsOnlyACache(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, living := fill(t)
-			segments, _ := filepath.Glob(dir + "/cache/index/*")
+			segments, _ := filepath.Glob(dir + "/cache/index/evidence/*")
 			if len(segments) == 0 || len(segments) > 5 {
 				t.Fatalf("there are %d segments", len(segments))
 			}

@@ -41,9 +41,14 @@ func MarksBetween(before, after *diff.Text) (added, removed Marks) {
 			removed = append(removed, mark)
 		}
 	}
-	slices.Sort(added)
-	slices.Sort(removed)
-	return added[:min(len(added), maxMarks)], removed[:min(len(removed), maxMarks)]
+	return MarksOf(added), MarksOf(removed)
+}
+
+// MarksOf makes a set of some marks, in place.
+func MarksOf(marks []uint32) Marks {
+	slices.Sort(marks)
+	marks = slices.Compact(marks)
+	return marks[:min(len(marks), maxMarks)]
 }
 
 // Has reports whether the set holds a mark.

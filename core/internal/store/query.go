@@ -20,10 +20,17 @@ func pathKey(path string) key     { return keyOf('p', path) }
 func taskletKey(id string) key    { return keyOf('t', id) }
 func blobKey(id objects.ID) key   { return keyOf('b', string(id[:])) }
 func commitKey(id objects.ID) key { return keyOf('c', string(id[:])) }
+func horizonKey() key             { return keyOf('h', "") }
 func movesKey() key               { return keyOf('m', "") }
 
 func (r Record) keys() []key {
 	var keys []key
+	if r.Witness != nil {
+		keys = r.Witness.keys()
+	}
+	if r.Horizon != nil {
+		keys = append(keys, horizonKey())
+	}
 	if r.Sighting != nil {
 		for _, commit := range r.Sighting.Commits {
 			keys = append(keys, commitKey(commit))

@@ -8,10 +8,14 @@ import (
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
-// Record is one line of the evidence journal. A kind that this release does not know leaves both fields nil.
+// Record is one line of the evidence journal. A kind that this release does not know leaves every field nil.
 type Record struct {
 	Window   *Window   `json:"window,omitempty"`
 	Sighting *Sighting `json:"sighting,omitempty"`
+
+	// The team's journal has these kinds instead. Horizon is where a teammate began tracing.
+	Witness *Witness  `json:"witness,omitempty"`
+	Horizon *Sighting `json:"horizon,omitempty"`
 }
 
 // Position is a record's offset in the evidence journal. It is the order of events.
@@ -72,6 +76,9 @@ type Sighting struct {
 }
 
 func (r Record) validate() error {
+	if r.Witness != nil {
+		return r.Witness.Validate()
+	}
 	if w := r.Window; w != nil && (w.Tasklet == "" || w.Session == "" || w.Prompt == "" || len(w.Changes) == 0) {
 		return errors.New("the window names no tasklet, session, prompt or change")
 	}

@@ -37,10 +37,11 @@ const config = `[core]
 
 // Store is the private repository, seen from one work tree.
 type Store struct {
-	Dir      string
-	Repo     *repo.Repo
-	Disk     disk.Disk
-	Evidence *Evidence
+	Dir  string
+	Repo *repo.Repo
+	Disk disk.Disk
+	// Evidence is what was recorded here, and Team what sync has brought.
+	Evidence, Team *Evidence
 
 	system   host.System
 	own      *objects.Folder
@@ -53,7 +54,7 @@ type Store struct {
 func New(h host.Host, r *repo.Repo) *Store {
 	dir, d := r.CommonDir+"/tracelet", disk.Disk{Files: h.Files}
 	return &Store{
-		Dir: dir, Repo: r, Disk: d, Evidence: newEvidence(d, dir), system: h.System,
+		Dir: dir, Repo: r, Disk: d, Evidence: newEvidence(d, dir, "evidence"), Team: newEvidence(d, dir, "team"), system: h.System,
 		own: objects.NewFolder(d, dir+"/objects"), sessions: lru.New[string, *sessionFile](16 << 20),
 	}
 }
@@ -83,6 +84,12 @@ func (s *Store) Check() error {
 	}
 	s.identity = info
 	return nil
+}
+
+// Traced reports whether an agent's change has ever been recorded here, or received.
+func (s *Store) Traced() (bool, error) {
+	traced, err := s.Evidence.HasWindows()
+	return traced || !s.Team.Empty(), err
 }
 
 // Exists reports whether anything has been recorded, as of the last Check.
@@ -134,6 +141,7 @@ func (s *Store) Release() {
 	s.own.Release()
 	s.Repo.Release()
 	s.Evidence.release()
+	s.Team.release()
 }
 
 // CacheDir holds what can be deleted at any time without changing an answer.

@@ -1,0 +1,86 @@
+package blame
+
+import (
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Two bounds lie before every window's position.
+const (
+	// untraceable is for a commit that existed before anyone began tracing.
+	untraceable store.Position = 0
+	// teamOnly is for one that existed before this clone began, after a teammate had.
+	teamOnly store.Position = 1
+)
+
+// horizon is where tracing began, for this clone or for the team.
+type horizon struct {
+	*store.Sighting
+	// recent marks the commits known not to lie behind it.
+	recent map[objects.ID]bool
+}
+
+// findHorizons sets this clone's horizon, and the earliest of all. Either is nil if it is not known.
+func (e *Engine) findHorizons() error {
+	own, err := e.store.Evidence.Horizon()
+	e.horizon = nil
+	if own != nil {
+		e.horizon = &horizon{own, map[objects.ID]bool{}}
+	}
+	if e.earliest = e.horizon; err != nil || e.teamEnd == 0 {
+		return err
+	}
+	team, err := e.store.Team.EarliestHorizon()
+	if team == nil {
+		e.earliest = nil
+	} else if own == nil || team.Time.Before(own.Time) {
+		e.earliest = &horizon{team, map[objects.ID]bool{}}
+	}
+	return err
+}
+
+// boundOf is the position from which no window can have written a commit.
+func (e *Engine) boundOf(id objects.ID) store.Position {
+	bound, ok := e.walk.bounds[id]
+	if ok {
+		return bound
+	}
+	bound, seen, err := e.store.Evidence.FirstSeen(id)
+	e.check(err)
+	switch {
+	case e.horizon != nil && (seen && bound == e.horizon.Position || !seen && e.behind(e.horizon, id)):
+		bound = teamOnly
+		if e.earliest == e.horizon {
+			bound = untraceable
+		}
+	case !seen:
+		bound = e.end
+	}
+	if e.earliest != nil && e.earliest != e.horizon && e.behind(e.earliest, id) {
+		bound = untraceable
+	}
+	e.walk.bounds[id] = bound
+	return bound
+}
+
+// behind reports whether a commit is one of a horizon's, or their ancestor. Its date only saves asking git.
+func (e *Engine) behind(h *horizon, id objects.ID) bool {
+	const batch = 10_000
+	if h.recent[id] {
+		return false
+	}
+	if slices.Contains(h.Commits, id) {
+		return true
+	}
+	if commit, exists := e.commit(id); !exists || commit.Time.After(h.Time) {
+		return false
+	}
+	recent, err := e.store.Repo.Commits([]objects.ID{id}, h.Commits, batch)
+	e.check(err)
+	for _, other := range recent {
+		h.recent[other] = true
+	}
+	return len(recent) == 0
+}

@@ -1,0 +1,116 @@
+package blame
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+const (
+	// excerptContext is how many lines on each side of a hunk show where it stood.
+	excerptContext = 3
+	maxExcerpt     = 20_000
+)
+
+// Witnesses describes for other clones each file to which a commit brought a
+// tasklet that was recorded here. Fork is where the commit's branch left the one
+// that it will be merged into, or the zero ID. With it, an excerpt covers the whole
+// branch, which is what a squash will hold, and not just this commit.
+func (e *Engine) Witnesses(id, fork objects.ID) ([]*store.Witness, error) {
+	return derive(e, func() []*store.Witness {
+		commit, exists := e.commit(id)
+		if !exists || !slices.ContainsFunc(e.brought(id), e.recordedHere) {
+			return nil
+		}
+		var witnesses []*store.Witness
+		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
+			found := map[string]bool{}
+			e.broughtTo(id, commit, delta, found)
+			if tasklets := slices.Sorted(maps.Keys(found)); slices.ContainsFunc(tasklets, e.recordedHere) {
+				witnesses = append(witnesses, e.describe(id, commit, fork, delta, tasklets))
+			}
+		}
+		return witnesses
+	})
+}
+
+func (e *Engine) recordedHere(tasklet string) bool {
+	windows, err := e.store.Evidence.OfTasklet(tasklet)
+	e.check(err)
+	return len(windows) > 0
+}
+
+func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID, delta objects.Delta, tasklets []string) *store.Witness {
+	parent := cmp.Or(commit.Parents...)
+	w := &store.Witness{
+		Commit: id, Before: slices.Compact(slices.DeleteFunc([]objects.ID{parent, fork}, objects.ID.IsZero)),
+		Authored: commit.Authored.UTC(), Committed: commit.Time.UTC(),
+		Path: gitpath.Path(delta.Path), Base: delta.Before.ID, Blob: delta.After.ID, Tasklets: tasklets,
+	}
+	old := know(e.text(delta.Before.ID), e.parentMap(parent, delta.Path, e.boundOf(id)))
+	current := know(e.text(delta.After.ID), e.commitMap(id, delta.Path, e.end))
+	numbers := map[*Owner]int{}
+	number := func(owner *Owner) int {
+		if _, ok := numbers[owner]; !ok {
+			numbers[owner], w.Owners = len(w.Owners), append(w.Owners, store.Owner(*owner))
+		}
+		return numbers[owner]
+	}
+
+	// An inherited line points at the parent's, whose owner the reader may know better.
+	fresh := make([]bool, current.text.Len())
+	for i, link := range diff.Align(old.text, current.text).Links {
+		if owner := current.owners[i]; kept(link) && owner.equal(old.owners[link.From]) {
+			w.Spans = extend(w.Spans, i, -1-int(link.From))
+		} else if owner != nil {
+			w.Spans, fresh[i] = extend(w.Spans, i, number(owner)), !kept(link)
+		}
+	}
+	if !fork.IsZero() && fork != parent {
+		for i, link := range diff.Align(e.text(e.blobAt(fork, delta.Path)), current.text).Links {
+			fresh[i] = fresh[i] || !kept(link) && current.owners[i] != nil
+		}
+	}
+
+	lines, last := 0, -1
+	for i := 0; i < len(fresh) && lines < maxExcerpt; i++ {
+		if !slices.Contains(fresh[max(0, i-excerptContext):min(len(fresh), i+excerptContext+1)], true) {
+			continue
+		}
+		if i != last+1 {
+			w.Excerpt, lines = w.Excerpt.AppendGap(), lines+1
+		}
+		if owner := current.owners[i]; owner != nil {
+			w.ExcerptSpans = extend(w.ExcerptSpans, lines, number(owner))
+		}
+		if fresh[i] && current.text.Weight(i) > 0 {
+			w.Added = append(w.Added, current.text.Mark(i))
+		}
+		w.Excerpt, lines, last = w.Excerpt.Append(current.text, i), lines+1, i
+	}
+	if lines > 0 && last != len(fresh)-1 {
+		w.Excerpt = w.Excerpt.AppendGap()
+	}
+	w.Added = store.MarksOf(w.Added)
+	if len(w.Added) == 0 {
+		_, w.Removed = store.MarksBetween(old.text, current.text)
+	}
+	return w
+}
+
+// extend adds a line to some spans.
+func extend(spans []store.Span, line, owner int) []store.Span {
+	if len(spans) > 0 {
+		last := &spans[len(spans)-1]
+		if last[0]+last[1] == line && (owner >= 0 && owner == last[2] || owner < 0 && last[2] < 0 && owner == last[2]-last[1]) {
+			last[1]++
+			return spans
+		}
+	}
+	return append(spans, store.Span{line, 1, owner})
+}

@@ -1,0 +1,186 @@
+package blame
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/fingerprint"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// A teammate's witness brings its owners with it, so it needs no bound. It must
+// not depend on the order in which records arrived either: clones must agree.
+
+// clockSkew is how far the clocks of an author and a forge may be apart.
+const clockSkew = 5 * time.Minute
+
+func (e *Engine) shared(positions []store.Position, err error) []*store.Witness {
+	e.check(err)
+	witnesses, err := e.store.Team.Witnesses(positions)
+	e.check(err)
+	slices.SortFunc(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
+	return witnesses
+}
+
+// compareShared orders witnesses from the oldest.
+func compareShared(a, b *store.Witness) int {
+	return cmp.Or(a.Committed.Compare(b.Committed), cmp.Compare(a.Commit.String(), b.Commit.String()), cmp.Compare(a.Path, b.Path))
+}
+
+// sharedExactly lists the witnesses of one very change, newest first.
+func (e *Engine) sharedExactly(path string, base, blob objects.ID) []*store.Witness {
+	if e.teamEnd == 0 {
+		return nil
+	}
+	positions, err := e.store.Team.WithBlob(blob, e.teamEnd)
+	if blob.IsZero() {
+		positions, err = e.store.Team.WithPath(path, e.teamEnd)
+	}
+	return slices.DeleteFunc(e.shared(positions, err), func(w *store.Witness) bool {
+		return string(w.Path) != path || w.Base != base || w.Blob != blob
+	})
+}
+
+// sharedMap is the map that a teammate published for this change. It reads no file.
+func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
+	witnesses := e.sharedExactly(v.path, first.blob, v.blob)
+	// The same change can be made twice, so its own commit's witness goes first.
+	at := slices.IndexFunc(witnesses, func(w *store.Witness) bool { return w.Commit == v.commit })
+	if at < 0 {
+		at = slices.IndexFunc(witnesses, func(w *store.Witness) bool { return e.mayLend(w, v.commit) })
+	}
+	if at < 0 {
+		return nil, false
+	}
+	return applySpans(witnesses[at], witnesses[at].Spans, first.lineMap), true
+}
+
+func applySpans(w *store.Witness, spans []store.Span, base Map) Map {
+	var m Map
+	add := func(run Run) {
+		if last := len(m) - 1; last >= 0 && m[last].End == run.Start && m[last].Owner.equal(run.Owner) {
+			m[last].End = run.End
+		} else {
+			m = append(m, run)
+		}
+	}
+	for _, span := range spans {
+		start, count, owner := span[0], span[1], span[2]
+		if owner >= 0 {
+			add(Run{start, start + count, (*Owner)(&w.Owners[owner])})
+			continue
+		}
+		from := -1 - owner
+		first, _ := slices.BinarySearchFunc(base, from, func(run Run, line int) int { return cmp.Compare(run.End-1, line) })
+		for _, run := range base[first:] {
+			if run.Start >= from+count {
+				break
+			}
+			add(Run{max(run.Start, from) + start - from, min(run.End, from+count) + start - from, run.Owner})
+		}
+	}
+	return m
+}
+
+// mayLend reports whether a commit can hold a witness's work: it was not made
+// before it, and is no ancestor of it. Dates far apart save asking git.
+func (e *Engine) mayLend(w *store.Witness, id objects.ID) bool {
+	commit, exists := e.commit(id)
+	switch {
+	case id.IsZero() || !exists || id == w.Commit || commit.Time.After(w.Committed.Add(clockSkew)):
+		return true
+	case commit.Time.Before(w.Authored.Add(-clockSkew)) || slices.Contains(w.Before, id):
+		return false
+	}
+	key := [2]objects.ID{id, w.Commit}
+	later, asked := e.walk.later[key]
+	if !asked {
+		unreached, err := e.store.Repo.Commits([]objects.ID{id}, w.Before, 1)
+		e.check(err)
+		later, e.walk.later[key] = len(unreached) > 0, len(unreached) > 0
+	}
+	return later
+}
+
+// sharedByContent finds the witnesses that have some of the lines, newest first.
+func (e *Engine) sharedByContent(marks store.Marks) []*store.Witness {
+	if e.teamEnd == 0 {
+		return nil
+	}
+	const most = 48
+	positions := e.vote(marks, most, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithMark(mark, e.teamEnd) })
+	return slices.DeleteFunc(e.shared(positions, nil), func(w *store.Witness) bool { return w.Added.Shared(marks) == 0 })
+}
+
+// sharedLately lists the last few witnesses of a path that this clone received.
+func (e *Engine) sharedLately(path string) []*store.Witness {
+	if e.teamEnd == 0 {
+		return nil
+	}
+	const lookBack = 16
+	positions, err := e.store.Team.WithPath(path, e.teamEnd)
+	return slices.DeleteFunc(e.shared(positions[max(0, len(positions)-lookBack):], err), func(w *store.Witness) bool { return string(w.Path) != path })
+}
+
+// excerpt is a witness's lines in this version's words.
+func (d *draft) excerpt(w *store.Witness) *diff.Text {
+	if d.vocabulary == nil {
+		d.vocabulary = fingerprint.NewVocabulary(d.text, d.open())
+	}
+	return w.Excerpt.Text(d.vocabulary)
+}
+
+// teamTestimonies lists the teammates' witnesses of this file that have not been heard.
+func (d *draft) teamTestimonies() []testimony {
+	e := d.engine
+	marks := d.openMarks()
+	found := e.sharedByContent(marks)
+	for _, w := range e.sharedLately(d.path) {
+		// Its lines may all have been edited since, so that no mark leads to it.
+		if w.Base == d.first.blob && !slices.Contains(found, w) {
+			found = append(found, w)
+		}
+	}
+	var testimonies []testimony
+	for _, w := range found {
+		path, how := string(w.Path), api.Step{Kind: api.StepRewrite}
+		if path != d.path {
+			how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(path)}
+		}
+		sameFile := path == d.path || path == d.formerPath || 2*w.Added.Shared(marks) > len(w.Added) && d.files.read(path) == nil
+		if !d.heard[w] && sameFile && e.mayLend(w, d.commit) {
+			testimonies = append(testimonies, testimony{
+				id: w, text: d.excerpt(w), age: w.Committed.Unix(), name: w.Commit.String() + path,
+				lineMap: func() Map { return applySpans(w, w.ExcerptSpans, nil) }, how: func() api.Step { return how },
+			})
+		}
+	}
+	return testimonies
+}
+
+// takeFromTeam settles the blocks that teammates' witnesses have in other files, which have lost them.
+func (d *draft) takeFromTeam(witnesses []*store.Witness) {
+	for _, w := range witnesses {
+		if path := string(w.Path); path != d.path && !d.done() && d.engine.mayLend(w, d.commit) {
+			d.take(path, d.excerpt(w), d.movedWeight(path), func() Map { return applySpans(w, w.ExcerptSpans, nil) })
+		}
+	}
+}
+
+// broughtByTeam finds the teammates' tasklets that left no line to show for a change.
+func (e *Engine) broughtByTeam(id objects.ID, delta objects.Delta, removed store.Marks, found map[string]bool) {
+	exact := e.sharedExactly(delta.Path, delta.Before.ID, delta.After.ID)
+	for _, w := range append(exact, e.sharedLately(delta.Path)...) {
+		deletes := len(w.Removed) > 0 && 2*w.Removed.Shared(removed) > len(w.Removed)
+		if (deletes || slices.Contains(exact, w)) && e.mayLend(w, id) {
+			for _, tasklet := range w.Tasklets {
+				found[tasklet] = true
+			}
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package store
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/fingerprint"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// Witness is what a pushed commit did to one file, in the form that is shared: owners and fingerprints, and no text.
+type Witness struct {
+	Position Position `json:"-"`
+
+	Commit objects.ID `json:"commit"`
+	// Before is commits that existed before it: its parent, and where its branch forked.
+	Before    []objects.ID `json:"before,omitempty"`
+	Authored  time.Time    `json:"authored"`
+	Committed time.Time    `json:"committed"`
+	Path      gitpath.Path `json:"path"`
+	// Base is the file's blob in the first parent, and Blob the commit's.
+	Base objects.ID `json:"base,omitzero"`
+	Blob objects.ID `json:"blob,omitzero"`
+	// Tasklets is those whose changes to the file the commit brought in.
+	Tasklets []string `json:"tasklets"`
+
+	Owners []Owner `json:"owners,omitempty"`
+	// Spans is Blob's line map. Lines in none are untraced.
+	Spans []Span `json:"spans,omitempty"`
+
+	// Excerpt is the new traced lines with a little context, for a version that is not Blob.
+	Excerpt fingerprint.Lines `json:"excerpt,omitempty"`
+	// ExcerptSpans is their owners, by their place in the excerpt.
+	ExcerptSpans []Span `json:"excerpt_spans,omitempty"`
+	// Added is the marks of the new traced lines, and Removed of those that the commit removed.
+	Added   Marks `json:"added,omitempty"`
+	Removed Marks `json:"removed,omitempty"`
+}
+
+// Owner is the story of a traced line.
+type Owner struct {
+	Origin api.Origin `json:"origin"`
+	// Chain is newest first, and never empty.
+	Chain []Author   `json:"chain"`
+	Via   []api.Step `json:"via"`
+}
+
+// Author is a tasklet that wrote a line, and when, in milliseconds since 1970.
+type Author struct {
+	Tasklet string `json:"tasklet"`
+	Time    int64  `json:"time"`
+}
+
+// Span is a first line, counted from 0, a number of lines, and their owner: an
+// index into Owners, or -1-n for the owners of Base's lines from n on.
+type Span [3]int
+
+// Bounds on what one line remembers, and on the lines of a file.
+const (
+	MaxChain = 100
+	MaxSteps = 8
+	maxLines = 1 << 24
+)
+
+// Validate checks everything that blame relies on, since a witness comes from another machine.
+func (w *Witness) Validate() error {
+	if w.Commit.IsZero() || w.Path == "" {
+		return errors.New("the witness names no commit or no path")
+	}
+	for _, owner := range w.Owners {
+		if owner.Origin != api.OriginAgent && owner.Origin != api.OriginMixed ||
+			len(owner.Chain) == 0 || len(owner.Chain) > MaxChain || len(owner.Via) == 0 || len(owner.Via) > MaxSteps ||
+			slices.ContainsFunc(owner.Chain, func(a Author) bool { return a.Tasklet == "" }) {
+			return errors.New("the witness has an impossible owner")
+		}
+	}
+	excerpt, err := w.Excerpt.Count()
+	if err != nil {
+		return err
+	}
+	if !validSpans(w.Spans, maxLines, -maxLines, len(w.Owners)) || !validSpans(w.ExcerptSpans, excerpt, 0, len(w.Owners)) {
+		return errors.New("the witness has an impossible line map")
+	}
+	if !slices.IsSorted(w.Added) || !slices.IsSorted(w.Removed) {
+		return errors.New("the witness's marks are out of order")
+	}
+	return nil
+}
+
+func validSpans(spans []Span, lines, lowest, owners int) bool {
+	next := 0
+	for _, span := range spans {
+		if span[0] < next || span[0] > lines || span[1] < 1 || span[1] > lines-span[0] || span[2] < lowest || span[2] >= owners {
+			return false
+		}
+		next = span[0] + span[1]
+	}
+	return true
+}
+
+func (w *Witness) keys() []key {
+	keys := []key{pathKey(string(w.Path)), blobKey(w.Blob)}
+	for _, id := range w.Tasklets {
+		keys = append(keys, taskletKey(id))
+	}
+	for _, mark := range w.Added {
+		keys = append(keys, key(mark))
+	}
+	return keys
+}
+
+// Witnesses reads the witnesses at some positions, passing over any other record.
+func (e *Evidence) Witnesses(positions []Position) ([]*Witness, error) {
+	var witnesses []*Witness
+	for _, position := range positions {
+		record, err := e.at(position)
+		if err != nil {
+			return nil, err
+		}
+		if record.Witness != nil {
+			witnesses = append(witnesses, record.Witness)
+		}
+	}
+	return witnesses, nil
+}
+
+// EarliestHorizon is where the first of the team began tracing, or nil.
+func (e *Evidence) EarliestHorizon() (*Sighting, error) {
+	positions, err := e.find(horizonKey(), e.index.end)
+	var earliest *Sighting
+	for _, position := range positions {
+		record, err := e.at(position)
+		if err != nil {
+			return nil, err
+		}
+		if record.Horizon != nil && (earliest == nil || record.Horizon.Time.Before(earliest.Time)) {
+			earliest = record.Horizon
+		}
+	}
+	return earliest, err
+}
