@@ -50,7 +50,7 @@ func (d *draft) hear(t testimony) *hearing {
 		t.text = d.engine.text(t.blob)
 	}
 	h := &hearing{testimony: t, draft: d, old: known{text: t.text}}
-	alignment, _ := alignFirmly(h.old.text, d.text)
+	alignment := alignFirmly(h.old.text, d.text)
 	h.links = alignment.Links
 	for j, gone := range alignment.Gone {
 		if gone {
@@ -106,8 +106,9 @@ func (h *hearing) lend() bool {
 	h.old = know(h.old.text, h.lineMap())
 	how := h.how()
 	if h.extra == 0 && h.old.text.Len() == len(h.links) && !slices.ContainsFunc(h.links, func(link diff.Link) bool { return !kept(link) }) {
+		lent := d.keep(h.old, h.links, how) // An identical witness lends all that it has.
 		h.prefer(how, 0, len(h.links), "")
-		return d.keep(h.old, h.links, how) > 0 // An identical witness lends all that it has.
+		return lent > 0
 	}
 	hunks := slices.DeleteFunc(h.hunks(), h.inherited)
 	believed, weight := make([]bool, len(hunks)), 0
@@ -148,8 +149,9 @@ func (h *hearing) resembles(i int, how api.Step) {
 }
 
 // prefer settles a doubt that aligning with the parent alone cannot: which of
-// two equal lines is the new one. The latest witness saw it happen. It decides
-// for some lines, and for those next to them that it gives to the same tasklet.
+// two equal lines is the new one. The latest witness saw it happen, and any witness
+// knows more of a loose line. It decides for some lines, and for those next to
+// them that it gives to the same tasklet.
 func (h *hearing) prefer(how api.Step, from, to int, tasklet string) {
 	d := h.draft
 	says := func(i int) *Owner { return h.old.owners[h.links[i].From] }
@@ -161,7 +163,11 @@ func (h *hearing) prefer(how api.Step, from, to int, tasklet string) {
 		to++
 	}
 	for i := from; i < to; i++ {
-		if same(i) && d.inherited[i] && says(i).head() != d.owners[i].head() && (h.latest || tasklet != "" && d.text.Weight(i) == 0) {
+		if !same(i) || !d.inherited[i] || says(i).head() == d.owners[i].head() {
+			continue
+		}
+		follows := i > 0 && says(i) != nil && says(i).head() == d.owners[i-1].head()
+		if h.latest || d.loose[i] || d.text.Weight(i) == 0 && (tasklet != "" || follows) {
 			d.owners[i] = d.after(says(i), how)
 		}
 	}

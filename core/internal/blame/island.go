@@ -6,31 +6,38 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// alignFirmly is diff.Align without the islands: a few plain lines that two
-// versions share while the lines above and below them are gone. They may have
-// been left alone, or be the boilerplate of one block that replaced another.
-// It returns their links apart, by line.
-func alignFirmly(old, text *diff.Text) (diff.Alignment, map[int]diff.Link) {
-	alignment := diff.Align(old, text)
-	links, islands := alignment.Links, map[int]diff.Link{}
-	for start, end := 0, 0; start < len(links); start = max(end, start+1) {
+// firmAlignment tells apart the loose lines: a few plain ones that two versions
+// share, under other neighbours. They may have been left alone, or be the
+// boilerplate of one block that took another's place.
+type firmAlignment struct {
+	diff.Alignment
+	loose []int
+	// islands is the loose lines whose old neighbours are gone altogether. Alignment has them as new.
+	islands map[int]diff.Link
+}
+
+func alignFirmly(old, text *diff.Text) firmAlignment {
+	a := firmAlignment{Alignment: diff.Align(old, text), islands: map[int]diff.Link{}}
+	for start, end := 0, 0; start < len(a.Links); start = max(end, start+1) {
 		var plain bool
-		if end, plain = plainRun(old, links, start); !plain ||
-			!goneBeside(old, alignment.Gone, int(links[start].From), -1) || anchored(old, text, links, start, -1) ||
-			!goneBeside(old, alignment.Gone, int(links[end-1].To)-1, +1) || anchored(old, text, links, end-1, +1) {
+		if end, plain = plainRun(old, a.Links, start); !plain ||
+			anchored(old, text, a.Links, start, -1) || anchored(old, text, a.Links, end-1, +1) {
 			continue
 		}
+		island := goneBeside(old, a.Gone, int(a.Links[start].From), -1) && goneBeside(old, a.Gone, int(a.Links[end-1].To)-1, +1)
 		for i := start; i < end; i++ {
-			islands[i] = links[i]
+			if a.loose = append(a.loose, i); island {
+				a.islands[i] = a.Links[i]
+			}
 		}
 	}
-	for i, link := range islands {
-		links[i] = diff.Link{}
+	for i, link := range a.islands {
+		a.Links[i] = diff.Link{}
 		for j := link.From; j < link.To; j++ {
-			alignment.Gone[j] = true
+			a.Gone[j] = true
 		}
 	}
-	return alignment, islands
+	return a
 }
 
 // plainRun finds where a run of kept lines ends, and whether anyone might have written it.

@@ -2,7 +2,6 @@ package blame
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -11,69 +10,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
-
-// How much of two files must be the same for one to be the other renamed, or
-// copied. Two files that exist side by side often share their boilerplate.
-const (
-	renameOverlap = 0.5
-	copyOverlap   = 0.8
-	// maxCompared bounds the files that are read in search of either, or of moved lines.
-	maxCompared = 100
-)
-
-func isCopy(original, text *diff.Text) bool {
-	const minLines = 3
-	added, _ := store.MarksBetween(diff.Parse(nil), text)
-	return len(added) >= minLines && diff.Overlap(original, text) >= copyOverlap
-}
-
-// findOriginal looks in a parent for the file that this one was renamed or copied from.
-func (d *draft) findOriginal(commit objects.ID) parent {
-	e := d.engine
-	if _, exists := e.commit(commit); !exists {
-		return parent{}
-	}
-	original := func(kind api.StepKind, path string) parent {
-		return parent{commit, e.blobAt(commit, path), e.parentMap(commit, path, d.bound), api.Step{Kind: kind, Path: gitpath.Quote(path)}}
-	}
-	deleted := slices.DeleteFunc(d.changed(commit), func(delta objects.Delta) bool {
-		return !delta.Before.Exists() || delta.After.Exists()
-	})
-	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
-		return original(api.StepRename, d.formerPath)
-	}
-	for _, path := range pathsOf(e.byContent(d.openMarks(), d.bound), e.sharedByContent(d.openMarks())) {
-		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
-			return original(api.StepCopy, path)
-		}
-	}
-	return parent{}
-}
-
-// bestRename picks the deleted file that is most like a new one, or none. It tries the likeliest first.
-func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, deleted []objects.Delta) string {
-	rank := func(delta objects.Delta) int {
-		score := 0
-		if delta.Before.ID == blob {
-			score += 2
-		}
-		if path.Base(delta.Path) == path.Base(name) {
-			score++
-		}
-		return score
-	}
-	slices.SortStableFunc(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
-	best, bestOverlap := "", 0.0
-	for _, delta := range deleted[:min(len(deleted), maxCompared)] {
-		if delta.Before.ID == blob {
-			return delta.Path
-		}
-		if overlap := diff.Overlap(e.text(delta.Before.ID), text); overlap >= renameOverlap && overlap > bestOverlap {
-			best, bestOverlap = delta.Path, overlap
-		}
-	}
-	return best
-}
 
 func pathsOf(witnesses []witness, shared []*store.Witness) []string {
 	var paths []string
@@ -150,8 +86,7 @@ func (d *draft) take(path string, text *diff.Text, minWeight int, lineMap func()
 	if !slices.ContainsFunc(diff.Moves(text, nil, d.text, d.open()), kept) {
 		return
 	}
-	alignment, _ := alignFirmly(text, d.successor(path, text))
-	gone := alignment.Gone
+	gone := alignFirmly(text, d.successor(path, text)).Gone
 	links := diff.Moves(text, gone, d.text, d.open())
 	dropDoubtful(text, gone, links, minWeight)
 	if !slices.ContainsFunc(links, kept) {

@@ -42,8 +42,8 @@ type draft struct {
 	olds []known
 	// last holds what the parents settle only if nothing else does.
 	last []func()
-	// inherited marks the lines that a parent settled.
-	inherited []bool
+	// inherited marks the lines that a parent settled, and loose those for which that is doubtful.
+	inherited, loose []bool
 	// likeness is, for each open line, the line of another version that it most resembles.
 	likeness map[int]likeness
 	// formerPath is the name that the file was renamed from.
@@ -98,7 +98,7 @@ func (e *Engine) personMap(v version) Map {
 	}
 	d := &draft{
 		sheet: newSheet(text, v.commit.String()), version: v, engine: e, first: first,
-		inherited: make([]bool, text.Len()), likeness: map[int]likeness{}, search: search{heard: map[any]bool{}},
+		inherited: make([]bool, text.Len()), loose: make([]bool, text.Len()), likeness: map[int]likeness{}, search: search{heard: map[any]bool{}},
 		deltas: map[objects.ID][]objects.Delta{},
 	}
 	for i, owner := range published.expand(text.Len()) {
@@ -153,9 +153,12 @@ func (d *draft) inherit(p parent) {
 		return
 	}
 	old := know(d.engine.text(p.blob), p.lineMap)
-	alignment, islands := alignFirmly(old.text, d.text)
+	alignment := alignFirmly(old.text, d.text)
+	for _, i := range alignment.loose {
+		d.loose[i] = d.loose[i] || !d.settled[i]
+	}
 	d.olds = append(d.olds, old)
-	d.last = append(d.last, func() { d.inheritIslands(old, islands, p.how) })
+	d.last = append(d.last, func() { d.inheritIslands(old, alignment.islands, p.how) })
 	for i, link := range alignment.Links {
 		switch {
 		case d.settled[i]:

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -120,7 +119,7 @@ func (d *draft) sameFile(w witness) bool {
 		return true
 	}
 	if d.files.read(w.path()) == nil {
-		return diff.Overlap(d.engine.text(w.blob()), d.text) >= renameOverlap
+		return isRenamed(d.engine.text(w.blob()), d.text)
 	}
 	return d.first.blob.IsZero() && d.formerPath == "" && isCopy(d.engine.text(w.blob()), d.text)
 }

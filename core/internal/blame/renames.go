@@ -1,0 +1,127 @@
+package blame
+
+import (
+	"path"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// How much of two files must be the same for one to be the other renamed, or
+// copied. Two files that exist side by side often share their boilerplate.
+const (
+	renameOverlap = 0.5
+	copyOverlap   = 0.8
+	// maxCompared bounds the files that are read in search of either, or of moved lines.
+	maxCompared = 100
+	// maxAligned bounds those that are aligned token by token.
+	maxAligned = 8
+)
+
+func isCopy(original, text *diff.Text) bool {
+	const minLines = 3
+	added, _ := store.MarksBetween(diff.Parse(nil), text)
+	return len(added) >= minLines && diff.Overlap(original, text) >= copyOverlap
+}
+
+// findOriginal looks in a parent for the file that this one was renamed or copied from.
+func (d *draft) findOriginal(commit objects.ID) parent {
+	e := d.engine
+	if _, exists := e.commit(commit); !exists {
+		return parent{}
+	}
+	original := func(kind api.StepKind, path string) parent {
+		return parent{commit, e.blobAt(commit, path), e.parentMap(commit, path, d.bound), api.Step{Kind: kind, Path: gitpath.Quote(path)}}
+	}
+	deleted := slices.DeleteFunc(d.changed(commit), func(delta objects.Delta) bool {
+		return !delta.Before.Exists() || delta.After.Exists()
+	})
+	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
+		return original(api.StepRename, d.formerPath)
+	}
+	// An agent may have changed the file beyond recognition before it was renamed.
+	for _, delta := range deleted[:min(len(deleted), maxAligned)] {
+		recorded := e.witnessesAt(delta.Path, d.bound, 1)
+		if last := len(recorded) - 1; last >= 0 && isRenamed(e.text(recorded[last].blob()), d.text) {
+			d.formerPath = delta.Path
+			return original(api.StepRename, delta.Path)
+		}
+	}
+	written := pathsOf(e.byContent(d.openMarks(), d.bound), e.sharedByContent(d.openMarks()))
+	for _, path := range written {
+		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
+			return original(api.StepCopy, path)
+		}
+	}
+	if !slices.ContainsFunc(written, func(path string) bool { return e.blobAt(commit, path).IsZero() }) {
+		return parent{}
+	}
+	// The lines were written in a file that has another name by now. Only the whole tree can tell which.
+	tree, _ := e.commit(commit)
+	for _, file := range (treeFiles{e, e, tree.Tree}).changed(objects.ID{}) {
+		if (file.After.ID == d.blob || path.Base(file.Path) == path.Base(d.path)) && isCopy(e.text(file.After.ID), d.text) {
+			return original(api.StepCopy, file.Path)
+		}
+	}
+	return parent{}
+}
+
+// bestRename picks the deleted file that is most like a new one, or none. It tries the likeliest first.
+func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, deleted []objects.Delta) string {
+	rank := func(delta objects.Delta) int {
+		score := 0
+		if delta.Before.ID == blob {
+			score += 2
+		}
+		if path.Base(delta.Path) == path.Base(name) {
+			score++
+		}
+		return score
+	}
+	slices.SortStableFunc(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
+	best, bestOverlap := "", 0.0
+	deleted = deleted[:min(len(deleted), maxCompared)]
+	for _, delta := range deleted {
+		if delta.Before.ID == blob {
+			return delta.Path
+		}
+		if overlap := diff.Overlap(e.text(delta.Before.ID), text); overlap >= renameOverlap && overlap > bestOverlap {
+			best, bestOverlap = delta.Path, overlap
+		}
+	}
+	for _, delta := range deleted[:min(len(deleted), maxAligned)] {
+		if best == "" && isReformatted(e.text(delta.Before.ID), text) {
+			best = delta.Path
+		}
+	}
+	return best
+}
+
+func isRenamed(old, text *diff.Text) bool {
+	return diff.Overlap(old, text) >= renameOverlap || isReformatted(old, text)
+}
+
+// isReformatted recognises a file whose lines were wrapped anew, so that few are left to compare.
+func isReformatted(old, text *diff.Text) bool {
+	weigh := func(t *diff.Text) (weight int) {
+		for i := range t.Len() {
+			weight += t.Weight(i)
+		}
+		return weight
+	}
+	before, after := weigh(old), weigh(text)
+	if min(before, after) < telling || 3*min(before, after) < max(before, after) {
+		return false
+	}
+	same := 0
+	for i, link := range diff.Align(old, text).Links {
+		if kept(link) {
+			same += text.Weight(i)
+		}
+	}
+	return float64(same) >= renameOverlap*float64(max(before, after))
+}
