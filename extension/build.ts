@@ -1,8 +1,9 @@
-// Packs dist/tracelet.vsix. It needs dist/tracelet.wasm and dist/worker.cjs.
+// Packs dist/tracelet.vsix. It needs the other files in dist/.
 
 import { execFileSync } from "node:child_process";
 import {
   copyFileSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -13,16 +14,23 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { packageProgram, root } from "../scripts/lib/programs.ts";
+import { packageProgram, root, run } from "../scripts/lib/programs.ts";
 
 /** Where each file that goes in as it is comes from. */
-const COPIED: Record<string, string> = {
+export const COPIED: Record<string, string> = {
   "tracelet.wasm": "dist/tracelet.wasm",
   "worker.cjs": "dist/worker.cjs",
   "media/activity.svg": "extension/media/activity.svg",
   "media/icon.png": "extension/media/icon.png",
-  "README.md": "extension/README.md",
   "LICENSE.txt": "LICENSE",
+  "plugin.js": "dist/plugin.js",
+  // The walkthrough shows these.
+  ...Object.fromEntries(
+    ["blame", "blame-light", "blame-high-contrast", "compare", "sessions"].map((name) => [
+      `images/${name}.png`,
+      `docs/images/${name}.png`,
+    ]),
+  ),
 };
 
 export async function buildExtension(): Promise<void> {
@@ -40,6 +48,7 @@ export async function buildExtension(): Promise<void> {
         outfile: join(stage, "extension.cjs"),
         platform: "node",
         target: "node20",
+        mainFields: ["module", "main"],
         external: ["vscode"],
       }),
       bundle({
@@ -51,6 +60,7 @@ export async function buildExtension(): Promise<void> {
       }),
     ]);
     writeFileSync(join(stage, "ThirdPartyNotices.txt"), notices(inputs.flat()));
+    writeFileSync(join(stage, "README.md"), readme());
     const { version } = readJson(join(root, "package.json"));
     const manifest = { ...readJson(join(root, "extension", "manifest.json")), version, files: ["**"] };
     writeFileSync(join(stage, "package.json"), JSON.stringify(manifest, null, 2));
@@ -75,14 +85,34 @@ async function bundle(options: BuildOptions): Promise<string[]> {
   return Object.keys(metafile.inputs);
 }
 
-/** The licence of each npm package that was bundled. */
+/** vsce accepts a README's pictures only from an https address, so the packed one points to the walkthrough's. */
+function readme(): string {
+  const pointer = "For pictures, run **Welcome: Open Walkthrough** and choose **Get Started with AI Blame**.\n\n";
+  let pictures = 0;
+  const text = readFileSync(join(root, "extension", "README.md"), "utf8");
+  return text.replace(/^!\[.*\n\n/gm, () => (pictures++ === 0 ? pointer : ""));
+}
+
+/** The licence of each npm package that was bundled, and of Go and each Go module in tracelet.wasm. */
 function notices(inputs: string[]): string {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  const sections = [...folders].sort().flatMap((path) => {
-    const folder = join(root, path);
-    const { name, version } = readJson(join(folder, "package.json"));
-    const licences = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-    return [`===== ${name} ${version} =====`, ...licences.map((file) => readFileSync(join(folder, file), "utf8"))];
+  const packages = [...folders].sort().map((path) => {
+    const { name, version } = readJson(join(root, path, "package.json"));
+    return notice(`${name} ${version}`, join(root, path));
   });
-  return sections.join("\n\n");
+  const go = (...args: string[]): string[] =>
+    run(["go", ...args], { capture: true, env: { GOOS: "wasip1", GOARCH: "wasm" } }).split(/\r?\n/);
+  const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
+  const modules = [...new Set(go("list", "-deps", "-f", format, "./wasm/guest"))].filter(Boolean).sort();
+  const [version = "", goRoot = ""] = go("env", "GOVERSION", "GOROOT");
+  // Some distributions move Go's licence out of its folder. Those of golang.org/x have the same words.
+  const goFolder = existsSync(join(goRoot, "LICENSE")) ? goRoot : join(goRoot, "src/vendor/golang.org/x/net");
+  const ofModules = modules.map((line) => notice(...(line.split("\t") as [string, string])));
+  return [...packages, notice(version, goFolder), ...ofModules].join("\n\n");
+}
+
+function notice(name: string, folder: string): string {
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice|patents)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} has no licence file in ${folder}`);
+  return [`===== ${name} =====`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
 }

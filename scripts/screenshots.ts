@@ -102,6 +102,7 @@ function stage(sandbox: Sandbox): Folder {
       minutesAgo: 181,
       cost: 0.05,
     },
+    { text: "Can a retry charge a card twice?", reply: "No: each request has an idempotency key.", minutesAgo: 170 },
   );
   repository.write({ [FILE]: WITH_RETRY_AFTER.replace("503, 504]", "503]") });
   repository.commit("Honour Retry-After");
@@ -121,24 +122,30 @@ function preferFonts(sandbox: Sandbox): void {
 async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   const { page } = vscode;
   const save = async (name: string): Promise<void> => {
-    const coloured = vscode.editor.locator(".view-line span[class^=mtk]:not(.mtk1)");
+    const coloured = page.locator(".view-line span[class^=mtk]:not(.mtk1)");
     await until("syntax colours", async () => (await coloured.count()) > 100);
     const path = join(projectRoot, "docs", "images", name);
     await page.screenshot({ path, animations: "disabled", style: BROWSER_ONLY });
     console.log(`Wrote docs/images/${name}`);
   };
+  const drag = async (from: [number, number], to: [number, number]): Promise<void> => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 4 });
+    await page.mouse.up();
+  };
+  await page.getByRole("button", { name: "Install Plugin" }).click();
+  await page.getByText("Restart OpenCode").first().waitFor();
+  await vscode.command("Notifications: Clear All Notifications");
   await vscode.open(repository.path(FILE));
   await vscode.titleButton("AI Blame").click();
   await until("the markers", async () => (await vscode.rows()).some((row) => row.label));
   await vscode.goToLine(18);
-  await vscode.panel.getByText("accepts seconds").waitFor();
+  await vscode.panel.getByText("lines remain").waitFor();
 
   const sidebar = await page.locator(".part.sidebar").boundingBox();
   if (!sidebar) throw new Error("the side bar is not on screen");
-  await page.mouse.move(sidebar.x + sidebar.width, 400);
-  await page.mouse.down();
-  await page.mouse.move(420, 400, { steps: 4 });
-  await page.mouse.up();
+  await drag([sidebar.x + sidebar.width, 400], [420, 400]);
   await page.mouse.move(1300, 60);
   await save("blame.png");
 
@@ -149,6 +156,27 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await vscode.pointAt(18, 120);
   await page.locator(".monaco-hover", { hasText: "Show prompts" }).waitFor();
   await save("blame-light.png");
+
+  await page.mouse.move(1300, 60);
+  await vscode.theme("Dark Modern");
+  await vscode.panel.locator(".files").getByRole("button", { name: FILE, exact: true }).click();
+  await page.locator(".monaco-diff-editor .line-insert").first().waitFor();
+  await page.mouse.move(1300, 60);
+  await save("compare.png");
+
+  await vscode.open(repository.path(FILE));
+  await vscode.command("Tracelet: Group Tasklets by Session");
+  const header = await page.locator(".pane-header.expanded", { hasText: "Tasklets" }).boundingBox();
+  if (!header) throw new Error("the Tasklets view is not on screen");
+  await drag([200, header.y], [200, 330]);
+  await page.getByRole("treeitem", { name: /^Honour Retry-After/ }).click();
+  await page.getByRole("treeitem", { name: /^Can a retry/ }).click();
+  await vscode.panel.getByText("idempotency key").waitFor();
+  await vscode.command("Tracelet: Search Prompts and Replies");
+  await page.getByPlaceholder("Search prompts and replies").fill("retry");
+  await page.locator(".quick-input-title", { hasText: "4 prompts" }).waitFor();
+  await page.mouse.move(1300, 60);
+  await save("sessions.png");
 }
 
 const programs = findPrograms();
@@ -161,7 +189,7 @@ try {
     programs,
     sandbox,
     folder: repository.dir,
-    viewport: { width: 1340, height: 800 },
+    viewport: { width: 1340, height: 840 },
     scale: 2,
     settings: {
       "workbench.colorTheme": "Dark Modern",

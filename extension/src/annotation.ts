@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import type { Blame, Status, Tasklet } from "../../wasm/js/api.ts";
+import type { Blame, Range, Session, Status, Tasklet } from "../../wasm/js/api.ts";
 import { type Core, type Failure, failureOf } from "./core.ts";
-import { Lines } from "./lines.ts";
+import { blameParams } from "./feature.ts";
+import { followSpan, Lines, placeOf, type Span } from "./lines.ts";
 import { Watch } from "./watch.ts";
 
 /** How long typing must pause before the core is asked again. */
@@ -15,6 +16,12 @@ export type State =
   | { kind: "failed"; failure: Failure }
   | { kind: "ready"; status: Status; blame: Blame; lines: Lines };
 
+/** What part of a document's blame is shown. With neither field, all of it. */
+export interface Scope {
+  span?: Span;
+  session?: Session;
+}
+
 /** The blame of one document, kept current for as long as it is shown. */
 export class Annotation implements vscode.Disposable {
   state: State = { kind: "loading" };
@@ -23,6 +30,7 @@ export class Annotation implements vscode.Disposable {
 
   readonly #colours = new Map<string, number>();
   readonly #watch = new Watch(() => this.reload());
+  readonly #abandoned = new AbortController();
   #status: Status | undefined;
   #timer: NodeJS.Timeout | undefined;
   #stale = true;
@@ -33,7 +41,26 @@ export class Annotation implements vscode.Disposable {
     readonly document: vscode.TextDocument,
     private readonly core: Core,
     private readonly changed: () => void,
+    private scope: Scope,
   ) {}
+
+  get session(): Session | undefined {
+    return this.scope.session;
+  }
+
+  /** Names the part that is shown, unless that is the whole file. */
+  get only(): string | undefined {
+    const { span, session } = this.scope;
+    return span ? placeOf(span).toLowerCase() : session && "one session";
+  }
+
+  rescope(scope: Scope): void {
+    this.scope = scope;
+    // A pending answer will be cut to the new scope when it comes.
+    if (this.state.kind !== "ready" || this.#stale || this.#busy) return;
+    this.state = { ...this.state, lines: this.#linesOf(this.state.blame) };
+    this.changed();
+  }
 
   /** The lines, if there is anything to mark. */
   get lines(): Lines | undefined {
@@ -53,7 +80,10 @@ export class Annotation implements vscode.Disposable {
   }
 
   edited(edits: readonly vscode.TextDocumentContentChangeEvent[]): void {
-    for (const edit of edits) this.lines?.follow(edit);
+    for (const edit of edits) {
+      this.lines?.follow(edit);
+      if (this.scope.span) this.scope = { span: followSpan(this.scope.span, edit) };
+    }
     this.changed();
     this.#stale = true;
     clearTimeout(this.#timer);
@@ -93,29 +123,31 @@ export class Annotation implements vscode.Disposable {
     this.#disposed = true;
     clearTimeout(this.#timer);
     this.#watch.set([]);
+    // Only a first answer can take long enough to be worth the worker's caches.
+    if (this.state.kind === "loading") this.#abandoned.abort();
+  }
+
+  #linesOf(blame: Blame): Lines {
+    const { span, session } = this.scope;
+    const inSession = ({ tasklets: [id = ""] }: Range): boolean => blame.tasklets[id]?.session_id === session?.id;
+    return new Lines(session ? { ...blame, ranges: blame.ranges.filter(inSession) } : blame, span);
   }
 
   async #ask(): Promise<State> {
-    const { client, log } = this.core;
     const path = this.document.uri.fsPath;
-    const dir = dirname(path);
     try {
-      const status = this.#status ?? (await this.#readStatus(dir));
-      // The editor's text is sent even when saved: the file on disk can be ahead of it.
-      const bytes = await vscode.workspace.encode(this.document.getText(), { encoding: this.document.encoding });
-      const contents = Buffer.from(bytes).toString("base64");
-      const blame = await client.call("blame", { dir, path, contents, brief: true });
-      for (const warning of blame.warnings ?? []) log.warn(warning);
-      return { kind: "ready", status, blame, lines: new Lines(blame) };
+      const status = this.#status ?? (await this.#readStatus(dirname(path)));
+      const blame = await this.core.read("blame", await blameParams(this.document), this.#abandoned.signal);
+      return { kind: "ready", status, blame, lines: this.#linesOf(blame) };
     } catch (error) {
       const failure = failureOf(error);
-      log.error(`${path}: ${failure.message}`);
+      if (!this.#disposed) this.core.log.error(`${path}: ${failure.message}`);
       return { kind: "failed", failure };
     }
   }
 
   async #readStatus(dir: string): Promise<Status> {
-    const status = await this.core.client.call("status", { dir });
+    const status = await this.core.read("status", { dir }, this.#abandoned.signal);
     if (!this.#disposed) this.#watch.set(status.watch);
     // A reload that came meanwhile must ask again.
     if (!this.#stale) this.#status = status;

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { Annotation } from "./annotation.ts";
+import type { Session } from "../../wasm/js/api.ts";
+import { Annotation, type Scope } from "./annotation.ts";
 import type { Core } from "./core.ts";
 import { selectedLines } from "./lines.ts";
 
@@ -19,6 +20,8 @@ export class Annotations implements vscode.Disposable {
   readonly #shown = new Map<vscode.TextDocument, Annotation>();
   readonly #subscriptions: vscode.Disposable;
   #picked: string | undefined;
+  /** While this is set, every file that comes into view shows that session's lines. */
+  #session: Session | undefined;
 
   constructor(private readonly core: Core) {
     this.#subscriptions = vscode.Disposable.from(
@@ -27,11 +30,14 @@ export class Annotations implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0) this.get(document)?.edited(contentChanges);
       }),
+      // What remains of a tasklet is counted in the saved files.
+      vscode.workspace.onDidSaveTextDocument((document) => this.get(document)?.reload()),
       vscode.workspace.onDidCloseTextDocument((document) => {
         // The event also fires when a document only changes language.
-        if (document.isClosed) this.hide(document);
+        if (document.isClosed) this.#drop(document);
       }),
       vscode.window.onDidChangeVisibleTextEditors(() => {
+        this.#spreadSession();
         for (const annotation of this.#shown.values()) void annotation.refresh();
         this.#changed.fire();
       }),
@@ -66,21 +72,42 @@ export class Annotations implements vscode.Disposable {
     this.#moved.fire();
   }
 
-  show(document: vscode.TextDocument): void {
-    if (this.#shown.has(document)) return;
-    const annotation = new Annotation(document, this.core, () => this.#changed.fire());
+  show(document: vscode.TextDocument, scope: Scope = {}): void {
+    const shown = this.get(document);
+    const annotation = shown ?? new Annotation(document, this.core, () => this.#changed.fire(), scope);
+    shown?.rescope(scope);
     this.#shown.set(document, annotation);
     this.#changed.fire();
     void annotation.refresh();
   }
 
+  /** Shows one session's lines in every file, until blame is hidden in one of them. */
+  showSession(session: Session): void {
+    this.#session = session;
+    for (const document of this.documents) this.show(document, { session });
+    this.#spreadSession();
+  }
+
   hide(document: vscode.TextDocument): void {
-    this.get(document)?.dispose();
-    if (this.#shown.delete(document)) this.#changed.fire();
+    const ofSession = this.documents.filter((each) => this.get(each)?.session);
+    this.#session = undefined;
+    for (const each of [document, ...ofSession]) this.#drop(each);
   }
 
   dispose(): void {
     for (const annotation of this.#shown.values()) annotation.dispose();
     this.#subscriptions.dispose();
+  }
+
+  #spreadSession(): void {
+    const session = this.#session;
+    for (const { document } of session ? vscode.window.visibleTextEditors : []) {
+      if (canBlame(document) && !this.#shown.has(document)) this.show(document, { session });
+    }
+  }
+
+  #drop(document: vscode.TextDocument): void {
+    this.get(document)?.dispose();
+    if (this.#shown.delete(document)) this.#changed.fire();
   }
 }

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
-import { type Annotations, canBlame } from "./annotations.ts";
-import type { Panel } from "./panel.ts";
+import type { Scope } from "./annotation.ts";
+import { canBlame } from "./annotations.ts";
+import type { Services } from "./feature.ts";
+import { selectedLines } from "./lines.ts";
 
 /** What hover links run. It is private, so the manifest leaves it out. */
 export const OPEN_TASKLET = "_tracelet.openTasklet";
@@ -10,10 +12,10 @@ export function linkKey(document: vscode.TextDocument): string {
   return Buffer.from(document.uri.toString()).toString("base64url");
 }
 
-/** Registers the commands, and keeps the context keys that their menus and keys depend on. */
-export function registerCommands(annotations: Annotations, panel: Panel): vscode.Disposable {
-  async function show(document: vscode.TextDocument | undefined): Promise<void> {
-    if (document && canBlame(document)) annotations.show(document);
+/** Registers the commands that switch and walk blame, and keeps the context keys that their menus and keys depend on. */
+export function blameCommands({ annotations, panel }: Services): vscode.Disposable {
+  async function show(document: vscode.TextDocument | undefined, scope?: Scope): Promise<void> {
+    if (document && canBlame(document)) annotations.show(document, scope);
     // Where there is nothing to blame, the panel says why.
     await panel.reveal();
   }
@@ -65,6 +67,10 @@ export function registerCommands(annotations: Annotations, panel: Panel): vscode
       const document = documentOf(uri);
       return annotations.get(document) ? hide(document) : show(document);
     }),
+    registerCommand("tracelet.blameSelection", () => {
+      const editor = vscode.window.activeTextEditor;
+      return show(editor?.document, { span: editor && selectedLines(editor.selection) });
+    }),
     registerCommand("tracelet.nextBlock", () => goToBlock("next")),
     registerCommand("tracelet.previousBlock", () => goToBlock("previous")),
     registerCommand(OPEN_TASKLET, openTasklet),
@@ -79,7 +85,7 @@ function documentOf(uri: unknown): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
 }
 
-function moveTo(editor: vscode.TextEditor, line: number): void {
+export function moveTo(editor: vscode.TextEditor, line: number): void {
   const selection = new vscode.Selection(line, 0, line, 0);
   editor.selection = selection;
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

@@ -1,6 +1,11 @@
 import { join } from "node:path";
-import type * as vscode from "vscode";
-import { Client, CoreError } from "../../wasm/js/client.ts";
+import * as vscode from "vscode";
+import type { Event, Methods } from "../../wasm/js/api.ts";
+import { Client, type ClientOptions, CoreError } from "../../wasm/js/client.ts";
+import { Lane } from "./lane.ts";
+
+/** Work that ends sooner than this shows no notification. */
+const PATIENCE_MS = 600;
 
 /** Why a call failed. `code` is one of the core's error codes. */
 export interface Failure {
@@ -15,27 +20,65 @@ export function failureOf(error: unknown): Failure {
   };
 }
 
-/** The module, in a worker that starts when `client` is first read. */
+/**
+ * The module. Blame, other questions and events each have a worker, so that a
+ * search holds up neither typing nor a save. None starts before its first call.
+ */
 export class Core implements vscode.Disposable {
-  #client: Client | undefined;
+  readonly #blame: Lane;
+  readonly #others: Lane;
+  readonly #events: Client;
+  #loaded = false;
 
   constructor(
-    private readonly folder: string,
+    folder: string,
     readonly log: vscode.LogOutputChannel,
-  ) {}
+  ) {
+    const options: ClientOptions = { module: join(folder, "tracelet.wasm"), worker: join(folder, "worker.cjs") };
+    this.#blame = new Lane(options);
+    this.#others = new Lane(options);
+    this.#events = new Client(options);
+  }
 
-  get client(): Client {
-    if (!this.#client) {
-      this.log.info("Loading the core");
-      this.#client = new Client({
-        module: join(this.folder, "tracelet.wasm"),
-        worker: join(this.folder, "worker.cjs"),
-      });
-    }
-    return this.#client;
+  /** Runs a method that only reads, and logs its warnings. */
+  read<M extends keyof Methods>(
+    method: M,
+    params: Methods[M]["params"],
+    signal?: AbortSignal,
+  ): Promise<Methods[M]["result"]> {
+    const lane = method === "blame" || method === "status" ? this.#blame : this.#others;
+    return this.#logged(lane.call(method, params, signal));
+  }
+
+  async record(dir: string, event: Event): Promise<void> {
+    await this.#logged(this.#events.call("record", { dir, event }));
   }
 
   dispose(): void {
-    void this.#client?.close();
+    this.#blame.dispose();
+    this.#others.dispose();
+    void this.#events.close();
   }
+
+  async #logged<R extends object>(call: Promise<R>): Promise<R> {
+    if (!this.#loaded) this.log.info("Loading the core");
+    this.#loaded = true;
+    const result = await call;
+    for (const warning of (result as { warnings?: string[] }).warnings ?? []) this.log.warn(warning);
+    return result;
+  }
+}
+
+/** Runs some work. If it turns out slow, a notification shows it and can cancel it. */
+export async function withProgress<R>(title: string, work: (signal: AbortSignal) => Promise<R>): Promise<R> {
+  const controller = new AbortController();
+  const done = work(controller.signal);
+  const timer = setTimeout(() => {
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    void vscode.window.withProgress(options, (_, token) => {
+      token.onCancellationRequested(() => controller.abort());
+      return Promise.allSettled([done]);
+    });
+  }, PATIENCE_MS);
+  return done.finally(() => clearTimeout(timer));
 }

@@ -1,30 +1,41 @@
 import * as vscode from "vscode";
 import { Annotations } from "./annotations.ts";
 import { Column } from "./column.ts";
-import { registerCommands } from "./commands.ts";
+import { blameCommands } from "./commands.ts";
+import { compare } from "./compare.ts";
 import { Core } from "./core.ts";
-import { registerHover } from "./hover.ts";
+import type { Feature } from "./feature.ts";
+import { firstRun } from "./first-run.ts";
+import { hover } from "./hover.ts";
 import { Panel } from "./panel.ts";
+import { personEdit } from "./person-edit.ts";
+import { Repositories } from "./repositories.ts";
+import { reuse } from "./reuse.ts";
+import { reveal } from "./reveal.ts";
+import { search } from "./search.ts";
 import { StatusItem } from "./status-item.ts";
+import { tree } from "./tree.ts";
 
-/**
- * Wires the parts together. `Annotations` holds the state, and the column,
- * hover, panel and status item each draw it. Nothing here loads the module or
- * reads a repository: that waits until someone asks for blame.
- */
+const FEATURES: Feature[] = [
+  ({ annotations }) => new Column(annotations),
+  ({ annotations }) => new StatusItem(annotations),
+  blameCommands,
+  hover,
+  compare,
+  reveal,
+  tree,
+  search,
+  reuse,
+  personEdit,
+  firstRun,
+];
+
+/** Nothing here loads the module or reads a repository: that waits until someone needs it. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Tracelet", { log: true });
   const core = new Core(context.extensionPath, log);
   const annotations = new Annotations(core);
   const panel = new Panel(context.extensionUri, annotations, core);
-  context.subscriptions.push(
-    annotations,
-    panel,
-    new Column(annotations),
-    new StatusItem(annotations),
-    registerHover(annotations),
-    registerCommands(annotations, panel),
-    core,
-    log,
-  );
+  const services = { context, core, annotations, panel, repositories: new Repositories(core) };
+  context.subscriptions.push(annotations, panel, ...FEATURES.map((feature) => feature(services)), core, log);
 }

@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
 import type { Range, Tasklet } from "../../wasm/js/api.ts";
 import type { Annotation } from "./annotation.ts";
-import type { Annotations } from "./annotations.ts";
 import { linkKey, OPEN_TASKLET } from "./commands.ts";
+import { linkTo, type Services } from "./feature.ts";
 import { age, escapeMarkdown, facts, plural } from "./words.ts";
 
 /** The panel lists the rest. */
 const MOST_OVERWRITTEN = 4;
+/** The commands that a hover offers for the newest tasklet. */
+const OFFERED = { "tracelet.openChanges": "Open changes", "tracelet.copyPrompt": "Copy prompt" };
 
 /** Gives the column a hover. VS Code reports the pointer there as being at the start of the line. */
-export function registerHover(annotations: Annotations): vscode.Disposable {
+export function hover({ annotations }: Services): vscode.Disposable {
   return vscode.languages.registerHoverProvider(
     { scheme: "file" },
     {
@@ -29,7 +31,10 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
     return `[${escapeMarkdown(label)}](command:${OPEN_TASKLET}?${query} "Show this tasklet in the panel")`;
   };
   const [newest, ...older] = range.tasklets.flatMap((id) => annotation.tasklet(id) ?? []);
-  if (!newest) return new vscode.MarkdownString();
+  if (!newest || annotation.state.kind !== "ready") return new vscode.MarkdownString();
+  const { root, path } = annotation.state.blame;
+  const target = encodeURIComponent(JSON.stringify([linkTo({ root, id: newest.id, path })]));
+  const offers = Object.entries(OFFERED).map(([id, label]) => `[${label}](command:${id}?${target} "${label}")`);
 
   const sections = [
     [
@@ -40,10 +45,10 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
     older
       .slice(0, MOST_OVERWRITTEN)
       .map((tasklet) => facts(`Overwrote ${link(tasklet.title, tasklet)}`, age(tasklet.timestamp))),
-    [facts(link("Show prompts", newest), older.length > 0 && plural(range.tasklets.length, "tasklet"))],
+    [facts(link("Show prompts", newest), ...offers, older.length > 0 && plural(range.tasklets.length, "tasklet"))],
   ];
   const text = sections.map((paragraphs) => paragraphs.filter(Boolean).join("\n\n")).filter(Boolean);
   const markdown = new vscode.MarkdownString(text.join("\n\n---\n\n"));
-  markdown.isTrusted = { enabledCommands: [OPEN_TASKLET] };
+  markdown.isTrusted = { enabledCommands: [OPEN_TASKLET, ...Object.keys(OFFERED)] };
   return markdown;
 }

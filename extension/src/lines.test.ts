@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Lines, selectedLines } from "./lines.ts";
+import { followSpan, Lines, selectedLines } from "./lines.ts";
 
 const range = (start, end, tasklets, origin = "agent") => ({ start, end, tasklets, origin, via: [] });
 const span = (startLine, startCharacter, endLine, endCharacter) => ({
@@ -53,4 +53,15 @@ test("a click on a line number selects one line", () => {
   expect(selectedLines(span(3, 0, 4, 0))).toEqual({ start: 3, end: 3 });
   expect(selectedLines(span(3, 0, 3, 0))).toEqual({ start: 3, end: 3 });
   expect(selectedLines(span(3, 0, 4, 1))).toEqual({ start: 3, end: 4 });
+});
+
+test.each([
+  ["a line added above", [2, 0, 2, 0], "a\n", [3, 5]],
+  ["a line added among them", [3, 4, 3, 4], "\n", [2, 5]],
+  ["a line added below", [5, 0, 5, 0], "a\n", [2, 4]],
+  ["their last line removed", [4, 0, 5, 0], "", [2, 3]],
+  ["a removal that reaches into them", [0, 0, 3, 0], "", [0, 1]],
+])("lines 2 to 4 follow %s", (_, [a, b, c, d], text, [start, end]) => {
+  const range = { start: { line: a, character: b }, end: { line: c, character: d } };
+  expect(followSpan({ start: 2, end: 4 }, { range, text })).toEqual({ start, end });
 });

@@ -22,9 +22,12 @@ export class Lines {
   #owners: (Range | undefined)[];
   #blocks: Block[] | undefined;
 
-  constructor(blame: Pick<Blame, "lines" | "ranges">) {
+  /** Lines outside `only` are left unmarked. */
+  constructor(blame: Pick<Blame, "lines" | "ranges">, only: Span = { start: 0, end: blame.lines }) {
     this.#owners = new Array(blame.lines).fill(undefined);
-    for (const range of blame.ranges) this.#owners.fill(range, range.start - 1, range.end);
+    for (const range of blame.ranges) {
+      this.#owners.fill(range, Math.max(range.start - 1, only.start), Math.min(range.end, only.end + 1));
+    }
   }
 
   get length(): number {
@@ -90,4 +93,20 @@ export class Lines {
 /** The lines of a selection. One that ends at the start of a line, as a click on a line number does, leaves that line out. */
 export function selectedLines({ start, end }: Edit["range"]): Span {
   return { start: start.line, end: end.character === 0 && end.line > start.line ? end.line - 1 : end.line };
+}
+
+/** Where some lines are after an edit. What is typed among them joins them. */
+export function followSpan(span: Span, { range: { start, end }, text }: Edit): Span {
+  const added = text.split("\n").length - 1;
+  const shift = added - (end.line - start.line);
+  const above = end.line < span.start || (end.line === span.start && end.character === 0);
+  if (above) return { start: span.start + shift, end: span.end + shift };
+  if (start.line > span.end) return span;
+  const last = end.line <= span.end ? span.end + shift : start.line + added - (end.character === 0 ? 1 : 0);
+  return { start: Math.min(span.start, start.line), end: last };
+}
+
+/** "Line 12", or "Lines 12–20". */
+export function placeOf({ start, end }: Span): string {
+  return start >= end ? `Line ${start + 1}` : `Lines ${start + 1}–${end + 1}`;
 }

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { type Annotations, canBlame } from "./annotations.ts";
 import { type Core, failureOf } from "./core.ts";
 import { selectedLines } from "./lines.ts";
-import type { Action, FromPage, ToPage, View } from "./protocol.ts";
+import { type Action, type FromPage, type ToPage, VERBS, type View } from "./protocol.ts";
 import { NO_FILE, OFF, viewOf } from "./view.ts";
 
 const VIEW_ID = "tracelet.prompts";
@@ -13,6 +13,10 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   #host: vscode.WebviewView | undefined;
   /** The last view sent, as JSON. */
   #sent = "";
+  /** The work tree of the tasklets on show. */
+  #root: string | undefined;
+  /** What is on show in place of the selection's tasklets, until the selection moves. */
+  #pinned: { root: string; view: View } | undefined;
   readonly #subscriptions: vscode.Disposable;
 
   constructor(
@@ -24,7 +28,9 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
       annotations.onDidChange(() => this.#draw()),
       annotations.onDidMove(() => this.#draw()),
+      vscode.window.onDidChangeActiveTextEditor((editor) => this.#unpin(editor)),
       vscode.window.onDidChangeTextEditorSelection((event) => {
+        if (event.kind !== undefined) this.#unpin(event.textEditor);
         if (this.#isMarkerClick(event)) void this.reveal();
       }),
     );
@@ -32,7 +38,11 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 
   /** Brings the panel into view and leaves the focus where it is. */
   async reveal(): Promise<void> {
-    await vscode.commands.executeCommand(`${VIEW_ID}.open`, { preserveFocus: true });
+    await this.#open(undefined);
+  }
+
+  async pin(root: string, view: View): Promise<void> {
+    await this.#open({ root, view });
   }
 
   resolveWebviewView(host: vscode.WebviewView): void {
@@ -51,6 +61,19 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.#subscriptions.dispose();
   }
 
+  async #open(pinned: { root: string; view: View } | undefined): Promise<void> {
+    this.#pinned = pinned;
+    await vscode.commands.executeCommand(`${VIEW_ID}.open`, { preserveFocus: true });
+    this.#draw();
+  }
+
+  /** A diff or a draft opened from the panel leaves it as it is. */
+  #unpin(editor: vscode.TextEditor | undefined): void {
+    if (!this.#pinned || !editor || !canBlame(editor.document)) return;
+    this.#pinned = undefined;
+    this.#draw();
+  }
+
   /** Decorations have no click event, but a click on the column puts the cursor at the start of the line. */
   #isMarkerClick({ kind, textEditor, selections: [selection] }: vscode.TextEditorSelectionChangeEvent): boolean {
     if (kind !== vscode.TextEditorSelectionChangeKind.Mouse || !selection?.isEmpty) return false;
@@ -59,6 +82,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   #view(): View {
+    if (this.#pinned) return this.#pinned.view;
     const editor = vscode.window.activeTextEditor;
     if (!editor || !canBlame(editor.document)) return NO_FILE;
     const { active, picked } = this.annotations;
@@ -68,6 +92,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   #draw(): void {
     if (!this.#host?.visible) return;
     const view = this.#view();
+    const state = this.annotations.active?.state;
+    this.#root = this.#pinned?.root ?? (state?.kind === "ready" ? state.blame.root : undefined);
     const json = JSON.stringify(view);
     if (json !== this.#sent) this.#send({ type: "view", view });
     this.#sent = json;
@@ -93,25 +119,43 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
       case "action":
         this.#act(message.action);
         break;
+      case "verb":
+        this.#run(message);
+        break;
     }
   }
 
   #act(action: Action): void {
     if (action === "show") void vscode.commands.executeCommand("tracelet.showBlame");
+    else if (action === "cancel") void vscode.commands.executeCommand("tracelet.hideBlame");
+    else if (action === "install") void vscode.commands.executeCommand("tracelet.installPlugin");
     else if (action === "retry") this.annotations.active?.reload();
     else if (action === "log") this.core.log.show(true);
   }
 
+  #run({ verb, target }: FromPage & { type: "verb" }): void {
+    const root = this.#root;
+    if (!root || !VERBS.includes(verb)) return;
+    // The editor that the command opens has no blame, and the reader still wants this tasklet beside it.
+    if (/^(open|compare|edit)/.test(verb)) this.#pinned = { root, view: this.#view() };
+    void vscode.commands.executeCommand(`tracelet.${verb}`, { target: { ...target, root } });
+  }
+
   async #fetch(id: string): Promise<void> {
-    const state = this.annotations.active?.state;
-    if (state?.kind !== "ready") return;
+    const dir = this.#root;
+    if (!dir) return;
     try {
       // The diffs can be large, and the page does not draw them.
-      const { changes: _, ...tasklet } = await this.core.client.call("show", { dir: state.blame.root, id });
+      const { changes: _, ...tasklet } = await this.core.read("show", { dir, id });
       this.#send({ type: "tasklet", tasklet });
     } catch (error) {
-      this.#send({ type: "tasklet-failed", id, message: failureOf(error).message });
+      return this.#send({ type: "tasklet-failed", id, message: failureOf(error).message });
     }
+    const survival = await this.core.read("survival", { dir, ids: [id] }).then(
+      ({ tasklets }) => tasklets[0],
+      (error) => failureOf(error).message,
+    );
+    if (survival) this.#send({ type: "survival", id, survival });
   }
 }
 

@@ -1,9 +1,36 @@
 // The messages between the extension and the page in its panel.
 
-import type { Tasklet } from "../../wasm/js/api.ts";
+import type { Survival, Tasklet, Turn } from "../../wasm/js/api.ts";
 
 /** Something that a button on the page can ask for. The page cannot name a command. */
-export type Action = "show" | "retry" | "log";
+export type Action = "show" | "cancel" | "retry" | "log" | "install";
+
+/** The commands, without "tracelet.", that the page may run on a tasklet or a prompt. */
+export const VERBS = [
+  "goToCode",
+  "openPrevious",
+  "compareWithCurrent",
+  "openChanges",
+  "openAllChanges",
+  "copyPrompt",
+  "copyMarkdown",
+  "editPrompt",
+  "blameSession",
+] as const;
+export type Verb = (typeof VERBS)[number];
+
+/** What a command acts on: a tasklet, and perhaps one of its files or prompts. */
+export interface Target {
+  root: string;
+  /** Empty for a session, and for a prompt that belongs to no tasklet. */
+  id: string;
+  path?: string;
+  session?: string;
+  prompt?: string;
+}
+
+/** How a part of the page runs a command on its own tasklet. */
+export type Ask = (verb: Verb, part?: Omit<Target, "root" | "id">) => void;
 
 /** What the panel says when it has no tasklet to list. */
 export interface Notice {
@@ -40,14 +67,29 @@ export interface Listing {
   picked?: string;
   /** Conversations fetched under another value may be outdated. */
   revision: string;
+  actions?: Action[];
 }
 
-export type View = Notice | Listing;
+/** One prompt of a session's history. */
+export interface Single {
+  kind: "turn";
+  /** "Prompt 2 of 5". */
+  place: string;
+  note: string;
+  turn: Turn;
+}
+
+export type View = Notice | Listing | Single;
 
 export type ToPage =
   | { type: "view"; view: View }
   | { type: "tasklet"; tasklet: Tasklet }
-  | { type: "tasklet-failed"; id: string; message: string };
+  | { type: "tasklet-failed"; id: string; message: string }
+  | { type: "survival"; id: string; survival: Survival | string };
 
 export type FromPage =
-  { type: "ready" } | { type: "fetch"; id: string } | { type: "pick"; id: string } | { type: "action"; action: Action };
+  | { type: "ready" }
+  | { type: "fetch"; id: string }
+  | { type: "pick"; id: string }
+  | { type: "action"; action: Action }
+  | { type: "verb"; verb: Verb; target: Omit<Target, "root"> };

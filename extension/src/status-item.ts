@@ -50,6 +50,7 @@ function summary(annotation: Annotation | undefined): [icon: string, label: stri
       return ["warning", "AI Blame: unavailable"];
     case "ready": {
       const traced = state.lines.traced.toLocaleString("en");
+      if (annotation?.only) return ["filter", `AI Blame: ${traced} traced in ${annotation.only}`];
       return ["sparkle-filled", `AI Blame: ${traced} of ${plural(state.lines.length, "line")}`];
     }
   }

@@ -1,9 +1,9 @@
 // Decides what the panel shows. It is pure, so that it can be tested without an editor.
 
-import type { Range } from "../../wasm/js/api.ts";
+import type { Range, Tasklet, Turn } from "../../wasm/js/api.ts";
 import type { Annotation } from "./annotation.ts";
 import type { Failure } from "./core.ts";
-import type { Span } from "./lines.ts";
+import { placeOf, type Span } from "./lines.ts";
 import type { Entry, Notice, View } from "./protocol.ts";
 import { plural } from "./words.ts";
 
@@ -21,16 +21,19 @@ export const OFF = notice("AI Blame is off for this file", "Turn it on to see wh
 });
 
 export function viewOf(
-  annotation: Pick<Annotation, "state" | "colour" | "revision">,
+  annotation: Pick<Annotation, "state" | "colour" | "revision" | "only">,
   selection: Span,
   picked: string | undefined,
 ): View {
-  const { state } = annotation;
-  if (state.kind === "loading") return notice("Tracing this file…", "", { busy: true });
+  const { state, only } = annotation;
+  if (state.kind === "loading") return notice("Tracing this file…", "", { busy: true, actions: ["cancel"] });
   if (state.kind === "failed") return explain(state.failure);
   const { blame, lines, status } = state;
   if (blame.binary) return notice("This file is binary", "Git does not read it as text, so it has no lines to trace.");
   if (lines.blocks.length === 0) {
+    if (only && blame.ranges.length > 0) {
+      return notice(`Nothing to mark for ${only}`, "Other lines of this file are traced.", { actions: ["show"] });
+    }
     if (status.traced) {
       return notice(
         "No line here is traced",
@@ -39,7 +42,8 @@ export function viewOf(
     }
     return notice(
       "Nothing is recorded in this repository yet",
-      "Run `tracelet install`, restart OpenCode and have it change a file. Its lines are marked as it writes them. `tracelet doctor` checks the set-up.",
+      "Install the plugin, here or with `tracelet install`. Then restart OpenCode and have it change a file: its lines are marked as it writes them.",
+      { actions: ["install"] },
     );
   }
 
@@ -67,13 +71,36 @@ export function viewOf(
   const single = selection.start === selection.end;
   return {
     kind: "listing",
-    place: single ? `Line ${selection.start + 1}` : `Lines ${selection.start + 1}–${selection.end + 1}`,
-    count: untraced ? "untraced" : plural(entries.length, "tasklet"),
-    note: noteOn(selected, single, entries.length),
+    place: placeOf(selection),
+    count: untraced ? (only ? "not marked" : "untraced") : plural(entries.length, "tasklet"),
+    note: only && untraced ? `AI Blame is shown only for ${only}.` : noteOn(selected, single, entries.length),
+    actions: only ? ["show"] : [],
     entries,
     picked,
     revision: `${blame.root} ${blame.path} ${annotation.revision}`,
   };
+}
+
+/** A tasklet that has no line left to put the cursor on. */
+export function taskletView({ id, title, model, timestamp }: Tasklet): View {
+  return {
+    kind: "listing",
+    place: "No line in the work tree",
+    count: "1 tasklet",
+    note: "Its lines were replaced or removed, or are on another branch.",
+    entries: [{ id, title, model, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 }],
+    picked: id,
+    revision: id,
+  };
+}
+
+export function turnView(turns: Turn[], prompt: string | undefined): View {
+  const index = turns.findIndex(({ prompt_id }) => prompt_id === prompt);
+  const turn = turns[index];
+  if (!turn) return notice("This prompt is gone", "Its session no longer holds it.");
+  let note = turn.undone ? "It was undone." : "It changed no file.";
+  if (turn.tasklet) note = turn.changed ? "It changed files." : "It led up to a later prompt's change.";
+  return { kind: "turn", place: `Prompt ${index + 1} of ${turns.length}`, note, turn };
 }
 
 function noteOn(selected: Range[], single: boolean, listed: number): string | undefined {

@@ -45,3 +45,19 @@ export function oneLine(text: string): string {
 export function escapeMarkdown(text: string): string {
   return oneLine(text).replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }
+
+/** Makes text mean itself in a quick pick, where `$(name)` would be an icon. */
+export function label(text: string): string {
+  return oneLine(text).replaceAll("$(", "\\$(");
+}
+
+/** Makes text mean itself in a notification, where `[a](command:b)` would be a link. */
+export function unlinked(text: string): string {
+  return oneLine(text).replaceAll("](", "] (");
+}
+
+/** "31 of 40 lines remain". */
+export function remaining({ remaining: left, written }: { remaining: number; written: number }): string {
+  if (written === 0) return "It wrote no new lines";
+  return `${left.toLocaleString("en")} of ${plural(written, "line")} ${left === 1 ? "remains" : "remain"}`;
+}

@@ -1,25 +1,77 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
-import { blame, CART, CART_COLUMN, cart, column, eventually, hasColumn, panelText, vscode } from "./window.ts";
-
-function log() {
-  const logs = join(vscode.data, "logs");
-  const files = readdirSync(logs, { recursive: true }).filter((name) => name.endsWith("Tracelet.log"));
-  return files.map((name) => readFileSync(join(logs, name), "utf8")).join("");
-}
+import { execFileSync } from "node:child_process";
+import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import {
+  agent,
+  blame,
+  CART,
+  CART_COLUMN,
+  cart,
+  column,
+  eventually,
+  hasColumn,
+  notifications,
+  panelText,
+  press,
+  repository,
+  vscode,
+} from "./window.ts";
 
 export function onDemandSuite() {
-  test("nothing is shown or loaded until blame is asked for", async () => {
+  test("it is shown for the selected lines, which follow typing", async () => {
     await vscode.open(cart().path("cart.py"));
-    await vscode.page.getByRole("tab", { name: "Tracelet" }).click();
-    await eventually(panelText).toContain("AI Blame is off for this file");
-    expect(await hasColumn()).toBe(false);
-    expect(log()).not.toContain("Loading the core");
+    await vscode.goToLine(4);
+    await vscode.page.keyboard.press("Shift+ArrowDown");
+    await vscode.page.keyboard.press("Shift+ArrowDown");
+    await vscode.command("Tracelet: Show AI Blame for Selected Lines");
+    const marked = ["", "", "", "Apply discounts|", "Add up the cart|", ""];
+    await eventually(column).toEqual(marked);
+    await vscode.goToLine(1);
+    await vscode.page.keyboard.insertText("import decimal\n");
+    await eventually(column).toEqual(["", ...marked]);
+    await eventually(panelText).toContain("AI Blame is shown only for lines 5–6.");
+    await press("Show the whole file");
+    await eventually(column).toEqual(["", ...CART_COLUMN]);
+    await vscode.command("File: Revert File");
+  });
 
-    await vscode.panel.getByRole("button", { name: "Show AI Blame" }).click();
+  test("it is shown for one session, in every file until it is hidden", async () => {
+    const folder = cart();
+    const files = { "cart.py": `${CART}CURRENCY = load_currency()\n`, "tax.py": "RATE = load_rate()\n" };
+    agent(folder).play({ text: "Load the settings", files });
+    await vscode.open(folder.path("cart.py"));
+    await vscode.command("Tracelet: Show AI Blame for a Session");
+    await vscode.choose("settings", "Load the settings");
+    await eventually(column).toEqual(["", "", "", "", "", "", "Load the settings|"]);
+    await vscode.open(folder.path("tax.py"));
+    await eventually(column).toEqual(["Load the settings|"]);
+    await vscode.titleButton("Hide AI Blame").click();
+    await vscode.open(folder.path("cart.py"));
+    await eventually(panelText).toContain("AI Blame is off for this file");
+  });
+
+  test.skipIf(process.platform === "win32")("slow work shows progress, and can be cancelled", async () => {
+    // Git waits for as long as nobody writes to this part of its settings.
+    const folder = repository({ "slow.py": "pass\n" });
+    const pipe = folder.path(".git/pipe");
+    folder.git("config", "include.path", pipe);
+    execFileSync("mkfifo", [pipe]);
+    onTestFinished(() => {
+      const held = openSync(pipe, "r+");
+      rmSync(pipe);
+      closeSync(held);
+    });
+    await blame(folder.path("slow.py"));
+    await eventually(panelText).toContain("Tracing this file…");
+    await press("Cancel");
+    await eventually(panelText).toContain("AI Blame is off for this file");
+
+    await vscode.command("Tracelet: Copy Prompt");
+    await vscode.page.locator(".notifications-toasts").getByRole("button", { name: "Cancel" }).click();
+    await eventually(notifications).toBe("");
+    await vscode.open(cart().path("cart.py"));
+    await press("Show AI Blame");
     await eventually(column).toEqual(CART_COLUMN);
-    await eventually(log).toContain("Loading the core");
   });
 
   test("the button, the status bar, the command and the key each switch it, and change nothing", async () => {

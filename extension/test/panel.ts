@@ -50,11 +50,13 @@ export function panelSuite() {
     await blame(cart().path("cart.py"));
     await vscode.goToLine(4);
     await eventually(highlighted).toBe(1);
-    await vscode.panel.getByRole("button", { name: /^Apply discounts/, expanded: true }).focus();
+    await eventually(() => panelText(".survival")).toBe("1 of 1 line remains");
+    await vscode.panel.getByRole("button", { name: "Copy as Markdown" }).focus();
     await vscode.page.keyboard.press("Tab");
     await vscode.page.keyboard.press("Enter");
     await vscode.panel.getByRole("button", { name: /^Add up the cart overwritten/, expanded: true }).waitFor();
     await eventually(highlighted).toBe(4);
+    await eventually(() => panelTexts(".survival")).toContain("4 of 5 lines remain");
   });
 
   test("prompts come in order with their questions, answers and Markdown replies", async () => {
@@ -76,15 +78,15 @@ export function panelSuite() {
     expect(await panelTexts(".reply strong")).toEqual(["print"]);
     const colour = (selector) => vscode.panel.locator(selector).evaluate((element) => getComputedStyle(element).color);
     expect(await colour(".hljs-keyword")).not.toBe(await colour("pre code"));
-    expect(await panelText("dl")).toMatch(/local\/coder-32b[\s\S]*\$1\.25[\s\S]*app\.py/);
+    expect(await panelText("dl")).toMatch(/app\.py[\s\S]*local\/coder-32b[\s\S]*\$1\.25/);
   });
 
-  test("a commit refreshes the open tasklet", async () => {
+  test("a reply and a commit each refresh the open tasklet", async () => {
     const { folder, session } = await show({ text: "Write it", files: CODE });
     session.reply("All done now.");
+    await eventually(() => panelTexts(".reply")).toEqual(["All done now."]);
     const commit = folder.commit("Add the app");
     await eventually(panelText).toContain(commit.slice(0, 7));
-    expect(await panelText(".reply")).toBe("All done now.");
   });
 
   test("markup in prompts and replies stays text in the column, the hover and the panel", async () => {
@@ -99,7 +101,7 @@ export function panelSuite() {
     await vscode.pointAt(1);
     const hover = vscode.page.locator(".monaco-hover:visible", { hasText: "Show prompts" });
     expect(await hover.locator("strong").innerText()).toBe(text);
-    expect(await hover.locator("a").allInnerTexts()).toEqual(["Show prompts"]);
+    expect(await hover.locator("a").allInnerTexts()).toEqual(["Show prompts", "Open changes", "Copy prompt"]);
   });
 
   test("the page's policy refuses an image and a script that are not its own", async () => {

@@ -5,9 +5,13 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe } from "vitest";
 import { projectRoot } from "../../scripts/testing/sandbox.ts";
 import { programsOrSkip } from "../../scripts/testing/vscode-programs.ts";
+import { browseSuite } from "./browse.ts";
 import { columnSuite } from "./column.ts";
+import { compareSuite } from "./compare.ts";
+import { firstRunSuite } from "./first-run.ts";
 import { onDemandSuite } from "./on-demand.ts";
 import { panelSuite } from "./panel.ts";
+import { reuseSuite } from "./reuse.ts";
 import { wholeWaySuite } from "./whole-way.ts";
 import { closeWindow, openWindow, vscode } from "./window.ts";
 
@@ -24,8 +28,12 @@ describe.skipIf(!programs)("in VS Code", () => {
   });
 
   // This one is first, since it needs a window in which blame was never asked for.
+  describe("first run", firstRunSuite);
   describe("on demand", onDemandSuite);
   describe("the column", columnSuite);
   describe("the panel", panelSuite);
+  describe("before and after", compareSuite);
+  describe("reuse", reuseSuite);
+  describe("browsing", browseSuite);
   describe("the whole way", wholeWaySuite);
 });

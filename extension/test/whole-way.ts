@@ -1,7 +1,22 @@
+import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { OpenCode } from "../../scripts/testing/opencode.ts";
+import { OpenCode, offline, openCodeBinary } from "../../scripts/testing/opencode.ts";
+import { until } from "../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../scripts/testing/scripted-model.ts";
-import { blame, column, eventually, panelText, panelTexts, repository, sandbox, vscode } from "./window.ts";
+import {
+  agent,
+  blame,
+  column,
+  eventually,
+  notifications,
+  openCodePath,
+  panelText,
+  panelTexts,
+  press,
+  repository,
+  sandbox,
+  vscode,
+} from "./window.ts";
 
 const PROMPTS = ["Plan how to round prices", "What about exact halves?", "go ahead"];
 const BY_HAND = "from decimal import ROUND_HALF_EVEN, Decimal\n";
@@ -23,7 +38,10 @@ export function wholeWaySuite() {
       { text: "Added the function." },
     ]);
 
-    const opencode = await OpenCode.start({ sandbox, model });
+    // OpenCode gets the plugin from the .vsix alone.
+    await vscode.command("Tracelet: Install OpenCode Plugin");
+    await eventually(notifications).toContain("opencode.json");
+    const opencode = await OpenCode.start({ sandbox, model, config: { plugin: undefined } });
     onTestFinished(() => opencode.stop());
     const session = await opencode.session(folder.dir);
     await session.prompt(PROMPTS[0], "plan");
@@ -46,5 +64,37 @@ export function wholeWaySuite() {
     expect(await panelTexts(".question .plain")).toEqual(["Which way do halves go?", "Up", "To even"]);
     expect(await panelTexts(".chosen .plain")).toEqual(["To even"]);
     expect(await panelText("dl")).toContain(commit.slice(0, 7));
+  });
+
+  test("a prompt sent again runs in OpenCode's terminal, and its lines are marked", async () => {
+    const folder = repository();
+    agent(folder).play({ text: "Import the rounding mode", files: { "price.py": BY_HAND } });
+    const model = await ScriptedModel.start();
+    onTestFinished(() => model.stop());
+    const edited = "Import the rounding mode, and use it";
+    model.script(edited, [
+      { tools: [tool.read(folder.path("price.py"))] },
+      { tools: [tool.write(folder.path("price.py"), BY_HAND + BY_AGENT)] },
+      { text: "Done." },
+    ]);
+    // The program that the setting names is real OpenCode, kept offline.
+    const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
+    const env = Object.entries(offline({ sandbox, model })).map((pair) => quote(pair.join("=")));
+    writeFileSync(openCodePath(), `#!/bin/sh\nexec env ${env.join(" ")} ${quote(openCodeBinary())} "$@"\n`, {
+      mode: 0o755,
+    });
+
+    await blame(folder.path("price.py"));
+    await press("Edit Prompt and Send to OpenCode");
+    const send = vscode.titleButton(/^Send to OpenCode/);
+    await send.waitFor();
+    await vscode.goToLine(1);
+    await vscode.page.keyboard.press("End");
+    await vscode.page.keyboard.insertText(", and use it");
+    await send.click();
+    await until("OpenCode to write the file", () => folder.read("price.py") === BY_HAND + BY_AGENT);
+    await vscode.open(folder.path("price.py"));
+    await eventually(column).toEqual(["Import the rounding mode|", `${edited}|`, expect.stringMatching(/demo\|$/)]);
+    await vscode.command("Terminal: Kill All Terminals");
   });
 }

@@ -1,6 +1,6 @@
 // The one VS Code window that all the suites share. Each test makes a repository of its own in the workspace.
 
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { Recorder } from "../../scripts/testing/recorder.ts";
@@ -12,11 +12,17 @@ export let vscode: VSCode;
 let repositories = 0;
 
 export const workspace = () => join(sandbox.root, "workspace");
+/** The workspace has two roots. */
+export const secondFolder = () => join(sandbox.root, "second");
+export const openCodePath = () => join(sandbox.root, "opencode-stand-in");
 
 export async function openWindow(programs) {
   sandbox = new Sandbox();
-  mkdirSync(workspace());
-  vscode = await VSCode.start({ programs, sandbox, folder: workspace() });
+  const [folders, file] = [[workspace(), secondFolder()], join(sandbox.root, "both.code-workspace")];
+  for (const folder of folders) mkdirSync(folder);
+  writeFileSync(file, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
+  const settings = { "tracelet.opencodePath": openCodePath(), "diffEditor.useInlineViewWhenSpaceIsLimited": false };
+  vscode = await VSCode.start({ programs, sandbox, folder: file, settings });
 }
 
 export async function closeWindow() {
@@ -42,6 +48,18 @@ export const hasColumn = async () => (await vscode.rows()).some(({ label }) => l
 export const panelText = (selector = "main") => vscode.panel.locator(selector).first().innerText();
 
 export const panelTexts = (selector) => vscode.panel.locator(selector).allInnerTexts();
+
+export const press = (name) => vscode.panel.getByRole("button", { name, exact: true }).click();
+
+export const notifications = async () =>
+  (await vscode.page.locator(".notifications-toasts .notification-list-item-message").allInnerTexts()).join("\n");
+
+/** The extension's output channel. */
+export function log() {
+  const logs = join(vscode.data, "logs");
+  const files = readdirSync(logs, { recursive: true }).filter((name) => name.endsWith("Tracelet.log"));
+  return files.map((name) => readFileSync(join(logs, name), "utf8")).join("");
+}
 
 export async function blame(path) {
   await vscode.open(path);

@@ -1,8 +1,9 @@
-import type { Tasklet } from "../../wasm/js/api.ts";
-import type { Entry, FromPage } from "../src/protocol.ts";
+import type { Survival, Tasklet } from "../../wasm/js/api.ts";
+import type { Ask, Entry, FromPage } from "../src/protocol.ts";
 import { age, facts, modelName, oneLine, plural } from "../src/words.ts";
 import { conversation } from "./conversation.ts";
 import { button, h, icon } from "./dom.ts";
+import { summary, survivalOf, toolbar } from "./summary.ts";
 
 /** One tasklet in the list. It asks for its conversation only while it is open. */
 export class Card {
@@ -20,7 +21,12 @@ export class Card {
   readonly #body = h("div", { class: "body", hidden: "" }, h("p", { class: "dim" }, "Loading…"));
   readonly element = h("article", { class: "tasklet" }, h("h2", {}, this.#header), this.#body);
 
+  readonly #survival = h("div", {}, h("span", { class: "dim" }, "Counting…"));
+  readonly #ask: Ask = (verb, part) => this.send({ type: "verb", verb, target: { ...part, id: this.id } });
+
   #revision = "";
+  /** The survival on show, as JSON. */
+  #counted = "";
   #fetched: string | undefined;
   /** The conversation on show, as JSON. */
   #drawn = "";
@@ -58,8 +64,18 @@ export class Card {
 
   fill(tasklet: Tasklet): void {
     const json = JSON.stringify(tasklet);
-    if (json !== this.#drawn) this.#body.replaceChildren(...conversation(tasklet));
+    if (json === this.#drawn) return;
     this.#drawn = json;
+    const ask = this.#ask;
+    this.#body.replaceChildren(conversation(tasklet.prompts, ask), summary(tasklet, this.#survival, ask), toolbar(ask));
+  }
+
+  /** Shows how much is left, or why that is not known. */
+  count(survival: Survival | string): void {
+    const json = JSON.stringify(survival);
+    if (json === this.#counted) return;
+    this.#counted = json;
+    this.#survival.replaceChildren(...(typeof survival === "string" ? [survival] : survivalOf(survival, this.#ask)));
   }
 
   fail(message: string): void {

@@ -1,24 +1,17 @@
-import type { Prompt, Question, Tasklet } from "../../wasm/js/api.ts";
-import { dollars, facts, plural } from "../src/words.ts";
-import { h, icon } from "./dom.ts";
-import { drawSummary } from "./summary.ts";
+import type { Prompt, Question } from "../../wasm/js/api.ts";
+import type { Ask } from "../src/protocol.ts";
+import { h, icon, iconButton } from "./dom.ts";
 import { markdownText, plainText } from "./text.ts";
-
-/** A code generator or formatter can touch thousands. */
-const MOST_FILES = 20;
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** The body of an open tasklet: its summary, its prompts in order, then what it touched and cost. */
-export function conversation(tasklet: Tasklet): HTMLElement[] {
-  return [
-    ...drawSummary(tasklet),
-    h("ol", { class: "prompts", "aria-label": "Prompts" }, ...tasklet.prompts.map(drawPrompt)),
-    summary(tasklet),
-  ];
+/** Prompts in order, each with what the model asked and said. */
+export function conversation(prompts: Prompt[], ask: Ask): HTMLElement {
+  return h("ol", { class: "prompts", "aria-label": "Prompts" }, ...prompts.map((prompt) => drawPrompt(prompt, ask)));
 }
 
-function drawPrompt(prompt: Prompt): HTMLElement {
+function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
+  const part = { session: prompt.session_id, prompt: prompt.prompt_id };
   const plan = prompt.type === "plan";
   const time = Date.parse(prompt.timestamp);
   return h(
@@ -31,6 +24,8 @@ function drawPrompt(prompt: Prompt): HTMLElement {
       h("span", { class: "type" }, plan ? "Plan" : "Build"),
       !!prompt.agent && prompt.agent !== prompt.type && h("span", { class: "dim" }, prompt.agent),
       !Number.isNaN(time) && h("time", { class: "dim", datetime: prompt.timestamp }, dateAndTime.format(time)),
+      iconButton("copy", "Copy Prompt", () => ask("copyPrompt", part)),
+      iconButton("edit", "Edit Prompt and Send to OpenCode", () => ask("editPrompt", part)),
     ),
     h("div", { class: "input", role: "group", "aria-label": "Prompt" }, plainText(prompt.text)),
     ...prompt.questions.map(drawQuestion),
@@ -52,18 +47,4 @@ function drawQuestion({ text, options, answers }: Question): HTMLElement {
     h("ul", {}, ...choices),
     answers.length === 0 && h("p", { class: "dim" }, "Dismissed without an answer"),
   );
-}
-
-function summary({ id, model, cost, tokens, files, commits = [] }: Tasklet): HTMLElement {
-  const used = tokens.input + tokens.output + tokens.reasoning + tokens.cache_read + tokens.cache_write;
-  const hidden = files.length - MOST_FILES;
-  const rows: [string, string][] = [
-    ["Model", model ?? ""],
-    ["Cost", facts(cost > 0 && dollars(cost), used > 0 && plural(used, "token"))],
-    ["Files", files.slice(0, MOST_FILES).join("\n") + (hidden > 0 ? `\nand ${plural(hidden, "other")}` : "")],
-    ["Commits", commits.map((commit) => commit.slice(0, 7)).join(", ") || "None on this branch"],
-    ["Tasklet", id.slice(0, 12)],
-  ];
-  const cells = rows.filter(([, value]) => value).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
-  return h("dl", {}, ...cells);
 }

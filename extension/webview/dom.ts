@@ -23,6 +23,13 @@ export function button(label: string, pressed: () => void, kind: "primary" | "se
   return element;
 }
 
+/** A button with an icon alone. Its label is the tooltip, and what a screen reader says. */
+export function iconButton(name: string, label: string, pressed: () => void): HTMLButtonElement {
+  const element = h("button", { type: "button", class: "tool", title: label, "aria-label": label }, icon(name));
+  element.addEventListener("click", pressed);
+  return element;
+}
+
 /** Makes `children` the contents of `parent`. Those already in place are not touched, so they keep focus and selection. */
 export function arrange(parent: Element, children: readonly Element[]): void {
   const wanted = new Set(children);

@@ -1,15 +1,22 @@
 // The page in the Prompts panel. It draws what the extension sends and decides nothing.
 
-import type { Action, FromPage, Listing, Notice, ToPage } from "../src/protocol.ts";
+import type { Action, Ask, FromPage, Listing, Notice, Single, ToPage } from "../src/protocol.ts";
 import { plural } from "../src/words.ts";
 import { Card } from "./card.ts";
+import { conversation } from "./conversation.ts";
 import { arrange, button, h, icon } from "./dom.ts";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
 
 /** Tasklets are listed this many at a time. */
 const PAGE = 50;
-const LABELS: Record<Action, string> = { show: "Show AI Blame", retry: "Try Again", log: "Open Log" };
+const LABELS: Record<Action, string> = {
+  show: "Show AI Blame",
+  retry: "Try Again",
+  log: "Open Log",
+  cancel: "Cancel",
+  install: "Install OpenCode Plugin",
+};
 
 const vscode = acquireVsCodeApi();
 const send = (message: FromPage): void => vscode.postMessage(message);
@@ -46,6 +53,15 @@ function drawNotice({ heading, detail, busy, actions: offered = [] }: Notice): v
   );
 }
 
+function drawTurn({ place, note, turn }: Single): void {
+  const ask: Ask = (verb, part) => send({ type: "verb", verb, target: { ...part, id: turn.tasklet ?? "" } });
+  header.replaceChildren(h("h1", {}, place), h("p", { class: "dim" }, note));
+  announce(`${place}. ${turn.title}`);
+  cards = new Map();
+  list.replaceChildren(h("div", { class: "body" }, conversation([turn], ask)));
+  actions.replaceChildren(...(turn.tasklet ? [button("Go to Code", () => ask("goToCode"), "secondary")] : []));
+}
+
 function drawListing(listing: Listing, limit: number): void {
   const { place, count, note, entries, picked, revision } = listing;
   header.replaceChildren(h("h1", {}, place, " ", h("span", { class: "badge count" }, count)));
@@ -61,6 +77,9 @@ function drawListing(listing: Listing, limit: number): void {
   );
 
   actions.replaceChildren();
+  if (listing.actions?.includes("show")) {
+    header.append(button("Show the whole file", () => send({ type: "action", action: "show" }), "link"));
+  }
   if (shown.length < entries.length) {
     const showMore = (): void => {
       drawListing(listing, limit + PAGE);
@@ -80,10 +99,14 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   switch (data.type) {
     case "view":
       if (data.view.kind === "notice") drawNotice(data.view);
+      else if (data.view.kind === "turn") drawTurn(data.view);
       else drawListing(data.view, Math.max(PAGE, cards.size - (cards.size % PAGE)));
       break;
     case "tasklet":
       cards.get(data.tasklet.id)?.fill(data.tasklet);
+      break;
+    case "survival":
+      cards.get(data.id)?.count(data.survival);
       break;
     case "tasklet-failed":
       cards.get(data.id)?.fail(data.message);

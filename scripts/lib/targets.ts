@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BuildOptions } from "esbuild";
-import { buildExtension } from "../../extension/build.ts";
+import { buildExtension, COPIED } from "../../extension/build.ts";
 import { buildModule, bundle } from "./bundle.ts";
 import { root } from "./programs.ts";
 
@@ -30,14 +30,7 @@ async function extension(): Promise<void> {
   const sources = ["extension", "wasm/js"].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
   );
-  const inputs = [
-    ...sources.sort(),
-    "dist/tracelet.wasm",
-    "dist/worker.cjs",
-    "LICENSE",
-    "package.json",
-    "package-lock.json",
-  ];
+  const inputs = [...sources.sort(), ...Object.values(COPIED), "package.json", "package-lock.json"];
   const digest = (): string => {
     const hash = createHash("sha256");
     for (const name of [...inputs, "dist/tracelet.vsix"]) {

@@ -31,7 +31,7 @@ export function openCodeBinary(): string {
  * Prepares the sandbox for an OpenCode that needs no network, and returns its environment. The
  * settings travel in that environment, so the files in the sandbox's HOME stay the caller's.
  */
-function offline({ sandbox, model, config, env }: Setup): Record<string, string> {
+export function offline({ sandbox, model, config, env }: Setup): Record<string, string> {
   // OpenCode installs its plugin SDK into the config folder unless that seems done.
   const folder = new Folder(join(sandbox.home, ".config", "opencode"), sandbox.env);
   mkdirSync(folder.path("node_modules"), { recursive: true });

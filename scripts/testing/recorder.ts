@@ -45,6 +45,17 @@ export class Recorder {
     this.send(...events);
   }
 
+  /** Plays a prompt with one shell call, which lasts as long as `during`. */
+  async shell(text: string, during: () => Promise<void>): Promise<void> {
+    const id = `prompt-${++this.prompts}`;
+    this.send(
+      { event: "prompt", prompt_id: id, type: "build", text, timestamp: new Date().toISOString() },
+      { event: "tool-start", call_id: id },
+    );
+    await during();
+    this.send({ event: "tool-end", call_id: id });
+  }
+
   /** Adds a reply to the latest prompt, as a model does once its edits are done. */
   reply(text: string): void {
     this.send({ event: "reply", prompt_id: `prompt-${this.prompts}`, text });

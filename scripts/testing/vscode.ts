@@ -1,5 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 import { Folder, projectRoot, type Sandbox, until } from "./sandbox.ts";
@@ -39,7 +40,7 @@ const OFFLINE = [
 export interface Options {
   programs: Programs;
   sandbox: Sandbox;
-  /** The workspace. */
+  /** The workspace: a folder, or a .code-workspace file. */
   folder: string;
   settings?: Record<string, unknown>;
   viewport?: { width: number; height: number };
@@ -106,9 +107,11 @@ export class VSCode {
         viewport: viewport ?? { width: 1400, height: 900 },
         deviceScaleFactor: scale,
         locale: "en-US",
+        permissions: ["clipboard-read", "clipboard-write"],
       });
       page.setDefaultTimeout(120_000);
-      await page.goto(`${url}/?folder=${encodeURIComponent(folder)}`);
+      const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
+      await page.goto(`${url}/?${kind}=${encodeURIComponent(folder)}`);
       await page.getByRole("tab", { name: "Tracelet" }).waitFor();
       return new VSCode(server, browser, page, own.path("data"));
     } catch (error) {
@@ -116,6 +119,12 @@ export class VSCode {
       server.kill();
       throw error;
     }
+  }
+
+  /** The folder into which the .vsix was unpacked. */
+  get installed(): string {
+    const extensions = join(this.data, "..", "extensions");
+    return join(extensions, readdirSync(extensions).find((name) => name.startsWith("tracelet.")) ?? "");
   }
 
   get statusItem(): Locator {
@@ -131,7 +140,7 @@ export class VSCode {
     return this.page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
   }
 
-  titleButton(name: string): Locator {
+  titleButton(name: string | RegExp): Locator {
     return this.page
       .locator(".editor-group-container.active .editor-actions")
       .getByRole("button", { name, exact: true });
@@ -139,7 +148,10 @@ export class VSCode {
 
   /** Runs a command by its full title in the command palette. */
   async command(title: string): Promise<void> {
-    await this.quickPick(`>${title}`, title);
+    await this.page.keyboard.press("F1");
+    await this.accept(`>${title}`, title);
+    // The command may open a quick pick of its own in the palette's place.
+    await this.page.getByPlaceholder("Type the name of a command").waitFor({ state: "hidden" });
   }
 
   /** Changes the colour theme. The panel must be open, since it is the last to take it. */
@@ -207,16 +219,21 @@ export class VSCode {
     if (this.server.kill()) await once(this.server, "exit");
   }
 
+  /** Answers the quick pick that is open, or about to be. */
+  async choose(query: string, choice: string): Promise<void> {
+    await this.accept(query, choice);
+    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+  }
+
   private async quickPick(query: string, choice: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.choose(query, choice);
   }
 
-  private async choose(query: string, choice: string): Promise<void> {
+  private async accept(query: string, choice: string): Promise<void> {
     const widget = this.page.locator(".quick-input-widget");
-    await widget.locator("input").fill(query);
+    await widget.locator(".quick-input-box input").fill(query);
     await widget.locator(".monaco-list-row.focused", { hasText: choice }).waitFor();
     await this.page.keyboard.press("Enter");
-    await widget.waitFor({ state: "hidden" });
   }
 }

@@ -7,12 +7,12 @@ import type { Code, Methods } from "./api.ts";
 import type { Request, WorkerSetup } from "./messages.ts";
 import { encodeParams } from "./paths.ts";
 
-/** How a call fails. "timeout" comes only from `callBlocking`. */
+/** How a call fails. "timeout" comes only from `callBlocking`, and "cancelled" only from `cancel`. */
 export class CoreError extends Error {
   override readonly name = "CoreError";
-  readonly code: Code | "timeout";
+  readonly code: Code | "timeout" | "cancelled";
 
-  constructor(code: Code | "timeout", message: string) {
+  constructor(code: CoreError["code"], message: string) {
     super(message);
     this.code = code;
   }
@@ -25,7 +25,7 @@ export interface ClientOptions {
   worker: string;
 }
 
-type Answer<R> = { result: R } | { error: { code: Code; message: string } };
+type Answer<R> = { result: R } | { error: { code: CoreError["code"]; message: string } };
 
 interface Call {
   request: Request;
@@ -106,6 +106,15 @@ export class Client {
       thread.worker.once("exit", resolve);
       thread.port.postMessage("close" satisfies Request);
     });
+  }
+
+  /** Ends the worker at once, and fails every call without an answer. A later call starts another. */
+  cancel(): void {
+    const thread = this.#thread;
+    this.#thread = undefined;
+    thread?.port.removeAllListeners("message");
+    void thread?.worker.terminate();
+    while (this.#calls.length > 0) this.#answer({ error: { code: "cancelled", message: "the call was cancelled" } });
   }
 
   #enqueue(method: string, params: unknown, settle: Call["settle"]): void {

@@ -107,7 +107,8 @@ func match(p api.Prompt, words []string) (excerpt string, found bool) {
 	for _, question := range p.Questions {
 		texts = slices.Concat(texts, []string{question.Text}, question.Options, question.Answers)
 	}
-	text := strings.Join(append(texts, p.Reply), "\n")
+	texts = slices.DeleteFunc(append(texts, p.Reply), func(text string) bool { return text == "" })
+	text := strings.Join(texts, " · ")
 	lower, at := strings.ToLower(text), 0
 	for _, word := range slices.Backward(words) {
 		if at = strings.Index(lower, word); at < 0 {

@@ -1,0 +1,49 @@
+// Offers the bundled OpenCode plugin, so that the .vsix alone is enough.
+
+import * as vscode from "vscode";
+import { register, registrations } from "../../wasm/js/setup/opencode-config.ts";
+import { SetupError } from "../../wasm/js/setup/target.ts";
+import { failureOf } from "./core.ts";
+import { command, type Feature, tell } from "./feature.ts";
+import { PluginCopy } from "./plugin-copy.ts";
+
+const INSTALL = "tracelet.installPlugin";
+
+export const firstRun: Feature = (services) => {
+  const { context, core } = services;
+  const { env } = process;
+  const { executeCommand } = vscode.commands;
+  const copy = new PluginCopy(context.extensionPath, context.extension.packageJSON.version, env);
+  // Global state is shared between remote hosts, and each has its own OpenCode.
+  const offered = vscode.Uri.joinPath(context.globalStorageUri, "offered");
+
+  function install(): void {
+    try {
+      copy.update();
+      const { file, change } = register(copy.plugin, env);
+      void executeCommand("setContext", "tracelet.pluginInstalled", true);
+      tell(change === "none" ? `Tracelet is already in ${file}.` : `Added Tracelet to ${file}. Restart OpenCode.`);
+    } catch (error) {
+      throw error instanceof SetupError ? new Error(`${error.message}. ${error.fix}`) : error;
+    }
+  }
+
+  async function start(): Promise<void> {
+    const entries = registrations(env);
+    void executeCommand("setContext", "tracelet.pluginInstalled", entries.length > 0);
+    if (entries.some(({ plugin }) => plugin === copy.plugin)) copy.update();
+    const { fs } = vscode.workspace;
+    if (entries.length > 0 || (await fs.stat(offered).then(Boolean, () => false))) return;
+    await fs.writeFile(offered, new Uint8Array());
+    const choice = await vscode.window.showInformationMessage(
+      "Tracelet records prompts through a plugin for OpenCode. Add it to OpenCode's settings?",
+      "Install Plugin",
+      "Learn More",
+    );
+    if (choice === "Install Plugin") await executeCommand(INSTALL);
+    else if (choice) await executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+  }
+
+  start().catch((error) => core.log.warn(`The OpenCode plugin could not be checked: ${failureOf(error).message}`));
+  return command(services, INSTALL, install);
+};
