@@ -3,6 +3,7 @@ module github.com/tracelet/tracelet
 go 1.26.0
 
 require (
+	github.com/beevik/etree v1.8.1
 	github.com/go-git/go-billy/v5 v5.9.2
 	github.com/go-git/go-git/v5 v5.19.5
 	github.com/rivo/uniseg v0.4.7
