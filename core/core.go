@@ -46,6 +46,14 @@ var methods = map[string]method{
 	"search":   bind((*service.Service).Search),
 	"commits":  bind((*service.Service).Commits),
 	"roots":    bind((*service.Service).Roots),
+
+	"predicate_read":     bind((*service.Service).PredicateRead),
+	"predicate_list":     bind((*service.Service).PredicateList),
+	"predicate_validate": bind((*service.Service).PredicateValidate),
+	"predicate_check":    bind((*service.Service).PredicateCheck),
+	"predicate_generate": bind((*service.Service).PredicateGenerate),
+	"predicate_refresh":  bind((*service.Service).PredicateRefresh),
+	"predicate_write":    bind((*service.Service).PredicateWrite),
 }
 
 // Call runs a method. It answers {"result": ...} or

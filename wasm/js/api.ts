@@ -16,6 +16,23 @@ export interface Methods {
   "log": { params: LogParams; result: Log };
   /** Markdown writes a tasklet for a review or a ticket. */
   "markdown": { params: ShowParams; result: Markdown };
+  /** PredicateCheck holds predicates against the work tree and its history. */
+  "predicate_check": { params: PredicateCheckParams; result: PredicateReport };
+  /** PredicateGenerate drafts or refreshes predicates from the tasklets whose lines survive. */
+  "predicate_generate": { params: PredicateGenerateParams; result: PredicatesGenerated };
+  /** PredicateList lists a work tree's predicates. */
+  "predicate_list": { params: PredicateListParams; result: PredicateList };
+  /** PredicateRead gives a source's predicate. */
+  "predicate_read": { params: PredicateReadParams; result: PredicateRead };
+  /**
+   * PredicateRefresh generates for the files of a session's tasklets, if the repository has opted in.
+   * It takes all of them, because the idle event of an earlier one may never have come.
+   */
+  "predicate_refresh": { params: PredicateRefreshParams; result: PredicatesGenerated };
+  /** PredicateValidate holds predicates against the schema. */
+  "predicate_validate": { params: PredicateValidateParams; result: PredicateReport };
+  /** PredicateWrite sets fields of a source's predicate. */
+  "predicate_write": { params: PredicateWriteParams; result: PredicateRead };
   /** Record stores an event. */
   "record": { params: RecordParams; result: Recorded };
   /** Roots lists a work tree and its submodules, each of which has a store of its own. */
@@ -321,6 +338,168 @@ export interface Place {
   ranges: Range[];
 }
 
+/** Predicate is the record of the decisions behind a source file. */
+export interface Predicate {
+  /** Path is the predicate's own file. */
+  path: string;
+  /** Source is the file beside it that it describes, and SourceFile is what the predicate calls that file. */
+  source: string;
+  source_file: string;
+  /** LastModified is empty if it cannot be read. */
+  last_modified: string;
+  author: string;
+  description: string;
+  /** OneLiner and Short are plain text. */
+  one_liner: string;
+  short: string;
+  /** Long is empty in a list. It is not sanitised. */
+  long: string;
+  /** Format is that of Long: "markdown", "plain" or "html". */
+  format: string;
+  frameworks: string[];
+  patterns: string[];
+  dependencies: string[];
+  alternatives: string[];
+  tradeoffs: string[];
+  relationships: Relationship[];
+  tags: string[];
+  /** Problems is in the order of their lines. With an error among them, the other fields hold what could be read. */
+  problems: PredicateProblem[];
+}
+
+/** PredicateCheckParams are the parameters of "predicate_check". */
+export interface PredicateCheckParams extends Where {
+  /** Paths keeps the predicates of these sources, and in these folders. */
+  paths?: string[];
+  /** Fix lets predicates and their targets follow renamed files, and removes committed predicates of deleted files. */
+  fix?: boolean;
+}
+
+/** PredicateGenerateParams are the parameters of "predicate_generate". */
+export interface PredicateGenerateParams extends Where {
+  /**
+   * Paths are sources or folders. A folder, or with no paths the work tree,
+   * stands for its files that have traced lines or a generated predicate.
+   */
+  paths?: string[];
+}
+
+/** PredicateGenerated is what became of one source's predicate. */
+export interface PredicateGenerated {
+  path: string;
+  source: string;
+  /** Status is "created", "updated", "unchanged" or "failed". */
+  status: string;
+  /** Tasklets counts those whose lines survive in the source. */
+  tasklets: number;
+  /** Error says why it failed. */
+  error?: string;
+}
+
+/** PredicateList is the result of "predicate_list". */
+export interface PredicateList {
+  root: string;
+  /** Predicates is in the order of their sources, and leaves out those that git ignores. */
+  predicates: Predicate[];
+}
+
+/** PredicateListParams are the parameters of "predicate_list". */
+export interface PredicateListParams extends Where {
+  /** Paths keeps the predicates of these sources, and in these folders. */
+  paths?: string[];
+  /** Tags keeps those that have every one of these tags, in any case. */
+  tags?: string[];
+}
+
+/** PredicateProblem is one fault in a predicate. */
+export interface PredicateProblem {
+  path: string;
+  /** Line counts from 1. */
+  line: number;
+  /** Severity is "error" or "warning". */
+  severity: string;
+  /** Kind is "schema", or from a check also "stale", "orphan", "misnamed" or "missing-target". */
+  kind: string;
+  /** Message names the cause, and Mend says what to do. */
+  message: string;
+  mend: string;
+}
+
+/** PredicateRead is the result of "predicate_read" and "predicate_write". */
+export interface PredicateRead {
+  root: string;
+  /** Path is where the predicate is, or would be. */
+  path: string;
+  source: string;
+  /** Predicate is absent if the source has none. */
+  predicate?: Predicate;
+  /** Stale says how the source has changed since the predicate was written, if it has. */
+  stale?: string;
+}
+
+/** PredicateReadParams are the parameters of "predicate_read". */
+export interface PredicateReadParams extends Where {
+  /** Path is a source or its predicate. The repository is the one that holds it. */
+  path: string;
+}
+
+/**
+ * PredicateRefreshParams are the parameters of "predicate_refresh", which
+ * generates for the files that a session changed, if the repository has opted in.
+ */
+export interface PredicateRefreshParams extends Where {
+  session_id: string;
+}
+
+/** PredicateReport is the result of "predicate_validate" and "predicate_check". */
+export interface PredicateReport {
+  /** Root is empty outside a work tree. The path of a file outside it is absolute. */
+  root: string;
+  /** Files counts the predicates that were looked at. */
+  files: number;
+  problems: PredicateProblem[];
+  /** Fixed holds one sentence for each mend that was made. */
+  fixed?: string[];
+}
+
+/** PredicateValidateParams are the parameters of "predicate_validate", which needs no repository. */
+export interface PredicateValidateParams extends Where {
+  /** Paths are predicates, their sources, or folders. With none it is the whole work tree. */
+  paths?: string[];
+  /** Text stands in for the one file of Paths, which need not exist. The encoding that it declares is ignored. */
+  text?: string;
+}
+
+/**
+ * PredicateWriteParams are the parameters of "predicate_write". A field that
+ * is absent keeps its value, and a list replaces the whole list. A new
+ * predicate needs the three levels. Secrets are redacted. If the result would
+ * not be valid nothing is written, and a usage error lists each fault and its mend.
+ */
+export interface PredicateWriteParams extends Where {
+  /** Path is a source that exists, or its predicate. */
+  path: string;
+  author?: string;
+  description?: string;
+  one_liner?: string;
+  short?: string;
+  long?: string;
+  format?: string;
+  frameworks?: string[];
+  patterns?: string[];
+  dependencies?: string[];
+  alternatives?: string[];
+  tradeoffs?: string[];
+  relationships?: Relationship[];
+  tags?: string[];
+}
+
+/** PredicatesGenerated is the result of "predicate_generate" and "predicate_refresh". */
+export interface PredicatesGenerated {
+  root: string;
+  files: PredicateGenerated[];
+}
+
 /** Prompt is a user's message and what the model said to it. */
 export interface Prompt {
   prompt_id: string;
@@ -365,8 +544,29 @@ export interface RecordParams extends Where {
 export interface Recorded {
   /** Tasklet is set by a tool-end that claimed a change. */
   tasklet?: string;
+  /**
+   * RefreshPredicates is set by an idle event in a repository that has opted
+   * in. Call "predicate_refresh" then, where no tool waits behind it.
+   */
+  refresh_predicates?: boolean;
   /** Warnings says what was left untraced, and why. */
   warnings?: string[];
+}
+
+/** Relationship ties a source to another file or folder. */
+export interface Relationship {
+  /** Target is as the predicate spells it. */
+  target: string;
+  /**
+   * Type is depends_on, influences, related_to, supersedes, blocks, implements,
+   * uses, imports, extends, configures, tests or documents.
+   */
+  type: string;
+  description?: string;
+  /** Path is the target in the work tree, and absent if there is none. Only results have it. */
+  path?: string;
+  /** Line is in the predicate's file. Only results have it. */
+  line?: number;
 }
 
 /** Roots is the result of "roots". */

@@ -82,6 +82,9 @@ type RecordParams struct {
 type Recorded struct {
 	// Tasklet is set by a tool-end that claimed a change.
 	Tasklet string `json:"tasklet,omitempty"`
+	// RefreshPredicates is set by an idle event in a repository that has opted
+	// in. Call "predicate_refresh" then, where no tool waits behind it.
+	RefreshPredicates bool `json:"refresh_predicates,omitempty"`
 	// Warnings says what was left untraced, and why.
 	Warnings []string `json:"warnings,omitempty"`
 }

@@ -62,5 +62,9 @@ func (s *Service) Version(struct{}) (api.About, error) {
 // Record stores an event.
 func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 	defer s.registry.Release()
-	return capture.Record(s.host.System, s.registry, params)
+	recorded, err := capture.Record(s.host.System, s.registry, params)
+	if err == nil && params.Event.Event == api.EventIdle {
+		s.offerRefresh(params.Dir, &recorded)
+	}
+	return recorded, err
 }

@@ -1,0 +1,89 @@
+// Package imports tells what a Go, JavaScript, TypeScript or Python file
+// imports and tests. It reports only what the text says and the tree confirms.
+package imports
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Tree is the work tree. Its paths start at the root.
+type Tree interface {
+	IsFile(name string) bool
+	IsFolder(name string) bool
+	// Text is empty for a file that cannot be read.
+	Text(name string) string
+}
+
+// Found is what a file refers to. Each list is sorted.
+type Found struct {
+	// Packages are from outside the tree, and not of the language's own library.
+	Packages []string
+	// Files are the tree's files that it imports; in Go, folders.
+	Files []string
+	// Tested are the files that it tests.
+	Tested []string
+}
+
+type scanner struct {
+	Found
+	tree Tree
+	name string
+}
+
+// Scan reads a file's text. In another language it finds nothing.
+func Scan(tree Tree, name, text string) Found {
+	s := &scanner{tree: tree, name: name}
+	switch extension := path.Ext(name); {
+	case extension == ".go":
+		s.golang(lex(text, golang))
+	case extension == ".py" || extension == ".pyi":
+		s.python(lex(text, python))
+	case slices.Contains(scriptExtensions, extension):
+		s.script(lex(text, script))
+	}
+	for _, list := range []*[]string{&s.Packages, &s.Files, &s.Tested} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	s.Files = slices.DeleteFunc(s.Files, func(file string) bool { return file == name })
+	return s.Found
+}
+
+// add takes the first of the candidates that is a file.
+func (s *scanner) add(list *[]string, candidates ...string) bool {
+	i := slices.IndexFunc(candidates, s.tree.IsFile)
+	if i >= 0 {
+		*list = append(*list, candidates[i])
+	}
+	return i >= 0
+}
+
+// tests finds what a test named after subject is about: the imported file of that name, or else one beside it.
+func (s *scanner) tests(subject string, extensions ...string) {
+	for _, file := range s.Files {
+		if stem(file) == subject || path.Base(path.Dir(file)) == subject && (stem(file) == "index" || stem(file) == "__init__") {
+			s.Tested = append(s.Tested, file)
+		}
+	}
+	for _, extension := range extensions {
+		if len(s.Tested) == 0 {
+			s.add(&s.Tested, path.Join(path.Dir(s.name), subject+extension))
+		}
+	}
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+// folders lists the one that holds a file and those above it, up to the root, which is ".".
+func folders(name string) []string {
+	var all []string
+	for name != "." {
+		name = path.Dir(name)
+		all = append(all, name)
+	}
+	return all
+}
+
+func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -1,0 +1,56 @@
+package imports
+
+import (
+	"path"
+	"strings"
+)
+
+var scriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
+
+const nodeLibrary = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
+	events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream
+	string_decoder timers tls tty url util v8 vm wasi worker_threads zlib`
+
+func (s *scanner) script(t tokens) {
+	for i := range t {
+		specifier, ok := t.literal(i)
+		if !ok {
+			continue
+		}
+		keyword := i - 1
+		called := t.at(keyword) == "(" && (t.at(i+1) == ")" || t.at(i+1) == ",")
+		if called {
+			keyword--
+		}
+		word := t.at(keyword)
+		if (word == "import" || word == "require" && called || word == "from" && !called) && t.at(keyword-1) != "." {
+			s.specifier(specifier)
+		}
+	}
+	subject := stem(s.name)
+	if kind := path.Ext(subject); kind == ".test" || kind == ".spec" || path.Base(path.Dir(s.name)) == "__tests__" {
+		s.tests(strings.TrimSuffix(strings.TrimSuffix(subject, ".test"), ".spec"), scriptExtensions...)
+	}
+}
+
+func (s *scanner) specifier(specifier string) {
+	parts := strings.Split(specifier, "/")
+	switch first := parts[0]; {
+	case first == "." || first == "..":
+		file := path.Join(path.Dir(s.name), specifier)
+		candidates := []string{file}
+		// TypeScript imports a file by the name that it will have once compiled.
+		for _, base := range []string{file, strings.TrimSuffix(file, path.Ext(file)), path.Join(file, "index")} {
+			for _, extension := range scriptExtensions {
+				candidates = append(candidates, base+extension)
+			}
+		}
+		s.add(&s.Files, candidates...)
+	case first == "" || first == "@" || strings.ContainsAny(specifier, ":#~${ \n") || listed(nodeLibrary, first):
+		// A scheme, an alias that only the build knows, a template, or Node's own.
+	case first[0] == '@' && len(parts) > 1:
+		s.Packages = append(s.Packages, first+"/"+parts[1])
+	default:
+		s.Packages = append(s.Packages, first)
+	}
+}
