@@ -58,35 +58,45 @@ func cutMarker(line string) (item string, listed bool) {
 
 // split appends a paragraph's sentences. A stop inside `code`, or in "e.g.", ends none.
 func split(found []string, paragraph string) []string {
-	paragraph = squeeze(paragraph)
-	var sentence strings.Builder
-	flush := func() {
-		if text := strings.TrimSpace(sentence.String()); strings.ContainsFunc(text, unicode.IsLetter) {
+	paragraph = unbold(squeeze(paragraph))
+	start, code := 0, false
+	cut := func(end int) {
+		if text := strings.TrimSpace(paragraph[start:end]); strings.ContainsFunc(text, unicode.IsLetter) {
 			found = append(found, text)
 		}
-		sentence.Reset()
+		start = end
 	}
-	code, bold := false, false
 	for i, r := range paragraph {
-		rest := paragraph[i+utf8.RuneLen(r):]
-		if r == '*' && !code && (bold || strings.HasPrefix(rest, "*") && strings.Count(paragraph, "**")%2 == 0 && !strings.Contains(paragraph, "**/")) {
-			bold = !bold
-			continue
-		}
-		sentence.WriteRune(r)
 		switch r {
 		case '`':
 			code = !code
 		case '。', '？', '！':
-			flush()
+			cut(i + utf8.RuneLen(r))
 		case '.', '?', '!':
-			if !code && strings.HasPrefix(rest, " ") && !abbreviated(paragraph[:i]) {
-				flush()
+			if !code && strings.HasPrefix(paragraph[i+1:], " ") && !abbreviated(paragraph[:i]) {
+				cut(i + 1)
 			}
 		}
 	}
-	flush()
+	cut(len(paragraph))
 	return found
+}
+
+// unbold takes out pairs of "**", unless they are in code or may be a glob's.
+func unbold(paragraph string) string {
+	if !strings.Contains(paragraph, "**") || strings.Contains(paragraph, "**/") {
+		return paragraph
+	}
+	pieces := strings.Split(paragraph, "`")
+	marks := 0
+	for i := 0; i < len(pieces); i += 2 {
+		marks += strings.Count(pieces[i], "**")
+		pieces[i] = strings.ReplaceAll(pieces[i], "**", "")
+	}
+	if marks%2 == 1 {
+		return paragraph
+	}
+	return strings.Join(pieces, "`")
 }
 
 func abbreviated(before string) bool {
@@ -99,6 +109,13 @@ func abbreviated(before string) bool {
 
 // squeeze makes each run of white space and control characters one space.
 func squeeze(text string) string {
+	plain := true
+	for i := 0; plain && i < len(text); i++ {
+		plain = text[i] > ' ' && text[i] <= '~' || text[i] == ' ' && i > 0 && text[i-1] != ' '
+	}
+	if plain {
+		return strings.TrimSuffix(text, " ")
+	}
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}), " ")
@@ -120,30 +137,37 @@ func clip(line string, limit int) string {
 	return strings.TrimRight(head, " ,;:") + "…"
 }
 
-// cues are words and phrases, listed under their first words so that a sentence is read once.
-type cues map[string][]string
+// cue is a set of things that a sentence's words suggest.
+type cue uint8
 
-func newCues(phrases ...string) cues {
-	c := cues{}
-	for _, phrase := range phrases {
-		first, _, _ := strings.Cut(phrase, " ")
-		c[first] = append(c[first], phrase)
-	}
-	return c
+type phrase struct {
+	text string
+	cue  cue
 }
 
-func (c cues) in(sentence string) bool {
+// phrases lists the cues under their first bytes, so that a sentence is read once.
+type phrases [256][]phrase
+
+func newPhrases(byCue map[cue][]string) *phrases {
+	var p phrases
+	for cue, texts := range byCue {
+		for _, text := range texts {
+			p[text[0]] = append(p[text[0]], phrase{text, cue})
+		}
+	}
+	return &p
+}
+
+func (p *phrases) in(sentence string) (found cue) {
 	rest := strings.ToLower(strings.ReplaceAll(sentence, "’", "'"))
-	for rest != "" {
-		end := max(1, wordEnd(rest))
-		for _, phrase := range c[rest[:end]] {
-			if after, ok := strings.CutPrefix(rest, phrase); ok && wordEnd(after) == 0 {
-				return true
+	for ; rest != ""; rest = rest[max(1, wordEnd(rest)):] {
+		for _, phrase := range p[rest[0]] {
+			if n := len(phrase.text); n <= len(rest) && rest[1] == phrase.text[1] && rest[:n] == phrase.text && wordEnd(rest[n:]) == 0 {
+				found |= phrase.cue
 			}
 		}
-		rest = strings.TrimPrefix(rest[end:], " ")
 	}
-	return false
+	return found
 }
 
 func wordEnd(text string) int {

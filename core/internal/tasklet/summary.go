@@ -19,20 +19,28 @@ const (
 	maxTurns = 6
 )
 
+const (
+	choice cue = 1 << iota
+	rule
+	cause
+	// A musing offers or narrates, and settles nothing.
+	musing
+)
+
 // Cues are English. In other languages a summary has the intent, the answered
 // questions, the user's later instructions and the start of the last reply.
-var (
-	choices = newCues("instead", "rather than", "chose", "chosen", "decided", "opted", "went with", "go with", "in favour of",
-		"in favor of", "deliberately", "intentionally", "on purpose")
-	rules  = newCues("must", "never", "always", "only", "don't", "do not", "without", "keep", "avoid", "use", "make sure", "should")
-	causes = newCues("because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
-		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way")
-	// musings offer or narrate, and settle nothing.
-	musings = newCues("could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
-		"i'll read", "i'll start")
-	// objections open a prompt that turns down the reply before it.
-	objections = strings.Fields(`actually don't forget instead never no nope not rather scrap stop undo wait wrong`)
-)
+var cues = newPhrases(map[cue][]string{
+	choice: {"instead", "rather than", "chose", "chosen", "decided", "opted", "went with", "go with", "in favour of",
+		"in favor of", "deliberately", "intentionally", "on purpose"},
+	rule: {"must", "never", "always", "only", "don't", "do not", "without", "keep", "avoid", "use", "make sure", "should"},
+	cause: {"because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
+		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way"},
+	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
+		"i'll read", "i'll start"},
+})
+
+// objections open a prompt that turns down the reply before it.
+var objections = strings.Fields(`actually don't forget instead never no nope not rather scrap stop undo wait wrong`)
 
 // The weight of a point. When there are too many the heaviest stay, and among equals the latest.
 const (
@@ -74,7 +82,7 @@ func Summarise(prompts []api.Prompt) api.Summary {
 func lead(said []string) (intent string, rest []string) {
 	intent, rest = said[0], said[1:]
 	for len(rest) > 0 && utf8.RuneCountInString(intent+rest[0]) < maxIntent {
-		telling := choices.in(rest[0]) || rules.in(rest[0]) || causes.in(rest[0])
+		telling := cues.in(rest[0])&(choice|rule|cause) != 0
 		if telling && len(subject(wordsOf(intent))) >= 2 {
 			break
 		}
@@ -106,11 +114,11 @@ func (d *digest) answers(questions []api.Question) {
 // instructions reads a prompt. One that follows the request steers it, so its first statement needs no cue.
 func (d *digest) instructions(said []string, steering bool) {
 	for i, sentence := range said {
-		switch {
+		switch found := cues.in(sentence); {
 		case asks(sentence):
-		case causes.in(sentence):
+		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightPrompt})
-		case choices.in(sentence) || rules.in(sentence) || steering && i == 0:
+		case found&(choice|rule) != 0 || steering && i == 0:
 			if len(subject(wordsOf(sentence))) >= 2 {
 				d.decisions = append(d.decisions, point{sentence, weightPrompt})
 			}
@@ -121,11 +129,11 @@ func (d *digest) instructions(said []string, steering bool) {
 // reply reads what the model said. The first statement of the last reply tells the outcome, and needs no cue.
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
-		switch {
-		case asks(sentence) || strings.HasSuffix(sentence, ":") || musings.in(sentence):
-		case causes.in(sentence):
+		switch found := cues.in(sentence); {
+		case asks(sentence) || strings.HasSuffix(sentence, ":") || found&musing != 0:
+		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightReply})
-		case choices.in(sentence):
+		case found&choice != 0:
 			d.decisions = append(d.decisions, point{sentence, weightReply})
 		case last && !announces(sentence) && len(subject(wordsOf(sentence))) >= 4:
 			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
