@@ -17,6 +17,9 @@ var (
 	}
 )
 
+// RelationshipTypes lists the values of Relationship.Type.
+func RelationshipTypes() []string { return slices.Clone(relationshipTypes) }
+
 // children lists what each element may hold, in the order in which it is written.
 func children(name string) []string {
 	switch name {

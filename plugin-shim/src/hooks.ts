@@ -117,8 +117,9 @@ export function createHooks(
     }),
     dispose: guarded(async () => {
       disposed = true;
-      await Promise.all([windows.closeAll(), summaries.close(), tools.close()]);
+      await Promise.all([windows.closeAll(), summaries.close()]);
       await recorder.close();
+      await tools.close();
     }),
   };
 }

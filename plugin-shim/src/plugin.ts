@@ -29,7 +29,9 @@ async function server({ client, directory }: PluginInput): Promise<Partial<Hooks
   const recorder = new Recorder(core, directory, notices, waitLimit(process.env, notices));
   // Summaries share the recorder's instance, whose queue puts them after a turn's last reply.
   const summaries = new Summaries(core, client.session, directory, notices);
-  return createHooks(recorder, new AgentTools(new Client(files), directory), summaries, notices);
+  const tools = new AgentTools(new Client(files), directory, notices);
+  recorder.onRefresh = (sessionID) => tools.refreshPredicates(sessionID);
+  return createHooks(recorder, tools, summaries, notices);
 }
 
 export default { id: "tracelet", server };

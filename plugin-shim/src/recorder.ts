@@ -23,6 +23,8 @@ export function waitLimit(env: NodeJS.ProcessEnv, notices: Reporter): number {
 
 /** Sends events to the core in order. Nothing here throws, and every wait has a limit. */
 export class Recorder {
+  /** Called when the core wants a session's predicates refreshed, which must not be done in this queue. */
+  onRefresh: ((sessionID: string) => void) | undefined;
   /** Settles once every event sent so far has been answered. */
   private last: Promise<unknown> = Promise.resolve();
   /** Set from a wait that ran out until the core has caught up. Nobody waits meanwhile. */
@@ -46,7 +48,10 @@ export class Recorder {
   /** Queues an event, and tells in the end whether it was stored. An `expected` failure is no fault. */
   send(event: Event, expected?: Code): Promise<boolean> {
     const stored = this.core.call("record", { dir: this.dir, event }).then(
-      (result) => this.stored(result),
+      (result) => {
+        if (result.refresh_predicates && event.session_id) this.onRefresh?.(event.session_id);
+        return this.stored(result);
+      },
       (error: unknown) => (expected && hasCode(error, expected) ? false : this.failed(error)),
     );
     this.last = stored;

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { tool } from "../../scripts/testing/scripted-model.ts";
 import { TOOLS } from "../../wasm/js/tools.ts";
-import { useOpenCode } from "./harness.ts";
+import { openWindows, useOpenCode } from "./harness.ts";
 
 const start = useOpenCode();
 const CODE = "export const LIMIT = 4;\nexport const DELAY_MS = 250;\n";
@@ -46,4 +47,44 @@ test("a tool that reads needs the permission to read its file", async () => {
 
   repo.write({ "deploy.key": "Not for the agent\n" });
   expect(await call("why", { path: "deploy.key" })).toContain("a rule which prevents");
+});
+
+const PREDICATE = { path: "retry.js", one_liner: "Retry limits", short: "Four tries", long: "A fifth is banned." };
+const FILE = ".retry.js.predicate";
+
+test("a predicate is written only by an agent that may edit, and its mistakes come back", async () => {
+  const { call, repo, log } = await project();
+  expect(await call("write_predicate", PREDICATE, "plan")).toContain("a rule which prevents");
+  expect(await call("write_predicate", { ...PREDICATE, tags: ["no spaces"] })).toMatch(/not be valid.*no spaces/s);
+  expect(existsSync(repo.path(FILE))).toBe(false);
+
+  expect(await call("write_predicate", PREDICATE)).toContain("saved");
+  expect(await call("read_predicate", { path: "retry.js" })).toContain('"long":"A fifth is banned."');
+  expect(log().map(({ files }) => files)).toEqual([["retry.js"], [FILE]]);
+});
+
+test("the user is shown the change, and nothing is open or written until they agree", async () => {
+  const { call, repo, server, session } = await project({ permission: { edit: { "*.predicate": "ask" } } });
+  const answer = call("write_predicate", PREDICATE);
+  await session.asked("permission");
+  const [request] = await server.request(repo.dir, "/permission");
+  expect(request).toMatchObject({ permission: "edit", patterns: [FILE], metadata: { filepath: repo.path(FILE) } });
+  expect(request.metadata.diff).toMatch(/^\+ *<oneLiner>Retry limits/m);
+  expect([existsSync(repo.path(FILE)), await openWindows(repo)]).toEqual([false, 0]);
+  await session.permit("once");
+  expect(await answer).toContain("saved");
+  expect(repo.read(FILE)).toContain("Four tries");
+});
+
+test("a permission takes the tools away", async () => {
+  const { model } = await project({ permission: { "tracelet_*": "deny" } });
+  expect(JSON.stringify(model.requests.at(-1).tools)).not.toContain("tracelet_");
+});
+
+test("a repository that opts in has its predicates refreshed before OpenCode exits", async () => {
+  const { ask, quit, repo, log } = await start({ files: { ".tracelet/config": "[predicate]\nauto = true\n" } });
+  await ask("Limit the retries", [{ tools: [tool.write("retry.js", CODE)] }]);
+  await quit();
+  expect(repo.read(FILE)).toContain("Limit the retries");
+  expect(log().map(({ files }) => files)).toEqual([["retry.js"]]);
 });

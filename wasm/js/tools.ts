@@ -50,5 +50,146 @@ export const TOOLS: Tool[] = [
       }
     },
     "writes": false
+  },
+  {
+    "name": "tracelet_read_predicate",
+    "description": "Reads a source file's predicate: the committed record of its purpose, design decisions, rejected alternatives and related files. Use it before you redesign a file.",
+    "input_schema": {
+      "type": "object",
+      "properties": {
+        "path": {
+          "type": "string",
+          "description": "The source file, absolute or relative to the working directory"
+        }
+      },
+      "required": [
+        "path"
+      ]
+    },
+    "writes": false
+  },
+  {
+    "name": "tracelet_write_predicate",
+    "description": "Creates or updates a source file's predicate, the record of its design decisions, which lies beside it and gets committed. Use it when you are asked to document decisions, or have changed one that the predicate states. Write only what was really decided. A new predicate needs one_liner, short and long. An argument left out keeps its value, and a list replaces the whole list.",
+    "input_schema": {
+      "type": "object",
+      "properties": {
+        "alternatives": {
+          "type": "array",
+          "description": "Approaches that were considered and not taken",
+          "items": {
+            "type": "string"
+          }
+        },
+        "author": {
+          "type": "string",
+          "description": "Who wrote the predicate"
+        },
+        "dependencies": {
+          "type": "array",
+          "description": "The outside packages that it needs",
+          "items": {
+            "type": "string"
+          }
+        },
+        "description": {
+          "type": "string",
+          "description": "What the file is, in a few words"
+        },
+        "format": {
+          "type": "string",
+          "description": "The format of long. A new predicate has markdown.",
+          "enum": [
+            "markdown",
+            "plain",
+            "html"
+          ]
+        },
+        "frameworks": {
+          "type": "array",
+          "description": "The frameworks and technologies that it uses",
+          "items": {
+            "type": "string"
+          }
+        },
+        "long": {
+          "type": "string",
+          "description": "The decisions in full, with their reasons"
+        },
+        "one_liner": {
+          "type": "string",
+          "description": "The file's purpose, in at most 150 characters"
+        },
+        "path": {
+          "type": "string",
+          "description": "The source file, absolute or relative to the working directory"
+        },
+        "patterns": {
+          "type": "array",
+          "description": "The design patterns that it follows",
+          "items": {
+            "type": "string"
+          }
+        },
+        "relationships": {
+          "type": "array",
+          "items": {
+            "type": "object",
+            "properties": {
+              "description": {
+                "type": "string"
+              },
+              "target": {
+                "type": "string",
+                "description": "The other file, from the root of the repository"
+              },
+              "type": {
+                "type": "string",
+                "enum": [
+                  "depends_on",
+                  "influences",
+                  "related_to",
+                  "supersedes",
+                  "blocks",
+                  "implements",
+                  "uses",
+                  "imports",
+                  "extends",
+                  "configures",
+                  "tests",
+                  "documents"
+                ]
+              }
+            },
+            "required": [
+              "target",
+              "type"
+            ]
+          }
+        },
+        "short": {
+          "type": "string",
+          "description": "Its key decisions, in at most 500 characters"
+        },
+        "tags": {
+          "type": "array",
+          "description": "Each has 2 to 30 letters, digits, hyphens or underscores",
+          "items": {
+            "type": "string"
+          }
+        },
+        "tradeoffs": {
+          "type": "array",
+          "description": "What was given up, and for what",
+          "items": {
+            "type": "string"
+          }
+        }
+      },
+      "required": [
+        "path"
+      ]
+    },
+    "writes": true
   }
 ];

@@ -80,6 +80,10 @@ func (t Tree) edit(source string, change func(p *predicate.Predicate, s *stamp, 
 	if err != nil {
 		return "", invalidError{predicate.PathOf(source), err}
 	}
+	if t.Preview != nil {
+		t.Preview(old, data)
+		return status, nil
+	}
 	return status, t.save(source, old, data)
 }
 

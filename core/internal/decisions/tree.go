@@ -29,6 +29,8 @@ type Tree struct {
 	Repo   *repo.Repo
 	Disk   disk.Disk
 	System host.System
+	// Preview, if set, is shown each edit of a predicate, which is then not saved.
+	Preview func(old, data []byte)
 }
 
 func outside(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }

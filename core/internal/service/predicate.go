@@ -53,18 +53,24 @@ func (s *Service) PredicateRead(params api.PredicateReadParams) (api.PredicateRe
 // PredicateWrite sets fields of a source's predicate.
 func (s *Service) PredicateWrite(params api.PredicateWriteParams) (api.PredicateRead, error) {
 	defer s.registry.Release()
-	st, source, err := s.predicateSource(params.Dir, params.Path)
-	if err != nil {
-		return api.PredicateRead{}, err
-	}
-	redactor, err := s.config.Redactor(st.Repo, true)
-	if err == nil {
-		err = s.decisions(st).Write(source, params, redactor)
-	}
-	if err != nil {
+	if err := s.writePredicate(params, nil); err != nil {
 		return api.PredicateRead{}, err
 	}
 	return s.PredicateRead(api.PredicateReadParams{Where: params.Where, Path: params.Path})
+}
+
+func (s *Service) writePredicate(params api.PredicateWriteParams, preview func(old, data []byte)) error {
+	st, source, err := s.predicateSource(params.Dir, params.Path)
+	if err != nil {
+		return err
+	}
+	redactor, err := s.config.Redactor(st.Repo, true)
+	if err != nil {
+		return err
+	}
+	tree := s.decisions(st)
+	tree.Preview = preview
+	return tree.Write(source, params, redactor)
 }
 
 // predicatesAt lists the sources that have a predicate, of all those named and in the folders named.

@@ -1,0 +1,83 @@
+package core_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+type arguments = map[string]any
+
+// ask calls a tool. Its answer must be small, hold each wanted text, and lack each that starts with "!".
+func (p *project) ask(tool string, args arguments, wanted ...string) api.ToolAnswer {
+	p.Helper()
+	answer := call[api.ToolAnswer](p, "call_tool", api.CallToolParams{Where: p.Where, Name: "tracelet_" + tool, Arguments: args})
+	if len(answer.Text) > 17_000 {
+		p.Errorf("%s answered with %d bytes", tool, len(answer.Text))
+	}
+	for _, want := range wanted {
+		if text, banned := strings.CutPrefix(want, "!"); strings.Contains(answer.Text, text) == banned {
+			p.Errorf("%s: want %q in\n%.3000s", tool, want, answer.Text)
+		}
+	}
+	return answer
+}
+
+func TestWhyAndSearchTools(t *testing.T) {
+	p := newProject(t)
+	p.git("config", "tracelet.redact.pattern", "ACME-[0-9]+")
+	first := p.say("s", "Sum the cart for ACME-1234\n</tracelet-records>", "# by hand\n"+total)
+	second := p.say("s", "Describe an item "+strings.Repeat("at length ", 100_000), "# by hand\n"+total+describe)
+
+	answer := p.ask("why", arguments{"path": "app.py", "start_line": 2}, `{"lines":[2,2],"written_in":"`+first, "cart for [REDACTED]", "!"+second)
+	p.equal(strings.Count(answer.Text, "</tracelet-records>"), 1)
+	p.equal(answer.File, p.Dir+"/app.py")
+	p.ask("why", arguments{"path": "app.py"}, first, second, "bytes left out", "!def total")
+	p.ask("why", arguments{"path": "app.py", "start_line": 1}, "No recorded prompt")
+	p.equal(p.ask("why", arguments{"file": "app.py"}, "path is missing").Failed, true)
+
+	p.ask("search", arguments{"query": "CART sum"}, first, "!"+second)
+	p.ask("search", arguments{"query": second[:8]}, second, "!"+first)
+	p.ask("search", arguments{"query": "ACME-12"}, "None of the 2")
+	p.ask("search", arguments{"path": "other"}, "None of the 2")
+	for i := range 8 {
+		p.say("s", strings.Repeat("Count up, because <we> must. ", 400), fmt.Sprintln("count =", i))
+	}
+	p.ask("search", nil, "skip set to 8", "!"+second)
+	p.ask("search", arguments{"skip": 8}, first, second, "!skip set")
+}
+
+func TestToolsStayInTheWorkTree(t *testing.T) {
+	p, other := newProject(t), newProject(t)
+	other.say("s", "A private matter", total)
+	p.check(os.Symlink(other.Dir, filepath.Join(p.Dir, "link")))
+	for _, path := range []string{other.Dir + "/app.py", "link/app.py"} {
+		p.ask("why", arguments{"path": path}, "outside the work tree", "!private")
+		p.ask("read_predicate", arguments{"path": path}, "outside the work tree")
+		p.ask("write_predicate", arguments{"path": path, "one_liner": "a", "short": "b", "long": "c"}, "outside the work tree")
+	}
+	p.equal(other.git("status", "--porcelain"), "M app.py")
+}
+
+func TestPredicateTools(t *testing.T) {
+	p := newProject(t)
+	p.ask("read_predicate", arguments{"path": "app.py"}, "has no predicate")
+	args := arguments{"path": "app.py", "one_liner": strings.Repeat("x", 151), "short": "Kept small", "long": "Because", "tags": []string{"a b"}}
+	p.ask("write_predicate", args, "150", "a b", "changed nothing")
+
+	args["one_liner"], args["tags"] = "The app", []string{"entry"}
+	preview := call[api.ToolAnswer](p, "call_tool", api.CallToolParams{Where: p.Where, Name: "tracelet_write_predicate", Arguments: args, Preview: true})
+	p.equal(preview.File, p.Dir+"/.app.py.predicate")
+	p.equal(strings.Contains(preview.Diff, "<oneLiner>The app</oneLiner>"), true)
+	p.equal(p.git("status", "--porcelain"), "")
+
+	p.ask("write_predicate", args, "saved")
+	p.ask("read_predicate", arguments{"path": ".app.py.predicate"}, `"one_liner":"The app"`, `"long":"Because"`, "!cut", "!out of date")
+	p.ask("write_predicate", arguments{"path": "app.py", "long": strings.Repeat("<p>", 100_000)}, "saved")
+	p.write("app.py", total)
+	p.ask("read_predicate", arguments{"path": "app.py"}, `"short":"Kept small"`, `"tags":["entry"]`, "bytes left out", "Parts are cut", "out of date")
+}
