@@ -6,6 +6,7 @@ package predicate
 
 import (
 	"cmp"
+	_ "embed" // For the schema.
 	"fmt"
 	"path"
 	"slices"
@@ -19,6 +20,12 @@ const (
 	MaxShort    = 500
 	MaxSize     = 1 << 20
 )
+
+//go:embed predicate.xsd
+var schema string
+
+// Schema is the format's XSD. A file satisfies it when Parse finds no problem, not even a warning.
+func Schema() string { return schema }
 
 // Predicate is what a file says.
 type Predicate struct {

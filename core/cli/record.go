@@ -89,6 +89,9 @@ func (a *app) recordLine(line []byte) error {
 	}
 	recorded, err := a.service.Record(api.RecordParams{Where: a.where(), Event: event})
 	a.warn(recorded.Warnings)
+	if recorded.RefreshPredicates {
+		a.refreshPredicates(event.SessionID)
+	}
 	return err
 }
 

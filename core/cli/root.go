@@ -23,6 +23,7 @@ func (a *app) commands() []*cobra.Command {
 		a.whyCommand(),
 		a.logCommand(),
 		a.showCommand(),
+		a.predicateCommand(),
 		a.recordCommand(),
 		installCommand(),
 		uninstallCommand(),

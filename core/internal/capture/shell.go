@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/predicate"
 )
 
 // claimShell compares two scans, and takes away what others did and what git brought.
@@ -48,6 +49,10 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		}
 	}
 	steps = slices.DeleteFunc(steps, history.checkedOut)
+	steps = slices.DeleteFunc(steps, func(s step) bool {
+		_, isPredicate := predicate.SourceOf(s.Path) // Tracelet may write one at any time.
+		return isPredicate
+	})
 	guessed, err := history.guess(steps)
 	if err != nil {
 		return err

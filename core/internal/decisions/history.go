@@ -69,6 +69,22 @@ type follower struct {
 	untracked   map[string][]string
 }
 
+// Present gives the paths that files have now, and leaves out those that were deleted.
+func (t Tree) Present(names []string) ([]string, error) {
+	head, err := t.Repo.Head()
+	f := &follower{Tree: t, head: head}
+	var present []string
+	for _, name := range names {
+		if err == nil && !t.IsFile(name) {
+			name, err = f.follow(name, "")
+		}
+		if name != "" {
+			present = append(present, name)
+		}
+	}
+	return present, err
+}
+
 // follow gives the present path of a file that no longer exists, or is empty.
 // Digest, unless empty, is that of a content that the file has had.
 func (f *follower) follow(name, digest string) (string, error) {

@@ -70,16 +70,21 @@ func (s *Service) PredicateGenerate(params api.PredicateGenerateParams) (api.Pre
 	return g.result, nil
 }
 
-// candidates lists every file in the folders. Renames and moves carry traced lines to files that no tasklet names.
+// candidates lists the files in the folders that have a predicate, or that a tasklet changed under any name.
 func (g *generation) candidates(folders []string) ([]string, error) {
 	if len(folders) == 0 {
 		return nil, nil
 	}
-	list := g.tree.Sources
-	if len(g.entries) > 0 {
-		list = func() ([]string, error) { return g.tree.Repo.Matching("**") }
+	var changed []string
+	for _, e := range g.entries {
+		changed = append(changed, e.files...)
 	}
-	files, err := list()
+	changed, err := g.tree.Present(slices.Compact(slices.Sorted(slices.Values(changed))))
+	if err != nil {
+		return nil, err
+	}
+	files, err := g.tree.Sources()
+	files = append(files, changed...)
 	return slices.DeleteFunc(files, func(file string) bool {
 		return !slices.ContainsFunc(folders, func(folder string) bool { return gitpath.Within(file, folder) })
 	}), err
