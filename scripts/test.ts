@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, packageProgram, root, run, runSteps } from "./lib/programs.ts";
 import { targets } from "./lib/targets.ts";
+import { withXmllint } from "./lib/xmllint.ts";
 
 const golangciVersion = "v2.12.2";
 
@@ -50,7 +51,7 @@ const steps: Record<string, () => unknown> = {
   },
   biome: () => run([...packageProgram("@biomejs/biome", "biome"), "check", "--error-on-warnings"]),
   tsc: () => run(packageProgram("typescript", "tsc")),
-  go: () => run(["go", "test", "-timeout", "30m", ...goPackages]),
+  go: () => run(["go", "test", "-timeout", "30m", ...goPackages], { env: withXmllint() }),
   vitest: () => run([...packageProgram("vitest", "vitest"), "run"]),
 };
 

@@ -56,7 +56,7 @@ func TestScripts(t *testing.T) {
 			git.Env = env.Vars
 			return git.Run()
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agent": agent, "unescape": unescape},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agent": agent, "unescape": unescape, "replace": replace},
 	})
 }
 
@@ -109,4 +109,13 @@ func unescape(ts *testscript.TestScript, _ bool, files []string) {
 		ts.Check(err)
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o644))
 	}
+}
+
+// replace FILE OLD NEW edits a file, in which OLD must occur. NEW may hold \n.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s has no %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+strings.ReplaceAll(args[2], `\n`, "\n")+after), 0o644))
 }

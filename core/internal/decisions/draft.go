@@ -94,12 +94,13 @@ func retell(t api.Tasklet, redactor *redact.Redactor) telling {
 		return texts
 	}
 	var told telling
+	var questions []api.Question
 	prompts := slices.Clone(t.Prompts)
 	for i, p := range prompts {
 		prompts[i].Text, prompts[i].Reply, prompts[i].Questions = redactor.Text(p.Text), redactor.Text(p.Reply), nil
 		for _, q := range p.Questions {
 			q = api.Question{Text: safe(q.Text), Options: each(q.Options), Answers: each(q.Answers)}
-			prompts[i].Questions = append(prompts[i].Questions, q)
+			prompts[i].Questions, questions = append(prompts[i].Questions, q), append(questions, q)
 			for _, option := range q.Options {
 				// A dismissed question turned nothing down.
 				if len(q.Answers) > 0 && option != "" && !slices.Contains(q.Answers, option) {
@@ -113,6 +114,14 @@ func retell(t api.Tasklet, redactor *redact.Redactor) telling {
 		summary = t.Summary
 	}
 	told.Summary = api.Summary{Intent: safe(summary.Intent), Decisions: each(summary.Decisions), Reasons: each(summary.Reasons), Model: safe(summary.Model)}
+	// A summary has room for few answers, and a model's may have none. Each is a person's own decision.
+	for _, q := range questions {
+		for _, answer := range tasklet.Summarise([]api.Prompt{{Questions: []api.Question{q}}}).Decisions {
+			if answer = safe(answer); !slices.Contains(told.Decisions, answer) {
+				told.Decisions = append(told.Decisions, answer)
+			}
+		}
+	}
 	told.title = safe(tasklet.Title(prompts))
 	return told
 }

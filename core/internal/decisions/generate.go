@@ -36,7 +36,7 @@ func (t Tree) Stamped(source string) bool {
 }
 
 // Generate drafts or refreshes a source's predicate. Known tells whether this
-// clone can read the conversation of the tasklet whose id starts so.
+// clone has the tasklet whose id starts so.
 func (t Tree) Generate(source string, authors []Author, known func(id string) bool, redactor *redact.Redactor) (string, error) {
 	return t.edit(source, func(p *predicate.Predicate, s *stamp, text []byte) {
 		d := t.draft(source, string(text), authors, redactor)

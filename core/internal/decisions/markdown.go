@@ -25,10 +25,10 @@ func escape(line string) string {
 			pieces[i] = strings.NewReplacer(`\`, `\\`, "<", `\<`, "](", `]\(`, "]:", `]\:`).Replace(pieces[i])
 		}
 	}
-	if !spans {
-		line = strings.Join(pieces, "\\`")
-	} else {
+	if spans {
 		line = strings.Join(pieces, "`")
+	} else {
+		line = strings.Join(pieces, "\\`")
 	}
 	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "~~~") {
 		return `\` + line

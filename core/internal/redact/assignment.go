@@ -76,11 +76,12 @@ func assignment(text string, start, end int) span {
 	if isQuote(at(text, from)) {
 		value = quoted(text, from)
 		from++
-		secret = quotedSecret(value, r, operator)
+		secret = quotedSecret(name, value, r, operator)
 	} else {
 		value = bare(text, from)
 		setting := !has(name, lower) && (operator == ":" || operator == "=" && from == end+1)
-		secret = bareSecret(value, r, setting, at(text, from+len(value)))
+		constant := only(value, digit) && at(text, from+len(value)) == ';' && at(text, from-1) == ' '
+		secret = !constant && bareSecret(value, r, setting, at(text, from+len(value)))
 	}
 	if !secret || placeholder(value) {
 		return span{}
@@ -146,22 +147,27 @@ func bare(text string, i int) string {
 	return strings.TrimRight(value, ".:")
 }
 
-func quotedSecret(value string, r role, operator string) bool {
+func quotedSecret(name, value string, r role, operator string) bool {
 	switch {
 	case r == issued:
-		return len(value) >= 8 && random(value)
+		return len(value) >= 8 && value[0] != '/' && random(value)
 	case len(value) < 4, is(value, 0, blank), is(value, len(value)-1, blank), !has(value, alnum):
 		return false // Too short, or the code between two strings.
 	case strings.Contains(value, " ") && operator == ":":
 		return false // A label or a message.
 	}
-	// PASSWORD = "user_password" names a field.
-	return has(value, digit) || !slices.ContainsFunc(strings.FieldsFunc(lowerASCII(value), isNoLetter), func(part string) bool {
-		return part == "password" || part == "secret" && len(value) == len(part) || part == "string"
-	})
+	return !namesAField(name, value)
 }
 
-func isNoLetter(r rune) bool { return r < 'a' || r > 'z' }
+// namesAField knows constants such as CLIENT_SECRET = "client_secret".
+func namesAField(name, value string) bool {
+	if !only(value, letter|joiner|dot|blank) {
+		return false
+	}
+	squeezed := strings.NewReplacer("_", "", "-", "").Replace(lowerASCII(value))
+	return value == "string" || len(squeezed) >= len("secret") && endsWith(name, squeezed) ||
+		slices.Contains(strings.FieldsFunc(lowerASCII(value), func(r rune) bool { return r < 'a' }), "password")
+}
 
 // bareSecret tells a value from an expression. A setting has an upper-case name, as in a .env file.
 func bareSecret(value string, r role, setting bool, next byte) bool {

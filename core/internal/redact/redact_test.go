@@ -44,6 +44,7 @@ var secrets = []string{
 }
 
 var code = []string{
+	`CLIENT_SECRET = "client_secret"`, `SIGNIN_TOKEN = "/oauth2/v2.0/token"`, "const RESET_PASSWORD = 100043;",
 	"token = getToken()", "token = tokens[0]", "password = request.form.password1", "password = password2",
 	"password: string", "secret: Uint8Array", "password: str = None", "login(password=password, token=token)",
 	`token = "identifier"`, `token_type = "bearer12345"`, `if password == "" {`, `PASSWORD = "password"`,

@@ -137,6 +137,9 @@ func inURL(text string, start int) span {
 // authorization finds the credentials of an HTTP Authorization header.
 func authorization(text string, start, end int) span {
 	from := skip(text, end, blank)
+	if from == end {
+		return span{}
+	}
 	to := skip(text, from, word|dot|padding)
 	value := strings.TrimRight(text[from:to], ".")
 	found := len(value) >= 16 && random(value)
@@ -144,7 +147,7 @@ func authorization(text string, start, end int) span {
 		found = len(value) >= 8 && only(value, base64) && has(value[1:], upper) &&
 			strings.Contains(lowerASCII(text[max(0, start-24):start]), "authorization")
 	}
-	if !found || from == end {
+	if !found {
 		return span{}
 	}
 	return span{from, from + len(value), "authorization header"}
