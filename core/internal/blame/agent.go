@@ -16,7 +16,7 @@ import (
 // The window wrote the rest.
 func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 	path := string(change.Path)
-	return e.cache.remember(e.key(ofAgent, change.After.ID, path, w.Position), func() Map {
+	return e.remember(e.key(ofAgent, change.After.ID, path, w.Position), func() Map {
 		runtime.Gosched() // As in commitMap.
 		found := e.foundMap(w, path, change.Before.ID, change.Base)
 		s := newSheet(e.text(change.After.ID), "")

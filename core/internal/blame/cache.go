@@ -53,16 +53,21 @@ type cache struct {
 func newCache(s *store.Store) cache { return cache{store: s, maps: map[mapKey]Map{}} }
 
 // remember derives a map once. Nothing is evicted within a call, which could make its cost exponential.
-func (c *cache) remember(key mapKey, derive func() Map) Map {
-	m, ok := c.maps[key]
-	if !ok {
+func (e *Engine) remember(key mapKey, derive func() Map) Map {
+	m, ok := e.cache.maps[key]
+	if !ok && !e.stopped() {
 		m = derive()
-		c.put(key, m)
+		e.keep(key, m)
 	}
 	return m
 }
 
-func (c *cache) put(key mapKey, m Map) {
+// keep remembers a map, unless a failure may have spoilt it.
+func (e *Engine) keep(key mapKey, m Map) {
+	if e.err != nil {
+		return
+	}
+	c := &e.cache
 	if _, known := c.maps[key]; !known && key.kind == ofCommit {
 		c.unsaved = append(c.unsaved, key)
 	}
@@ -88,14 +93,14 @@ func (c *cache) commitMap(key mapKey) (Map, bool) {
 }
 
 // finish saves the maps that the next walk will reach first, and some on the way back for walks that start there.
-func (c *cache) finish(sound bool) {
+func (c *cache) finish() {
 	const newest, stride, maxRuns = 4, 64, 600_000
 	for i, key := range c.unsaved {
-		if sound && (i >= len(c.unsaved)-newest || i%stride == stride-1) {
+		if i >= len(c.unsaved)-newest || i%stride == stride-1 {
 			c.save("maps", key, flatten(c.maps[key]))
 		}
 	}
-	if c.unsaved = nil; !sound || c.runs > maxRuns {
+	if c.unsaved = nil; c.runs > maxRuns {
 		c.maps, c.runs = map[mapKey]Map{}, 0
 	}
 }

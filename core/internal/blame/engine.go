@@ -20,10 +20,12 @@ import (
 // Engine derives the maps of one work tree, and remembers them between calls.
 //
 // Its inner methods return no errors. The first failure is kept, the derivation
-// runs on with empty values, and nothing that it produced is remembered.
+// runs on with empty values, and nothing that it produces from then on is remembered.
 type Engine struct {
 	store *store.Store
 	err   error
+	// late, if set, tells when to give up.
+	late func() bool
 	// end and teamEnd are where the journals ended when the call began.
 	end, teamEnd      store.Position
 	horizon, earliest *horizon
@@ -62,7 +64,7 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	}
 	e.shallow = e.store.Repo.Shallowness()
 	result = call()
-	e.cache.finish(e.err == nil)
+	e.cache.finish()
 	return result, e.err
 }
 

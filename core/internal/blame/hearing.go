@@ -176,11 +176,15 @@ func (h *hearing) prefer(how api.Step, from, to int, tasklet string) {
 // hunks cuts the witness at the lines that a parent had, and wherever the author changes.
 func (h *hearing) hunks() []*hunk {
 	d, text := h.draft, h.old.text
-	users := make([][]int, text.Len())
+	users, inherited := make([][]int, text.Len()), make([]bool, text.Len())
 	for i, link := range h.links {
 		if link.Kind != diff.New {
 			for j := link.From; j < link.To; j++ {
-				users[j] = append(users[j], i)
+				if d.inherited[i] {
+					inherited[j] = inherited[j] || kept(link)
+				} else {
+					users[j] = append(users[j], i)
+				}
 			}
 		}
 	}
@@ -188,15 +192,14 @@ func (h *hearing) hunks() []*hunk {
 	var current *hunk
 	run, runLines := 0, 0
 	for j, lines := range users {
-		weight := text.Weight(j)
-		isKept := slices.ContainsFunc(lines, func(i int) bool { return kept(h.links[i]) })
-		lines = slices.DeleteFunc(lines, func(i int) bool { return d.inherited[i] })
-		if isKept && len(lines) == 0 {
-			if weight > 0 {
+		if inherited[j] && len(lines) == 0 {
+			if current != nil && text.Weight(j) > 0 {
 				current = nil
 			}
 			continue
 		}
+		weight := text.Weight(j)
+		isKept := inherited[j] || slices.ContainsFunc(lines, func(i int) bool { return kept(h.links[i]) })
 		if !isKept && weight > 0 && d.parentTally().byAuthor[authoredLine{text.Mark(j), h.old.owners[j].head()}] > 0 {
 			continue // The parent's own line, which this version drops or edits.
 		}

@@ -38,7 +38,7 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 	var asked *mapKey
 	for {
 		blob := e.blobAt(id, path)
-		if bound = min(bound, e.boundOf(id)); bound == untraceable || blob.IsZero() || e.err != nil {
+		if bound = min(bound, e.boundOf(id)); bound == untraceable || blob.IsZero() || e.stopped() {
 			return nil
 		}
 		key := e.key(ofCommit, id, path, bound)
@@ -55,9 +55,9 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 			m = e.personMap(version{
 				path: path, blob: blob, commit: id, parents: commit.Parents, bound: bound, files: treeFiles{e, e, commit.Tree},
 			})
-			e.cache.put(key, m)
+			e.keep(key, m)
 		}
-		e.cache.put(*asked, m)
+		e.keep(*asked, m)
 		return m
 	}
 }
@@ -120,7 +120,7 @@ func (e *Engine) pinnedMap(w *store.Window, commit objects.ID, path string, blob
 		return e.parentMap(commit, path, w.Position)
 	}
 	bound := min(w.Position, e.boundOf(commit))
-	return e.cache.remember(e.key(ofOrphan, blob, path, bound), func() Map {
+	return e.remember(e.key(ofOrphan, blob, path, bound), func() Map {
 		return e.personMap(version{path: path, blob: blob, bound: bound, files: e.checkpointFiles(w)})
 	})
 }

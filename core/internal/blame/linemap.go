@@ -78,6 +78,9 @@ func know(text *diff.Text, m Map) known { return known{text, m.expand(text.Len()
 
 // source is the owner of the old lines that a link names. Joining an agent's line with a person's makes it mixed.
 func (k known) source(link diff.Link) *Owner {
+	if link.To-link.From == 1 {
+		return k.owners[link.From]
+	}
 	var parts []*Owner
 	for j := int(link.From); j < int(link.To); j++ {
 		if k.text.Weight(j) > 0 {

@@ -187,7 +187,7 @@ func (e *Engine) foundMap(w *store.Window, path string, blob, base objects.ID) M
 	if blob.IsZero() {
 		return nil
 	}
-	return e.cache.remember(e.key(ofWorkTree, blob, path, w.Position), func() Map {
+	return e.remember(e.key(ofWorkTree, blob, path, w.Position), func() Map {
 		v := version{path: path, blob: blob, bound: w.Position, files: e.checkpointFiles(w)}
 		if _, exists := e.commit(w.Base); !exists {
 			v.lost = &parent{commit: w.Base, blob: base, lineMap: e.pinnedMap(w, w.Base, path, base)}

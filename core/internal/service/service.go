@@ -2,6 +2,8 @@
 package service
 
 import (
+	"time"
+
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
@@ -66,5 +68,16 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 	if err == nil && params.Event.Event == api.EventIdle {
 		s.offerRefresh(params.Dir, &recorded)
 	}
+	if err == nil && params.Event.Event == api.EventPrompt {
+		s.warm(params.Dir)
+	}
 	return recorded, err
+}
+
+// warm spends a moment, while the model is thinking, on the commits that have appeared since the last prompt.
+func (s *Service) warm(dir string) {
+	const budget = 100 * time.Millisecond
+	if st, err := s.registry.At(dir); err == nil {
+		s.engine(st).Warm(s.host.System.Now, budget)
+	}
 }

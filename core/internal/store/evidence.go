@@ -170,3 +170,29 @@ func (e *Evidence) HasWindows() (bool, error) {
 	}
 	return e.hasWindows, nil
 }
+
+// BeforeLastSighting lists the windows between the last two sightings, if
+// the journal ends with one: the work that the newest commits are likely to hold.
+func (e *Evidence) BeforeLastSighting() ([]*Window, error) {
+	const reach = 32 << 10
+	size := e.size()
+	if size == 0 {
+		return nil, nil
+	}
+	from := max(0, size-reach)
+	data, err := e.read(from, int(size-from))
+	var windows []*Window
+	for end, last := len(disk.Finished(data))-1, true; end > 0; last = false {
+		start := bytes.LastIndexByte(data[:end], '\n') + 1
+		record, _ := e.decode(from+Position(start), data[start:end]) // The first line may be cut off.
+		if (record.Window == nil) != last {
+			break
+		}
+		if !last {
+			windows = append(windows, record.Window)
+		}
+		end = len(bytes.TrimRight(data[:start], "\n"))
+	}
+	slices.Reverse(windows)
+	return windows, err
+}

@@ -12,6 +12,7 @@ import (
 
 // sessionFile is a session's journal as far as it has been read.
 type sessionFile struct {
+	path     string
 	info     host.Info
 	read     int64
 	session  tasklet.Session
@@ -36,11 +37,14 @@ func (s *Store) Note(session string, entries ...tasklet.Entry) error {
 // Problems names the records that had to be left out. The result is good
 // until the next call for the same session.
 func (s *Store) Session(id string) (session *tasklet.Session, problems []string, err error) {
-	path := s.sessionPath(id)
-	info := s.Disk.Lstat(path)
 	file, ok := s.sessions.Get(id)
-	if !ok || info.Inode != file.info.Inode || info.Size < file.read || info != file.info && info.Size == file.info.Size {
-		file = &sessionFile{}
+	if !ok {
+		file = &sessionFile{path: s.sessionPath(id)}
+	}
+	path := file.path
+	info := s.Disk.Lstat(path)
+	if info.Inode != file.info.Inode || info.Size < file.read || info != file.info && info.Size == file.info.Size {
+		file = &sessionFile{path: path}
 	}
 	if info.Size > file.read {
 		data, err := s.Disk.ReadRange(path, file.read, int(info.Size-file.read))

@@ -27,6 +27,8 @@ func ID(session, prompt string) string { return objects.Digest("tasklet", sessio
 type Session struct {
 	turns []*turn // In the order of their prompts.
 	byID  map[string]*turn
+	// gists spares an editor, which asks after each keystroke, from reading the same prompts again.
+	gists map[string]taskletGist
 }
 
 // turn is a prompt and all that followed from it.
@@ -40,6 +42,7 @@ type turn struct {
 
 // Apply adds an entry. One whose prompt is missing gets an empty prompt, so that it is not lost too.
 func (s *Session) Apply(entry Entry) {
+	s.gists = nil
 	t := s.byID[entry.PromptID]
 	if t == nil {
 		if s.byID == nil {
@@ -145,12 +148,26 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 		tasklet.Tool, tasklet.Model = prompt.Tool, prompt.Model
 		tasklet.Tokens, tasklet.Cost = add(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
 	}
-	tasklet.Title = Title(tasklet.Prompts)
-	if t := s.byID[last]; t != nil && t.summary != nil {
-		tasklet.Summary = written(*t.summary)
-	} else {
-		tasklet.Summary = Summarise(tasklet.Prompts)
+	gist, ok := s.gists[last]
+	if !ok {
+		gist.title = Title(tasklet.Prompts)
+		if t := s.byID[last]; t != nil && t.summary != nil {
+			gist.summary = written(*t.summary)
+		} else {
+			gist.summary = Summarise(tasklet.Prompts)
+		}
+		if s.gists == nil {
+			s.gists = map[string]taskletGist{}
+		}
+		s.gists[last] = gist
 	}
+	tasklet.Title, tasklet.Summary = gist.title, gist.summary
+	tasklet.Summary.Decisions, tasklet.Summary.Reasons = slices.Clone(gist.summary.Decisions), slices.Clone(gist.summary.Reasons)
+}
+
+type taskletGist struct {
+	title   string
+	summary api.Summary
 }
 
 func (t *turn) describe() api.Prompt {

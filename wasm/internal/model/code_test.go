@@ -15,7 +15,7 @@ type author struct {
 	prompt string
 }
 
-// unknown is for lines that git has applied twice, since the model knows lines by their text.
+// unknown is for the lines that are not checked, such as those that git has applied twice: the model knows a line by its text.
 var unknown = author{origin: "unknown"}
 
 // code makes up source text, and remembers who wrote it. A file is a list of
@@ -24,6 +24,8 @@ type code struct {
 	random  *rand.Rand
 	serial  int
 	authors map[string]author
+	// newest is the last version that was made of each changed statement.
+	newest map[string]string
 }
 
 var boilerplate = []string{"\tif err != nil {", "\t\treturn nil, err", "\t}"}
@@ -62,13 +64,17 @@ func (c *code) function(by author, repetitive bool) []string {
 
 // tweak changes the number in a statement. A person's change makes an agent's line mixed.
 func (c *code) tweak(line string, by author) string {
-	if was := c.authors[key(line)]; was == unknown {
+	stem := line[:strings.LastIndexByte(line, '(')]
+	// A person who changes an older version of the line might as well have changed the newer, and discarded it unseen.
+	if was, newest := c.authors[key(line)], c.newest[key(stem)]; was == unknown || by.origin == "" && newest != "" && newest != key(line) {
 		by = unknown
 	} else if by.origin == "" && was.origin != "" {
 		by = author{"mixed", was.prompt}
 	}
 	c.serial++
-	return c.own(fmt.Sprintf("%s(%d)", line[:strings.LastIndexByte(line, '(')], c.serial), by)
+	line = fmt.Sprintf("%s(%d)", stem, c.serial)
+	c.newest[key(stem)] = key(line)
+	return c.own(line, by)
 }
 
 // functions cuts a file before each function.

@@ -29,7 +29,7 @@ type world struct {
 func newWorld(outer *testing.T, t *rapid.T) *world {
 	repo := moduletest.NewRepo(outer)
 	w := &world{
-		code: code{random: rand.New(rand.NewPCG(1, 2)), authors: map[string]author{}},
+		code: code{random: rand.New(rand.NewPCG(1, 2)), authors: map[string]author{}, newest: map[string]string{}},
 		dir:  repo.Dir, host: repo.Host, core: core.New(repo.Host), branch: "main",
 	}
 	for _, name := range []string{"a.go", "b.go"} {
