@@ -52,7 +52,9 @@ export async function buildExtension(): Promise<void> {
         external: ["vscode"],
       }),
       bundle({
-        entryPoints: ["extension/webview/main.ts", "extension/webview/main.css"],
+        entryPoints: ["main.ts", "main.css", "decisions.ts", "decisions.css"].map(
+          (name) => `extension/webview/${name}`,
+        ),
         outdir: join(stage, "webview"),
         target: "es2022",
         loader: { ".ttf": "dataurl" },

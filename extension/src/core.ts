@@ -40,7 +40,7 @@ export class Core implements vscode.Disposable {
     this.#events = new Client(options);
   }
 
-  /** Runs a method that only reads, and logs its warnings. */
+  /** Runs a method that only reads or is safe to repeat, and logs its warnings. */
   read<M extends keyof Methods>(
     method: M,
     params: Methods[M]["params"],

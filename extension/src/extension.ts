@@ -4,6 +4,7 @@ import { Column } from "./column.ts";
 import { blameCommands } from "./commands.ts";
 import { compare } from "./compare.ts";
 import { Core } from "./core.ts";
+import { decisions } from "./decisions/index.ts";
 import type { Feature } from "./feature.ts";
 import { firstRun } from "./first-run.ts";
 import { hover } from "./hover.ts";
@@ -26,6 +27,7 @@ const FEATURES: Feature[] = [
   tree,
   search,
   reuse,
+  decisions,
   personEdit,
   firstRun,
 ];

@@ -160,7 +160,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 }
 
 /** Prompts and replies can come from anyone, so the page may load its own script, style and font, and nothing else. */
-function page(webview: vscode.Webview, assets: vscode.Uri): string {
+export function page(webview: vscode.Webview, assets: vscode.Uri, title = "Prompts", entry = "main"): string {
   const nonce = randomUUID();
   const asset = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
   const policy = [
@@ -176,9 +176,9 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
-<title>Prompts</title>
-<link rel="stylesheet" nonce="${nonce}" href="${asset("main.css")}">
+<title>${title}</title>
+<link rel="stylesheet" nonce="${nonce}" href="${asset(`${entry}.css`)}">
 </head>
-<body><script nonce="${nonce}" src="${asset("main.js")}"></script></body>
+<body><script nonce="${nonce}" src="${asset(`${entry}.js`)}"></script></body>
 </html>`;
 }

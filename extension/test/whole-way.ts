@@ -56,6 +56,7 @@ export function wholeWaySuite() {
     await eventually(() => panelTexts(".input:visible")).toEqual(PROMPTS);
     expect(await panelText("h1")).toMatch(/^Line 3\s1 tasklet$/);
     expect(await panelTexts(".type")).toEqual(["Plan", "Plan", "Build"]);
+    expect(await panelText(".body > :first-child")).toMatch(/^Summary.*Which way do halves go\? → To even/s);
     expect(await panelTexts(".reply")).toEqual([
       "I would round to cents.",
       "Halves will go to even.",

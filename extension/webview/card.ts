@@ -3,6 +3,7 @@ import type { Ask, Entry, FromPage } from "../src/protocol.ts";
 import { age, facts, modelName, oneLine, plural } from "../src/words.ts";
 import { conversation } from "./conversation.ts";
 import { button, h, icon } from "./dom.ts";
+import { gist } from "./gist.ts";
 import { summary, survivalOf, toolbar } from "./summary.ts";
 
 /** One tasklet in the list. It asks for its conversation only while it is open. */
@@ -67,7 +68,12 @@ export class Card {
     if (json === this.#drawn) return;
     this.#drawn = json;
     const ask = this.#ask;
-    this.#body.replaceChildren(conversation(tasklet.prompts, ask), summary(tasklet, this.#survival, ask), toolbar(ask));
+    this.#body.replaceChildren(
+      ...gist(tasklet),
+      conversation(tasklet.prompts, ask),
+      summary(tasklet, this.#survival, ask),
+      toolbar(ask),
+    );
   }
 
   /** Shows how much is left, or why that is not known. */

@@ -146,6 +146,11 @@ export class VSCode {
       .getByRole("button", { name, exact: true });
   }
 
+  /** Expands or collapses a view of the side bar. */
+  async toggleView(name: string): Promise<void> {
+    await this.page.locator(".part.sidebar .pane-header").getByRole("heading", { name, exact: true }).click();
+  }
+
   /** Runs a command by its full title in the command palette. */
   async command(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
