@@ -216,6 +216,10 @@ func TestCommitsStandInForAMissingCheckpoint(t *testing.T) {
 	p.equal(call[api.File](p, "file", params), api.File{Exists: true, Content: []byte(total), Commit: commit})
 	commits := call[api.Commits](p, "commits", p.Where).Commits
 	p.equal(commits, []api.Commit{{ID: commit, Subject: "Cart", Timestamp: commits[0].Timestamp, Tasklets: []string{id}}})
+
+	p.git("mv", "app.py", "cart.py")
+	p.write("cart.py", total[:strings.Index(total, "    return")])
+	p.equal(p.survival(id), "2 of 3 cart.py:1-2")
 }
 
 func TestRootsIncludeSubmodules(t *testing.T) {

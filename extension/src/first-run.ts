@@ -33,7 +33,10 @@ export const firstRun: Feature = (services) => {
     void executeCommand("setContext", "tracelet.pluginInstalled", entries.length > 0);
     if (entries.some(({ plugin }) => plugin === copy.plugin)) copy.update();
     const { fs } = vscode.workspace;
-    if (entries.length > 0 || (await fs.stat(offered).then(Boolean, () => false))) return;
+    if (entries[0]) return core.log.info(`The OpenCode plugin is registered in ${entries[0].file}`);
+    if (await fs.stat(offered).then(Boolean, () => false)) {
+      return core.log.info("The OpenCode plugin is not registered, and has been offered before");
+    }
     await fs.writeFile(offered, new Uint8Array());
     const choice = await vscode.window.showInformationMessage(
       "Tracelet records prompts through a plugin for OpenCode. Add it to OpenCode's settings?",

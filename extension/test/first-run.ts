@@ -1,6 +1,6 @@
 // What needs a window in which blame has never been asked for. The order matters.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -39,7 +39,15 @@ export function firstRunSuite() {
     await eventually(notifications).toContain("Restart OpenCode");
     const settings = JSON.parse(readFileSync(join(sandbox.env.XDG_CONFIG_HOME, "opencode", "opencode.json"), "utf8"));
     expect(settings.plugin).toEqual([pathToFileURL(join(sandbox.env.XDG_DATA_HOME, "tracelet", "plugin.js")).href]);
-    await vscode.command("Notifications: Clear All Notifications");
+  });
+
+  test("it is offered neither when it is registered, nor a second time", async () => {
+    await vscode.page.reload();
+    await eventually(log).toContain("The OpenCode plugin is registered");
+    rmSync(join(sandbox.env.XDG_CONFIG_HOME, "opencode", "opencode.json"));
+    await vscode.page.reload();
+    await eventually(log).toContain("has been offered before");
+    expect(await notifications()).toBe("");
   });
 
   test("nothing is shown or loaded by opening a file, the panel or the walkthrough, or by a save", async () => {

@@ -719,7 +719,10 @@ export interface SummaryRequest {
 /** Survival is what the work tree's saved files still hold of a tasklet. */
 export interface Survival {
   id: string;
-  /** Written counts the lines that were the tasklet's when it ended. */
+  /**
+   * Written counts the lines that were the tasklet's when it ended or,
+   * where this machine has no checkpoint, in the last commit that brought it in.
+   */
   written: number;
   /**
    * Remaining counts those that still are, mixed ones included. It never

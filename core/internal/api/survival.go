@@ -17,7 +17,8 @@ type Survivals struct {
 // Survival is what the work tree's saved files still hold of a tasklet.
 type Survival struct {
 	ID string `json:"id"`
-	// Written counts the lines that were the tasklet's when it ended.
+	// Written counts the lines that were the tasklet's when it ended or,
+	// where this machine has no checkpoint, in the last commit that brought it in.
 	Written int `json:"written"`
 	// Remaining counts those that still are, mixed ones included. It never
 	// exceeds Written, though copying or re-wrapping can make Places hold more.

@@ -59,23 +59,38 @@ func newSurvey(st *store.Store, engine *blame.Engine) *survey {
 	}
 }
 
+// work is what a tasklet wrote.
+type work struct {
+	lines int
+	// marks is what to look for, in the files that changed since base.
+	marks store.Marks
+	base  objects.ID
+}
+
 // survival looks in the tasklet's own files, and further only if lines are missing there.
 func (v *survey) survival(e *entry, windows []*store.Window) (api.Survival, error) {
-	written, err := v.engine.Written(windows)
+	var wrote work
+	var err error
+	if e.before.IsZero() {
+		wrote, err = v.committedWork(e)
+	} else {
+		wrote, err = v.recordedWork(windows)
+	}
 	if err != nil {
 		return api.Survival{}, err
 	}
-	found := api.Survival{ID: e.id, Written: written, Places: []api.Place{}}
+	found := api.Survival{ID: e.id, Places: []api.Place{}}
 	if err := v.collect(&found, e.files); err != nil {
 		return found, err
 	}
-	if found.Remaining < written {
-		others, err := v.suspects(e, windows)
+	if found.Remaining < wrote.lines {
+		others, err := v.suspects(e, wrote)
 		if err = errors.Join(err, v.collect(&found, others)); err != nil {
 			return found, err
 		}
 	}
-	found.Remaining = min(found.Remaining, written)
+	found.Written = cmp.Or(wrote.lines, found.Remaining)
+	found.Remaining = min(found.Remaining, found.Written)
 	slices.SortStableFunc(found.Places, func(a, b api.Place) int { return cmp.Compare(b.Lines, a.Lines) })
 	return found, nil
 }
@@ -118,10 +133,11 @@ func (v *survey) blame(path string) ([]api.Range, error) {
 
 // suspects lists the other files that may have received a tasklet's lines:
 // those that changed since it began, and hold a rare line of it or most of its lines.
-func (v *survey) suspects(e *entry, windows []*store.Window) ([]string, error) {
+func (v *survey) suspects(e *entry, wrote work) ([]string, error) {
 	const rare = 4
-	sought := v.sought(windows)
-	paths, err := v.changedSince(windows[0].Base)
+	slices.Sort(wrote.marks)
+	sought := slices.Compact(wrote.marks)
+	paths, err := v.changedSince(wrote.base)
 	holders, suspects := map[uint32][]string{}, map[string]bool{}
 	for _, path := range paths {
 		if _, own := slices.BinarySearch(e.files, path); own {
@@ -147,9 +163,9 @@ func (v *survey) suspects(e *entry, windows []*store.Window) ([]string, error) {
 	return slices.Sorted(maps.Keys(suspects)), err
 }
 
-// sought is the marks of the lines that some windows added. For a file that is gone it
-// has all the lines, so that a rename is found even if a person edited the tasklet's.
-func (v *survey) sought(windows []*store.Window) store.Marks {
+// recordedWork seeks the lines that some windows added. For a file that is gone it
+// seeks all the lines, so that a rename is found even if a person edited the tasklet's.
+func (v *survey) recordedWork(windows []*store.Window) (work, error) {
 	var marks store.Marks
 	for _, w := range windows {
 		for _, change := range w.Changes {
@@ -160,8 +176,39 @@ func (v *survey) sought(windows []*store.Window) store.Marks {
 			}
 		}
 	}
-	slices.Sort(marks)
-	return slices.Compact(marks)
+	lines, err := v.engine.Written(windows)
+	return work{lines, marks, windows[0].Base}, err
+}
+
+// committedWork is for a tasklet with no checkpoint on this machine: its lines in the last commit that brought it in.
+func (v *survey) committedWork(e *entry) (work, error) {
+	head, err := v.store.Repo.Head()
+	if err != nil {
+		return work{}, err
+	}
+	commits, err := v.engine.Commits(head, e.position)
+	if err != nil || len(commits[e.id]) == 0 {
+		return work{}, err
+	}
+	var wrote work
+	if wrote.base, err = objects.ParseID(commits[e.id][0]); err != nil {
+		return wrote, err
+	}
+	for _, path := range e.files {
+		file, lookErr := objects.LookupIn(v.engine, wrote.base, path)
+		content, readErr := objects.ReadBlob(v.engine, file.ID)
+		lineMap, blameErr := v.engine.Committed(wrote.base, path)
+		if err := errors.Join(lookErr, readErr, blameErr); err != nil {
+			return wrote, err
+		}
+		text := diff.Parse(content)
+		for _, r := range rangesOf(lineMap, 0, text.Len()) {
+			for i := r.Start - 1; i < r.End && r.Tasklets[0] == e.id; i++ {
+				wrote.lines, wrote.marks = wrote.lines+1, append(wrote.marks, text.Mark(i))
+			}
+		}
+	}
+	return wrote, nil
 }
 
 func (v *survey) marksOf(path string) store.Marks {
