@@ -47,6 +47,9 @@ var methods = map[string]method{
 	"commits":  bind((*service.Service).Commits),
 	"roots":    bind((*service.Service).Roots),
 
+	"vars":  bind((*service.Service).Vars),
+	"check": bind((*service.Service).Check),
+
 	"predicate_read":     bind((*service.Service).PredicateRead),
 	"predicate_list":     bind((*service.Service).PredicateList),
 	"predicate_validate": bind((*service.Service).PredicateValidate),

@@ -33,10 +33,11 @@ zone. Both --since and --until include the whole of a day.`,
 	flags.StringVar(&params.Since, "since", "", "only tasklets from `DATE` on")
 	flags.StringVar(&params.Until, "until", "", "only tasklets up to `DATE`")
 	flags.StringVar(&params.Grep, "grep", "", "only conversations that match `REGEXP` (RE2 syntax, any case)")
+	flags.StringArrayVar(&params.Vars, "var", nil, "only tasklets labelled `NAME[=VALUE]` (repeatable)")
 	flags.IntVarP(&params.Limit, "max-count", "n", 0, "at most `COUNT` tasklets")
 	completeFlag(command, "session", a.completeFrom(func(t api.Tasklet) (string, string) { return t.SessionID, t.Title }))
 	completeFlag(command, "model", a.completeFrom(func(t api.Tasklet) (string, string) { return t.Model, "" }))
-	for _, name := range []string{"commit", "since", "until", "grep", "max-count"} {
+	for _, name := range []string{"commit", "since", "until", "grep", "var", "max-count"} {
 		completeFlag(command, name, cobra.NoFileCompletions)
 	}
 

@@ -12,6 +12,7 @@ import (
 // The headings under which help lists the commands.
 const (
 	groupRead    = "read"
+	groupContext = "context"
 	groupProgram = "program"
 	groupSetup   = "setup"
 )
@@ -24,6 +25,8 @@ func (a *app) commands() []*cobra.Command {
 		a.logCommand(),
 		a.showCommand(),
 		a.predicateCommand(),
+		a.varsCommand(),
+		a.checkCommand(),
 		a.recordCommand(),
 		installCommand(),
 		uninstallCommand(),
@@ -62,6 +65,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 
 	root.AddGroup(
 		&cobra.Group{ID: groupRead, Title: "Read traces:"},
+		&cobra.Group{ID: groupContext, Title: "Pack and label:"},
 		&cobra.Group{ID: groupProgram, Title: "For programs:"},
 		&cobra.Group{ID: groupSetup, Title: "Set up:"},
 	)

@@ -6,6 +6,8 @@ export interface Methods {
   "blame": { params: BlameParams; result: Blame };
   /** CallTool answers an agent. It fails only for an unknown tool: any other failure is an answer, which the agent can act on. */
   "call_tool": { params: CallToolParams; result: ToolAnswer };
+  /** Check finds the tasklets of some commits that lack a required variable. */
+  "check": { params: CheckParams; result: Checked };
   /** Commits lists the commits that brought in tasklets. */
   "commits": { params: Where; result: Commits };
   /** File gives a file as it was before or after a tasklet. */
@@ -53,6 +55,8 @@ export interface Methods {
   "survival": { params: SurvivalParams; result: Survivals };
   /** Tools lists what an agent can call. The list is the same everywhere. */
   "tools": { params: Record<string, never>; result: Tools };
+  /** Vars reads or changes the variables of a work tree or a tasklet. */
+  "vars": { params: VarsParams; result: Vars };
   /** Verify reads the whole store. */
   "verify": { params: Where; result: Health };
   /** Version tells the release and the store format. */
@@ -120,6 +124,25 @@ export interface Change {
   removed: number;
   /** Diff is the hunks of a unified diff, without file headers. */
   diff: string;
+}
+
+/** CheckParams are the parameters of "check". */
+export interface CheckParams extends Where {
+  /** Range is A..B or A...B, which both mean the commits of B that A lacks, or one commit. */
+  range: string;
+  /** Require adds comma-separated names to the repository's. */
+  require?: string[];
+}
+
+/** Checked is the result of "check". */
+export interface Checked {
+  required: string[];
+  /** Commits counts those in the range, and Tasklets those that they brought in. */
+  commits: number;
+  tasklets: number;
+  /** Failures is in the order of the commits, newest first. */
+  failures: Unlabelled[];
+  warnings?: string[];
 }
 
 /** Code tells kinds of failure apart for programs. */
@@ -312,6 +335,8 @@ export interface LogParams extends Where {
   until?: string;
   /** Grep is a Go regular expression, sought in any case in prompts, replies, questions and answers. */
   grep?: string;
+  /** Vars holds conditions: NAME=VALUE, or NAME for any value. */
+  vars?: string[];
   /** Limit, unless zero, is the most tasklets to return. */
   limit?: number;
   /** Brief leaves out prompts and commits. */
@@ -757,6 +782,8 @@ export interface Tasklet {
   timestamp: string;
   tool?: string;
   model?: string;
+  /** Vars holds the variables that label it, by canonical name. */
+  vars?: Record<string, string>;
   /** Tokens and Cost are summed over the prompts. */
   tokens: Tokens;
   cost: number;
@@ -820,6 +847,30 @@ export interface Turn extends Prompt {
   /** Changed is whether the prompt's own turn changed files here. */
   changed?: boolean;
   undone?: boolean;
+}
+
+/** Unlabelled is a tasklet that lacks required variables. */
+export interface Unlabelled {
+  id: string;
+  title: string;
+  commit: string;
+  missing: string[];
+}
+
+/** Vars is the result of "vars". */
+export interface Vars {
+  vars: Record<string, string>;
+  /** Missing lists the names that the repository requires and Vars lacks. */
+  missing: string[];
+}
+
+/** VarsParams are the parameters of "vars". With nothing to set or unset it only reads. */
+export interface VarsParams extends Where {
+  /** Set holds NAME=VALUE pairs, and Unset names. */
+  set?: string[];
+  unset?: string[];
+  /** Tasklet chooses a recorded tasklet's variables instead of the work tree's, which label the tasklets that follow. */
+  tasklet?: string;
 }
 
 /** Where names the folder that a method works from. */

@@ -11,6 +11,8 @@ type Tasklet struct {
 	Timestamp string `json:"timestamp"`
 	Tool      string `json:"tool,omitempty"`
 	Model     string `json:"model,omitempty"`
+	// Vars holds the variables that label it, by canonical name.
+	Vars map[string]string `json:"vars,omitempty"`
 	// Tokens and Cost are summed over the prompts.
 	Tokens Tokens  `json:"tokens"`
 	Cost   float64 `json:"cost"`
@@ -85,6 +87,8 @@ type LogParams struct {
 	Until string `json:"until,omitempty"`
 	// Grep is a Go regular expression, sought in any case in prompts, replies, questions and answers.
 	Grep string `json:"grep,omitempty"`
+	// Vars holds conditions: NAME=VALUE, or NAME for any value.
+	Vars []string `json:"vars,omitempty"`
 	// Limit, unless zero, is the most tasklets to return.
 	Limit int `json:"limit,omitempty"`
 	// Brief leaves out prompts and commits.

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -75,14 +76,34 @@ func (r *recording) endTasklet(s *store.Store, prompt string) error {
 		if session.HasChanged(prompt) {
 			return nil
 		}
-		return s.Note(id, changed)
+		return s.Note(id, append(r.labels(prompt, s), changed)...)
 	}
 	if slices.Contains(session.Elsewhere(prompt), s.Repo.Root) {
 		return nil
 	}
-	if err := s.Note(id, append(session.Entries(prompt), changed)...); err != nil {
+	if err := s.Note(id, slices.Concat(session.Entries(prompt), r.labels(prompt, r.home, s), []tasklet.Entry{changed})...); err != nil {
 		return err
 	}
 	changed.Elsewhere = s.Repo.Root
-	return r.home.Note(id, changed)
+	if session.HasChanged(prompt) {
+		return r.home.Note(id, changed)
+	}
+	return r.home.Note(id, append(r.labels(prompt, r.home), changed)...)
+}
+
+// labels gives a new tasklet the variables of some work trees, of which the last wins.
+func (r *recording) labels(prompt string, stores ...*store.Store) []tasklet.Entry {
+	all := map[string]string{}
+	for _, s := range stores {
+		values, err := s.Vars()
+		if err != nil {
+			r.warn("the tasklet was not labelled: %v", err)
+			continue
+		}
+		maps.Copy(all, values)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return []tasklet.Entry{tasklet.Label(r.event.SessionID, prompt, all)}
 }

@@ -6,6 +6,7 @@ package markdown
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -108,6 +109,9 @@ func facts(t api.Tasklet) string {
 	list("Model", t.Model)
 	if t.Cost > 0 {
 		rows = append(rows, fmt.Sprintf("- Cost: $%.2f", max(t.Cost, 0.01)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Vars)) {
+		list("Variable "+Code(name), t.Vars[name])
 	}
 	list("Files", t.Files...)
 	list("Commits", t.Commits...)

@@ -68,6 +68,7 @@ type filter struct {
 	brought, paths []string
 	since, until   time.Time
 	grep           *regexp.Regexp
+	labelled       func(api.Tasklet) bool
 }
 
 func (s *Service) newFilter(st *store.Store, params api.LogParams) (*filter, error) {
@@ -80,6 +81,9 @@ func (s *Service) newFilter(st *store.Store, params api.LogParams) (*filter, err
 		return nil, err
 	}
 	if f.until, err = parseTime(params.Until); err != nil {
+		return nil, err
+	}
+	if f.labelled, err = varsFilter(params.Vars); err != nil {
 		return nil, err
 	}
 	if params.Grep != "" {
@@ -130,7 +134,7 @@ func (f *filter) passesEvidence(e *entry) bool {
 func (f *filter) passesConversation(t api.Tasklet) bool {
 	when, _ := parseTime(t.Timestamp) // Recording has checked it.
 	ofModel := func(p api.Prompt) bool { return strings.Contains(strings.ToLower(p.Model), strings.ToLower(f.Model)) }
-	return !when.Before(f.since) && (f.Until == "" || !when.After(f.until)) &&
+	return f.labelled(t) && !when.Before(f.since) && (f.Until == "" || !when.After(f.until)) &&
 		(f.Model == "" || slices.ContainsFunc(t.Prompts, ofModel)) &&
 		(f.grep == nil || slices.ContainsFunc(t.Prompts, f.matches))
 }

@@ -3,6 +3,7 @@ package tasklet
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,11 +14,21 @@ import (
 // Changed is the kind of entry that says a prompt's turn changed files.
 const Changed api.EventKind = "changed"
 
+// Labelled is the kind of entry that gives a tasklet its variables.
+const Labelled api.EventKind = "vars"
+
 // Entry is one line of a session's journal.
 type Entry struct {
 	api.Event
 	// Elsewhere is the other work tree in which a Changed prompt changed files.
 	Elsewhere string `json:"elsewhere,omitempty"`
+	// Vars belongs to a Labelled entry.
+	Vars map[string]string `json:"vars,omitempty"`
+}
+
+// Label makes the entry that replaces the variables of the tasklet that a prompt ends.
+func Label(session, prompt string, vars map[string]string) Entry {
+	return Entry{Event: api.Event{Event: Labelled, SessionID: session, PromptID: prompt}, Vars: vars}
 }
 
 // ID names the tasklet that a prompt ends. It does not depend on any text, which may be redacted or forgotten.
@@ -36,6 +47,7 @@ type turn struct {
 	prompt          api.Event
 	parts           []api.Event
 	summary         *api.Event
+	vars            map[string]string
 	changed, undone bool
 	elsewhere       []string
 }
@@ -58,6 +70,8 @@ func (s *Session) Apply(entry Entry) {
 		t.undone = true
 	case api.EventSummary:
 		t.summary = &entry.Event
+	case Labelled:
+		t.vars = entry.Vars
 	case Changed:
 		t.changed = true
 		if entry.Elsewhere != "" && !slices.Contains(t.elsewhere, entry.Elsewhere) {
@@ -134,6 +148,9 @@ func (s *Session) Entries(last string) []Entry {
 		if t.summary != nil {
 			entries = append(entries, Entry{Event: *t.summary})
 		}
+		if len(t.vars) > 0 {
+			entries = append(entries, Label(t.prompt.SessionID, t.prompt.PromptID, t.vars))
+		}
 	}
 	return entries
 }
@@ -145,7 +162,7 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 		prompt := t.describe()
 		tasklet.Prompts = append(tasklet.Prompts, prompt)
 		tasklet.Timestamp = cmp.Or(prompt.Timestamp, tasklet.Timestamp)
-		tasklet.Tool, tasklet.Model = prompt.Tool, prompt.Model
+		tasklet.Tool, tasklet.Model, tasklet.Vars = prompt.Tool, prompt.Model, maps.Clone(t.vars)
 		tasklet.Tokens, tasklet.Cost = add(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
 	}
 	gist, ok := s.gists[last]
