@@ -54,6 +54,13 @@ func (s *Service) PredicateGenerate(params api.PredicateGenerateParams) (api.Pre
 		case !g.tree.IsFile(source):
 			return g.result, api.Errorf(api.CodeNotFound, "there is no regular file %s in the work tree", sourceOf(path))
 		default:
+			holder, _, err := s.registry.Holding(params.Dir, path)
+			if err != nil {
+				return g.result, err
+			}
+			if holder.Repo.Root != st.Repo.Root { // Its tasklets and its settings are there.
+				return g.result, api.Errorf(api.CodeUsage, "%s belongs to the repository in %s: generate from there", path, holder.Repo.Root)
+			}
 			named = append(named, source)
 		}
 	}
