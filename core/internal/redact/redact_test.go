@@ -33,6 +33,7 @@ var secrets = []string{
 	`{\"password\":\"«abcdef»\"}`,
 	`env["API_KEY"] = "«` + noise(12) + `»"`,
 	`apiKey := "«` + noise(20) + `»"`,
+	`var password string = "«swordfish»"`,
 	"export DB_PASSWORD=«swordfish»",
 	"POSTGRES_PASSWORD: «swordfish»",
 	"password: «hunter2»",
@@ -63,6 +64,20 @@ func TestSecretsGo(t *testing.T) {
 		secret, after, _ := strings.Cut(rest, "»")
 		if got, findings := new(Redactor).Redact(before + secret + after); got != before+Marker+after || len(findings) != 1 {
 			t.Errorf("%s\nbecame %s with %v", sample, got, findings)
+		}
+	}
+}
+
+func TestEveryFormatIsFoundAtItsShortest(t *testing.T) {
+	for _, f := range formats {
+		body := strings.Repeat("A1", f.least)[:f.least]
+		if f.prefix == "eyJ" {
+			body = body[4:] + ".a.b"
+		}
+		for _, before := range []string{" ", `\n`} {
+			if got := new(Redactor).Text(before + f.prefix + body + ")"); got != before+Marker+")" {
+				t.Errorf("%s became %s", f.prefix, got)
+			}
 		}
 	}
 }

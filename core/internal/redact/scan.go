@@ -79,6 +79,10 @@ func builtIn(text string) []span {
 			continue
 		}
 		end := skip(text, i, word)
+		if dull(text, i, end) {
+			i = end
+			continue
+		}
 		found := token(text, i, end)
 		if found.kind == "" && text[i-min(i, 1)] == '\\' { // The word starts with the letter of an escape such as \n.
 			found = token(text, i+1, end)
@@ -95,6 +99,23 @@ func builtIn(text string) []span {
 		}
 	}
 	return spans
+}
+
+// dull rules out most words by their length and their neighbours, which is where the speed comes from.
+func dull(text string, start, end int) bool {
+	if end-start >= longWord {
+		return false
+	}
+	switch at(text, end) {
+	case ':', '=', '"', '\'', '`', '\\', ']':
+		return false
+	case '.':
+		return end-start > len("nhooks") // The longest word before a prefix's dot, after an escape's letter.
+	case ' ', '\t':
+		next := at(text, skip(text, end, blank))
+		return next != '=' && next != ':' && next != 'i' && next != 's' && text[start]|0x20 != 'b' && at(text, start-1) != '-'
+	}
+	return true
 }
 
 // afterWord finds a secret that the word introduces.

@@ -55,15 +55,18 @@ var formats = [...]format{
 	{"eyJ", word | dot, 30, "JSON web token"},
 }
 
+// Every token starts with a word this long, but for the few whose prefix has a dot.
+const longWord = 19
+
 // token finds a token that starts with the word from start to end.
 func token(text string, start, end int) span {
-	// Every token is long, or has a dot early on. Few words are either.
-	if end-start < 19 && at(text, end) != '.' {
+	first := at(text, start)
+	if end-start < longWord && (at(text, end) != '.' || first != 'h' && first != 'y' && first != 'S') {
 		return span{}
 	}
 	for i := range formats {
 		f := &formats[i]
-		if at(text, start) != f.prefix[0] || !strings.HasPrefix(text[start:], f.prefix) {
+		if first != f.prefix[0] || !strings.HasPrefix(text[start:], f.prefix) {
 			continue
 		}
 		from := start + len(f.prefix)
