@@ -19,7 +19,7 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 	return e.remember(e.key(ofAgent, change.After.ID, path, w.Position), func() Map {
 		runtime.Gosched() // As in commitMap.
 		found := e.foundMap(w, path, change.Before.ID, change.Base)
-		s := newSheet(e.text(change.After.ID), "")
+		s := newSheet(e.text(change.After.ID).Named(path), "")
 		if s.text.Len() == 0 {
 			return nil
 		}

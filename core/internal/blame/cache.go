@@ -11,7 +11,7 @@ import (
 )
 
 // algorithm must grow with any change to this package or to diff that can change a map.
-const algorithm = 1
+const algorithm = 2
 
 // mapKey is everything that a map depends on.
 type mapKey struct {

@@ -87,7 +87,7 @@ func (e *Engine) broughtTo(id objects.ID, commit objects.Commit, delta objects.D
 
 // broughtLines finds the tasklets behind a file's new lines, the ones that were overwritten before the commit included.
 func (e *Engine) broughtLines(id objects.ID, parents []objects.ID, delta objects.Delta, bound store.Position, found map[string]bool) {
-	m, text := e.commitMap(id, delta.Path, bound), e.text(delta.After.ID)
+	m, text := e.commitMap(id, delta.Path, bound), e.text(delta.After.ID).Named(delta.Path)
 	if len(m) == 0 {
 		return
 	}

@@ -97,7 +97,7 @@ func (e *Engine) personMap(v version) Map {
 		return nil
 	}
 	d := &draft{
-		sheet: newSheet(text, v.commit.String()), version: v, engine: e, first: first,
+		sheet: newSheet(text.Named(v.path), v.commit.String()), version: v, engine: e, first: first,
 		inherited: make([]bool, text.Len()), loose: make([]bool, text.Len()), likeness: map[int]likeness{}, search: search{heard: map[any]bool{}},
 		deltas: map[objects.ID][]objects.Delta{},
 	}

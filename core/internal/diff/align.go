@@ -13,6 +13,7 @@
 //	move     any other blocks, and single unique lines
 //	edit     lines that resemble one in their gap
 //	attach   blank lines and brackets, which follow their neighbours
+//	import   statements whose names were sorted
 //
 // A false link is worse than a missed one. Every decision rests on hashes,
 // weights and indentation (shape.go, token.go) and never on the bytes, so it
@@ -59,6 +60,7 @@ type Alignment struct {
 // Align links each line of new to its source in old. It takes O(n log n) time,
 // and tokenizes only the lines in and around changes.
 func Align(old, new *Text) Alignment {
+	old, new = alike(old, new)
 	al := newAligner(old, new)
 	for j, i := range patience(old.hashes, new.hashes, old.weighty) {
 		if i != none {
@@ -224,6 +226,7 @@ func (al *aligner) result() Alignment {
 			}
 		}
 	}
+	al.sortImports()
 	gone := make([]bool, al.old.Len())
 	for i := range gone {
 		gone[i] = true

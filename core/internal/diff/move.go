@@ -19,6 +19,7 @@ const (
 //
 // available and wanted have one entry per line; nil means every line.
 func Moves(old *Text, available []bool, new *Text, wanted []bool) []Link {
+	old, new = alike(old, new)
 	al := newAligner(old, new)
 	al.noEdits = true
 	for i, ok := range available {

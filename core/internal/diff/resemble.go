@@ -20,6 +20,7 @@ const (
 // a short line, so one changed token among three or more, or an addition at the
 // end, scores at least 0.6. Align calls a line edited from 0.55.
 func Resemblance(a *Text, i int, b *Text, j int) float64 {
+	a, b = alike(a, b)
 	a.scan()
 	b.scan()
 	return resemblance(a.lex(i), b.lex(j))

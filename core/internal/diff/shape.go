@@ -36,7 +36,7 @@ func (t *Text) scan() {
 		t.shapes = make([]shape, t.Len())
 		t.lexed = make([]atomic.Pointer[lexedLine], t.Len())
 		for i := range t.shapes {
-			t.hashes[i], t.shapes[i] = measure(t.Line(i))
+			t.hashes[i], t.shapes[i] = measure(t.unicodeLine(i))
 		}
 		findOpeners(t.shapes)
 	})

@@ -1,5 +1,7 @@
 package diff
 
+import "slices"
+
 // stream is the tokens of some lines, read as if no line ended.
 type stream struct {
 	text    *Text
@@ -32,7 +34,39 @@ func newStream(t *Text, lines []int) *stream {
 		}
 		s.starts = append(s.starts, len(s.tokens))
 	}
+	for from, to := 0, 0; from < len(lines); from = to {
+		for to = from + 1; to < len(lines) && lines[to] == lines[to-1]+1; {
+			to++
+		}
+		s.markParentheses(from, to)
+	}
 	return s
+}
+
+// markParentheses finds the redundant ones in some adjacent lines of the stream.
+// That takes the lines around them too, where an expression may begin or end.
+func (s *stream) markParentheses(from, to int) {
+	const context = 6
+	t, own := s.text, s.tokens[s.starts[from]:s.starts[to]]
+	if t.dialect >= shell || !slices.ContainsFunc(own, func(tok token) bool { return tok.char == '(' || tok.char == ')' }) {
+		return
+	}
+	var tokens []token
+	offset, separator := 0, uint8(0)
+	for i := max(0, s.lines[from]-context); i < min(t.Len(), s.lines[to-1]+1+context); i++ {
+		if i == s.lines[from] {
+			offset = len(tokens)
+		}
+		if line := t.lex(i); len(line.tokens) > 0 {
+			tokens = append(tokens, line.tokens...)
+			tokens[len(tokens)-len(line.tokens)].separator |= separator
+			separator = line.trailing
+		}
+	}
+	markRedundantParentheses(tokens, t.dialect)
+	for at := range own {
+		own[at].role = tokens[offset+at].role
+	}
 }
 
 func (s *stream) hashes() []uint64 {

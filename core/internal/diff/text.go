@@ -19,6 +19,9 @@ type Text struct {
 	content []byte
 	starts  []int // the offset of each line, then len(content)
 	binary  bool
+	dialect dialect
+	// readings is the same text in other dialects.
+	readings [dialects]atomic.Pointer[Text]
 
 	once   sync.Once
 	hashes []uint64 // of each line without the white space around it
@@ -50,7 +53,7 @@ func Parse(content []byte) *Text {
 		}
 		starts = append(starts, at)
 	}
-	return &Text{content: content, starts: starts}
+	return &Text{content: content, starts: starts, dialect: dialectOfShebang(content)}
 }
 
 func decodeUTF16(content []byte, order binary.ByteOrder) []byte {
@@ -77,6 +80,20 @@ func (t *Text) Line(i int) []byte {
 		to--
 	}
 	return t.content[from:to:to]
+}
+
+// unicodeLine is line i, read as Latin-1 unless it is UTF-8. With a
+// working-tree-encoding, a commit has in UTF-8 what an agent wrote in another.
+func (t *Text) unicodeLine(i int) []byte {
+	line := t.Line(i)
+	if utf8.Valid(line) {
+		return line
+	}
+	decoded := make([]byte, 0, 2*len(line))
+	for _, c := range line {
+		decoded = utf8.AppendRune(decoded, rune(c))
+	}
+	return decoded
 }
 
 // ConflictMarker reports whether there is a line i, and it is one that git

@@ -13,6 +13,7 @@ type token struct {
 	weight    uint8
 	separator uint8 // digest of the commas and semicolons before it
 	role      role
+	char      byte // the first of its text
 }
 
 type role uint8
@@ -24,15 +25,18 @@ const (
 	comment  // lies in a line comment
 	optional // comes and goes with line breaks, as a comment's leader does
 	bullet   // optional only in a line that was re-wrapped
+	quoted   // lies in a string
+	leading  // is the first of its line
 )
 
 func (t token) is(r role) bool { return t.role&r != 0 }
 
 // lexedLine is what alignment knows about a line that did not match outright.
 type lexedLine struct {
-	key    uint64 // equal for lines that differ only in layout
-	tokens []token
-	bag    bag
+	key      uint64 // equal for lines that differ only in layout
+	tokens   []token
+	bag      bag
+	trailing uint8 // the separator after the last token
 }
 
 // lex returns the tokens of line i. The text must have been scanned.
@@ -40,8 +44,9 @@ func (t *Text) lex(i int) *lexedLine {
 	if known := t.lexed[i].Load(); known != nil {
 		return known
 	}
-	line := bytes.Trim(t.Line(i), " \t\v\f\r")
-	lexed := &lexedLine{tokens: tokenize(line), bag: bagOf(line)}
+	line := bytes.Trim(t.unicodeLine(i), " \t\v\f\r")
+	lexed := &lexedLine{bag: bagOf(line)}
+	lexed.tokens, lexed.trailing = tokenize(line, t.dialectAt(i))
 	for n, tok := range lexed.tokens {
 		if n > 0 {
 			lexed.key += uint64(tok.separator)
@@ -55,77 +60,34 @@ func (t *Text) lex(i int) *lexedLine {
 func (t *Text) key(i int) uint64 { return t.lex(i).key }
 
 // tokenize splits a trimmed line by rules that hold in most languages, in
-// linear time. It sees one line alone: a real lexer would need the file's
-// language and every line above, and one stray quote would derail the rest.
-func tokenize(line []byte) []token {
-	l := lexer{line: line, tokens: make([]token, 0, len(line)/3+2)}
+// linear time. It sees one line alone: a real lexer would need
+// every line above, and one stray quote would derail the rest.
+func tokenize(line []byte, d dialect) (tokens []token, trailing uint8) {
+	l := lexer{line: line, dialect: d, tokens: make([]token, 0, len(line)/3+2), exactQuotes: d == shell}
+	if d == shell {
+		l.shellWords()
+		l.at = len(line)
+	}
 	for l.at < len(line) {
 		l.code()
 	}
-	markRedundantParentheses(l.tokens)
-	return l.tokens
-}
-
-var (
-	openParen, closeParen = hashBytes([]byte("(")), hashBytes([]byte(")"))
-	equals, greater       = hashBytes([]byte("=")), hashBytes([]byte(">"))
-	question, colon       = hashBytes([]byte("?")), hashBytes([]byte(":"))
-	returnWord            = hashBytes([]byte("return"))
-)
-
-// markRedundantParentheses makes optional the parentheses around a whole value,
-// as in "x => (a ? b : c)". Formatters add them when the value fits on one line
-// and drop them when it does not. Those that hold a list are a tuple, and stay.
-func markRedundantParentheses(tokens []token) {
-	var open []int // of each unclosed bracket: its index if it may be redundant, or none
-	for at, tok := range tokens {
-		if tok.separator != 0 && len(open) > 0 {
-			open[len(open)-1] = none
-		}
-		switch {
-		case tok.is(opening) && tok.hash == openParen && startsValue(tokens[:at]):
-			open = append(open, at)
-		case tok.is(opening):
-			open = append(open, none)
-		case tok.is(closing) && len(open) > 0:
-			from := open[len(open)-1]
-			open = open[:len(open)-1]
-			if from != none && at > from+1 && tok.hash == closeParen && endsValue(tokens[at+1:]) {
-				tokens[from].role |= optional
-				tokens[at].role |= optional
-			}
-		}
+	if len(l.tokens) > 0 {
+		l.tokens[0].role |= leading
 	}
-}
-
-func startsValue(before []token) bool {
-	n := len(before)
-	if n < 1 {
-		return false
-	}
-	switch before[n-1].hash {
-	case returnWord, question:
-		return true
-	case equals: // but not "==", "<=" or "!=", which bind tighter than "||"
-		return n >= 2 && before[n-2].is(word|closing)
-	case greater:
-		return n >= 2 && before[n-2].hash == equals
-	}
-	return false
-}
-
-func endsValue(after []token) bool {
-	return len(after) == 0 || after[0].separator != 0 || after[0].is(closing|comment) || after[0].hash == colon
+	return l.tokens, l.separator
 }
 
 type lexer struct {
 	line      []byte
+	dialect   dialect
 	at        int
 	tokens    []token
 	separator uint8
 	previous  []byte // the text of the last token
 	inBlock   bool   // between "/*" and "*/"
 	unclosed  []byte // quotes known not to close on this line
+	// exactQuotes is set where ' and " differ in meaning.
+	exactQuotes bool
 }
 
 func (l *lexer) emit(text []byte, r role) {
@@ -133,7 +95,7 @@ func (l *lexer) emit(text []byte, r role) {
 	if r&word != 0 {
 		weight = wordWeight(len(text))
 	}
-	l.tokens = append(l.tokens, token{hashBytes(text), weight, l.separator, r})
+	l.tokens = append(l.tokens, token{hashBytes(text), weight, l.separator, r, text[0]})
 	l.separator, l.previous = 0, text
 }
 
@@ -148,6 +110,8 @@ func (l *lexer) plain() {
 	}
 	l.at++
 	switch c := l.line[from]; {
+	case l.exactQuotes && (c == '\\' || isQuote(c)):
+		l.emit(l.line[from:l.at], 0)
 	case c == '\\' && l.at < len(l.line) && isQuote(l.line[l.at]):
 	case isQuote(c):
 		l.emit(anyQuote, 0)
@@ -170,6 +134,7 @@ func (l *lexer) code() {
 		from := l.at
 		l.at = wordEnd(l.line, from)
 		l.emit(bytes.ToLower(l.line[from:l.at]), word)
+	case (isDigit(c) || c == '.') && l.number():
 	case isLetterOrDigit(c):
 		l.plain()
 	case c == ',' || c == ';':
@@ -263,79 +228,6 @@ func (l *lexer) lineComment() bool {
 	return true
 }
 
-// quoted takes a string literal, or a lone quote if none starts here.
-func (l *lexer) quoted() {
-	end := l.closingQuote()
-	switch {
-	case end == none:
-		l.plain()
-	case l.isObjectKey(end):
-		l.emit(l.line[l.at+1:end], word)
-		l.at = end + 1
-	default:
-		l.literal(end)
-	}
-}
-
-func (l *lexer) closingQuote() int {
-	quote := l.line[l.at]
-	if bytes.IndexByte(l.unclosed, quote) >= 0 || quote == '\'' && l.isApostrophe() {
-		return none
-	}
-	for at := l.at + 1; at < len(l.line); at++ {
-		switch l.line[at] {
-		case '\\':
-			at++
-		case quote:
-			return at
-		}
-	}
-	l.unclosed = append(l.unclosed, quote)
-	return none
-}
-
-// isApostrophe tells "don't" from a string with a prefix, such as f'…'.
-func (l *lexer) isApostrophe() bool {
-	if l.at == 0 || !isLetterOrDigit(l.line[l.at-1]) {
-		return false
-	}
-	return len(l.previous) > 2 || len(bytes.Trim(l.previous, "bfruBFRU")) > 0
-}
-
-func (l *lexer) isObjectKey(end int) bool {
-	if l.line[l.at] == '`' || end == l.at+1 || wordEnd(l.line, l.at+1) != end {
-		return false
-	}
-	startsEntry := len(l.tokens) == 0 || l.separator != 0 || string(l.previous) == "{"
-	after := l.skipSpace(end + 1)
-	return startsEntry && (l.followedBy(after, ":") || l.followedBy(after, "?:"))
-}
-
-// literal takes the string that closes at end. Its spacing counts, except in
-// a template's ${…}. One space between two words needs no token of its own,
-// which lets quoted prose be re-wrapped.
-func (l *lexer) literal(end int) {
-	template, depth := l.line[l.at] == '`', 0
-	for l.at <= end {
-		c := l.line[l.at]
-		if isSpace(c) {
-			from := l.at
-			l.at = l.skipSpace(from)
-			implied := c == ' ' && l.at == from+1 && isWordByte(l.line[from-1]) && isWordByte(l.line[l.at])
-			if depth == 0 && !implied {
-				l.emit(l.line[from:l.at], 0)
-			}
-			continue
-		}
-		if template && c == '{' && (depth > 0 || l.line[l.at-1] == '$') {
-			depth++
-		} else if c == '}' && depth > 0 {
-			depth--
-		}
-		l.plain()
-	}
-}
-
 func (l *lexer) skipSpace(at int) int {
 	for at < len(l.line) && isSpace(l.line[at]) {
 		at++
@@ -347,17 +239,27 @@ func (l *lexer) followedBy(at int, text string) bool {
 	return bytes.HasPrefix(l.line[at:], []byte(text))
 }
 
-// wordEnd returns the end of the word at from, or from if there is none.
-// Outside ASCII each character is a word, since many scripts use no spaces.
+// wordEnd returns the end of the word at from, or from if there is none. In the
+// scripts that use no spaces, each character is a word.
 func wordEnd(line []byte, from int) int {
-	if from < len(line) && line[from] >= utf8.RuneSelf {
-		_, size := utf8.DecodeRune(line[from:])
-		return from + size
+	at := from
+	for at < len(line) {
+		r, size := utf8.DecodeRune(line[at:])
+		switch {
+		case isWordByte(line[at]) || isSpacedLetter(r) || r == '$' && at+1 < len(line) && isWordByte(line[at+1]):
+			at += size
+		case at == from && r >= utf8.RuneSelf:
+			return from + size
+		default:
+			return at
+		}
 	}
-	for from < len(line) && isWordByte(line[from]) {
-		from++
-	}
-	return from
+	return at
+}
+
+// isSpacedLetter covers the alphabets from Latin to Sinhala, and Hangul.
+func isSpacedLetter(r rune) bool {
+	return 0xC0 <= r && r < 0xE00 && r != '×' && r != '÷' || 0x1E00 <= r && r < 0x2000 || 0xAC00 <= r && r < 0xD7A4
 }
 
 func isWordByte(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c) || c == '_' }
