@@ -17,6 +17,7 @@ test.each([
   ["edit", { filePath: "a.txt" }, { paths: ["a.txt"] }],
   ["apply_patch", { patchText }, { paths: ["a b.txt", "c.txt", "d.txt"] }],
   ["bash", { command: "ls" }, { command: "ls" }],
+  ["bash", { command: "ls", workdir: "../x" }, { command: "ls", dir: "../x" }],
   ["files_write", { filePath: "a.txt" }, {}],
   ["write", { path: "another plugin's own write tool" }, {}],
   ["write", { filePath: "" }, {}],

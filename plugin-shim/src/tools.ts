@@ -27,14 +27,16 @@ const READ_ONLY = new Set([
 const PATCH_HEADER = /^\*\*\* (?:Add File|Update File|Delete File|Move to):([^\n]*)/gm;
 
 /** What is known of a call before it runs. Without paths it can change any file. */
-export type Reach = Pick<Event, "paths" | "command">;
+export type Reach = Pick<Event, "paths" | "command" | "dir">;
 
 /** Gives nothing for a call that only reads. An unknown tool, or unknown arguments, may do anything. */
 export function reach(tool: string, args: unknown): Reach | undefined {
   // A tool of Tracelet's that writes opens its own window, once the core has named the file.
   if (READ_ONLY.has(tool) || schemaOf(tool)) return undefined;
-  const { command, filePath, patchText } = (args ?? {}) as Record<string, unknown>;
-  if (tool === "bash" && typeof command === "string") return { command };
+  const { command, filePath, patchText, workdir } = (args ?? {}) as Record<string, unknown>;
+  if (tool === "bash" && typeof command === "string") {
+    return typeof workdir === "string" && workdir !== "" ? { command, dir: workdir } : { command };
+  }
   let paths: string[] = [];
   if ((tool === "edit" || tool === "write") && typeof filePath === "string") {
     paths = [filePath];

@@ -217,8 +217,11 @@ export interface Event {
   /**
    * Command is a shell call's command line. It is not stored. One that does
    * not mention git is not suspected of having copied from old commits.
+   * The call is also traced in the linked and nested work trees that it names.
    */
   command?: string;
+  /** Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it. */
+  dir?: string;
   /**
    * PID is the agent's process. Once that has died, its open windows no
    * longer keep other sessions from claiming their changes.

@@ -66,7 +66,10 @@ type Event struct {
 	Paths []string `json:"paths,omitzero"`
 	// Command is a shell call's command line. It is not stored. One that does
 	// not mention git is not suspected of having copied from old commits.
+	// The call is also traced in the linked and nested work trees that it names.
 	Command string `json:"command,omitempty"`
+	// Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it.
+	Dir string `json:"dir,omitempty"`
 	// PID is the agent's process. Once that has died, its open windows no
 	// longer keep other sessions from claiming their changes.
 	PID int `json:"pid,omitempty"`

@@ -24,6 +24,9 @@ type gitState struct {
 	Staged gitpath.Map[objects.ID] `json:"staged,omitempty"`
 	// Mentioned tells whether the command line has "git" in it. It is nil when the command is not known.
 	Mentioned *bool `json:"mentioned,omitempty"`
+	// AddsWorkTree tells whether it has "worktree" in it. Linked is then the linked work trees that there were.
+	AddsWorkTree bool           `json:"adds_worktree,omitempty"`
+	Linked       []gitpath.Path `json:"linked,omitempty"`
 }
 
 func readGitState(s *store.Store, survey surveyed, command string) *gitState {
@@ -31,6 +34,9 @@ func readGitState(s *store.Store, survey surveyed, command string) *gitState {
 	state.Tips = survey.tips[:min(len(survey.tips), guessTips)]
 	if command != "" {
 		state.Mentioned = new(strings.Contains(command, "git"))
+	}
+	if state.AddsWorkTree = strings.Contains(command, "worktree"); state.AddsWorkTree {
+		state.Linked = linkedWorkTrees(s)
 	}
 	for _, changed := range survey.Changed {
 		if changed.OnDisk && changed.Staged.Exists() {

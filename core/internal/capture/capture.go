@@ -22,6 +22,8 @@ type recording struct {
 	dir    string
 	event  api.Event
 	result api.Recorded
+	// scanned has the roots of the work trees in which the event has opened a shell window.
+	scanned []string
 }
 
 // Record stores an event.

@@ -57,7 +57,7 @@ func (r *recording) claim(s *store.Store, w *window) error {
 	if current.Tree, err = r.store(s, w, current.Tree, changes, nil); err != nil {
 		return err
 	}
-	return errors.Join(n.tell(deltas), s.Disk.ReplaceJSON(snapshotPath(s), current))
+	return errors.Join(n.tell(deltas), r.noteDisplaced(s, w, deltas), s.Disk.ReplaceJSON(snapshotPath(s), current))
 }
 
 // describe makes the evidence for a step, and has the store own its blobs.

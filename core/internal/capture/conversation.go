@@ -13,7 +13,7 @@ import (
 // entry is the part of the event that belongs in a conversation.
 func (r *recording) entry() tasklet.Entry {
 	e := r.event
-	e.CallID, e.Paths, e.Command, e.PID = "", nil, "", 0
+	e.CallID, e.Paths, e.Command, e.Dir, e.PID = "", nil, "", "", 0
 	e.Timestamp = strings.ToUpper(e.Timestamp)
 	return tasklet.Entry{Event: e}
 }

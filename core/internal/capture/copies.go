@@ -3,6 +3,7 @@ package capture
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
@@ -53,12 +54,15 @@ func (a *arrivals) findCopies(changes []store.Change, deltas []objects.Delta, g 
 	}
 	for i := range changes {
 		change := &changes[i]
-		if len(change.Added) < minCopied || deleted[change.After.ID] {
+		if len(change.Added) == 0 || deleted[change.After.ID] {
 			continue
 		}
-		source, err := search.exact(change)
-		if err == nil && source.Blob.IsZero() && !change.Before.Exists() {
-			source = search.near(change, gone)
+		source := search.backedUp(change)
+		var err error
+		if source.Blob.IsZero() && len(change.Added) >= minCopied {
+			if source, err = search.exact(change); err == nil && source.Blob.IsZero() && !change.Before.Exists() {
+				source = search.near(change, gone)
+			}
 		}
 		if err == nil && !source.Blob.IsZero() && source.Path != change.Path {
 			change.Sources, err = append(change.Sources, source), a.store.Own(source.Blob)
@@ -68,6 +72,21 @@ func (a *arrivals) findCopies(changes []store.Change, deltas []objects.Delta, g 
 		}
 	}
 	return nil
+}
+
+// backedUp finds the file that one such as "f.bak" or "f~" is an exact copy of, however short.
+func (c *copySearch) backedUp(change *store.Change) store.Source {
+	name := strings.TrimSuffix(string(change.Path), "~")
+	if name == string(change.Path) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if name == string(change.Path) || name == "" || strings.HasSuffix(name, "/") {
+		return store.Source{}
+	}
+	if entry, err := objects.Lookup(c.store, c.window.Snapshot.Tree, name); err != nil || entry.ID != change.After.ID {
+		return store.Source{}
+	}
+	return store.Source{Path: gitpath.Path(name), Blob: change.After.ID}
 }
 
 // exact looks for the very same content in the work tree, and then in history.

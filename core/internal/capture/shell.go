@@ -17,6 +17,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if err != nil {
 		return err
 	}
+	r.claimCreated(s, w, end)
 	deltas, err := objects.DiffTrees(s, w.Snapshot.Tree, end.Tree)
 	if err != nil {
 		return err
@@ -64,8 +65,9 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if err := history.findCopies(changes, deltas, guessed, end); err != nil {
 		return err
 	}
+	r.findRestored(s, w, changes)
 	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.made)
-	return errors.Join(err, n.tell(deltas))
+	return errors.Join(err, n.tell(deltas), r.noteDisplaced(s, w, deltas))
 }
 
 // realDeltas drops the files that only came into sight or left it, as when an ignore rule changes.
@@ -84,7 +86,7 @@ func realDeltas(s *store.Store, w *window, end snapshot, deltas []objects.Delta)
 		stillThere := !delta.After.Exists() && info.Exists && !info.Mode.IsDir() && info.Changed < opened && !behindLink(s, delta.Path)
 		// Moving a folder leaves the times of its files alone.
 		alreadyThere := !delta.Before.Exists() && info.Exists && info.Changed < opened && !deleted[delta.After.ID]
-		if !stillThere && !alreadyThere && !w.Snapshot.hides(delta) && !end.hides(delta) {
+		if !stillThere && !alreadyThere && !w.foreign[delta.After.ID] && !w.Snapshot.hides(delta) && !end.hides(delta) {
 			kept = append(kept, delta)
 		}
 	}

@@ -34,7 +34,7 @@ func (r *recording) toolStart() error {
 	}
 	r.event.PromptID = cmp.Or(r.event.PromptID, session.Latest())
 	if r.event.Paths == nil {
-		return r.startShell(r.home)
+		return r.startShell(r.home, r.reached())
 	}
 	named := r.namedPaths()
 	var elsewhere []gitpath.Path
@@ -147,8 +147,12 @@ func (r *recording) startNamed(s *store.Store, paths []string, elsewhere []gitpa
 	return r.saveWindow(s, w)
 }
 
-// startShell scans the work tree, and each repository inside it.
-func (r *recording) startShell(s *store.Store) error {
+// startShell scans the work tree, each repository inside it, and some others.
+func (r *recording) startShell(s *store.Store, others []*store.Store) error {
+	if slices.Contains(r.scanned, s.Repo.Root) {
+		return nil
+	}
+	r.scanned = append(r.scanned, s.Repo.Root)
 	w, err := r.newWindow(s)
 	if err != nil {
 		return err
@@ -169,12 +173,18 @@ func (r *recording) startShell(s *store.Store) error {
 		}
 		nested, err := r.registry.At(root)
 		if err == nil && nested.Repo.Root == root {
-			err = r.startShell(nested)
+			err = r.startShell(nested, nil)
 			w.Elsewhere = append(w.Elsewhere, gitpath.Path(root))
 		}
 		if err != nil {
 			r.warn("%s is not traced: %v", folder, err)
 		}
+	}
+	for _, other := range others {
+		if err := r.startShell(other, nil); err != nil {
+			r.warn("%s is not traced: %v", other.Repo.Root, err)
+		}
+		w.Elsewhere = append(w.Elsewhere, gitpath.Path(other.Repo.Root))
 	}
 	return r.saveWindow(s, w)
 }

@@ -46,6 +46,9 @@ func validate(e api.Event) error {
 	if slices.ContainsFunc(e.Paths, func(path string) bool { return path == "" || strings.Contains(path, "\x00") }) {
 		return api.Errorf(api.CodeUsage, "a path is empty or holds a NUL")
 	}
+	if strings.Contains(e.Dir, "\x00") {
+		return api.Errorf(api.CodeUsage, "dir holds a NUL")
+	}
 	if e.Event != api.EventPrompt {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"strings"
@@ -34,6 +35,11 @@ type window struct {
 	Git   *gitState                  `json:"git,omitempty"`
 	// Elsewhere lists other work trees in which the call has a window.
 	Elsewhere []gitpath.Path `json:"elsewhere,omitempty"`
+
+	// A work tree that the call created has a window with no file. since is then when
+	// the call began, and foreign has the blobs that were in the work tree around it.
+	since   int64
+	foreign map[objects.ID]bool
 }
 
 func (w *window) shell() bool     { return w.Git != nil }
@@ -43,7 +49,9 @@ func (w *window) name() string    { return windowName(w.Worktree, w.Session, w.C
 func (w *window) expired(system host.System) bool { return system.Now().Sub(w.Start) > maxWindowAge }
 
 // opened is the window's start by the file system's clock, which its own file gives.
-func (w *window) opened(s *store.Store) int64 { return s.Disk.Lstat(windowPath(s, w.name())).Modified }
+func (w *window) opened(s *store.Store) int64 {
+	return cmp.Or(w.since, s.Disk.Lstat(windowPath(s, w.name())).Modified)
+}
 
 func windowName(worktree, session, call string) string {
 	return worktree + "-" + objects.Digest(session, call)[:20]

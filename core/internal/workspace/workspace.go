@@ -90,14 +90,37 @@ func (r *Registry) markerOf(dir string) marker {
 	return marker{folder: dir}
 }
 
+// RootOf gives the nearest folder with a .git at or above a path, which need
+// not exist. It starts no process, and is empty if there is none.
+func (r *Registry) RootOf(absolute string) string {
+	for {
+		if resolved, err := r.host.Files.Realpath(absolute); err == nil {
+			root, found := strings.CutSuffix(r.markerOf(resolved).folder, "/.git")
+			if !found {
+				return ""
+			}
+			return root
+		}
+		parent := path.Dir(absolute)
+		if parent == absolute || parent == "." {
+			return ""
+		}
+		absolute = parent
+	}
+}
+
 // Holding opens the work tree that holds a path, which need not exist, and
 // gives the path from its root. Symbolic links are followed up to the last name.
 func (r *Registry) Holding(dir, name string) (*store.Store, string, error) {
-	folder, rest, err := r.split(repo.Abs(dir, gitpath.Unquote(name)))
+	absolute := repo.Abs(dir, gitpath.Unquote(name))
+	folder, rest, err := r.split(absolute)
 	if err != nil {
 		return nil, "", err
 	}
 	s, err := r.at(folder)
+	if err != nil && r.host.Files.LstatAll([]string{absolute + "/.git"})[0].Exists {
+		err = api.Errorf(api.CodeNotFound, "%s is a folder, not a file", name)
+	}
 	if err != nil {
 		return nil, "", err
 	}
