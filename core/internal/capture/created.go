@@ -26,7 +26,7 @@ func linkedWorkTrees(s *store.Store) []gitpath.Path {
 func (r *recording) claimCreated(s *store.Store, w *window, end scanned) {
 	var roots []string
 	for _, folder := range end.Nested {
-		if root := s.Repo.Path(folder); !slices.Contains(w.Elsewhere, gitpath.Path(root)) && s.Disk.Lstat(root+"/.git").Exists {
+		if root := s.Repo.Path(folder); !slices.Contains(w.Elsewhere, gitpath.Path(root)) && s.Disk.Lstat(root+"/.git").Changed >= w.opened(s) {
 			roots = append(roots, root)
 		}
 	}

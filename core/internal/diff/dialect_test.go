@@ -52,6 +52,7 @@ func TestLayoutDependsOnTheLanguage(t *testing.T) {
 		{"a.js", "x = new a.Foo", "x = new a.Foo();", layout},
 		{"a.js", "f(1.50, .5, 1E+3, 2.0)", "f(1.5, 0.5, 1e3, 2)", layout},
 		{"a.js", "f(`to: ${\nall.map(k => k).join(', ')\n}`)", "f(`to: ${all.map((k) => k).join(\", \")}`);", layout},
+		{"a.js", "x = a + (`${b} c`)", "x = a + `${b} c`", layout},
 		{"a.css", "margin: .50em;", "margin: 0.5em;", layout},
 		{"a.js", "x = (a+b)*c", "x = a+b*c", edit},
 		{"a.js", "x = ((a+b))*c", "x = a+b*c", edit},

@@ -63,7 +63,6 @@ func interpolates(text []byte) bool {
 	return false
 }
 
-
 // literal takes the string that closes at end. Its spacing counts, except in
 // a template's ${…}. One space between two words needs no token of its own,
 // which lets quoted prose be re-wrapped.
@@ -88,8 +87,11 @@ func (l *lexer) literal(end int) {
 		}
 		if depth > 0 && c != '{' && c != '}' && c != '`' && c != '/' && c != '#' {
 			l.code()
-		} else if l.plain(); len(l.tokens) > count {
-			l.tokens[count].role |= quoted
+		} else {
+			l.plain()
+		}
+		for n := count; n < len(l.tokens); n++ {
+			l.tokens[n].role |= quoted
 		}
 	}
 	l.exactQuotes = exact
