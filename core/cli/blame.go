@@ -36,6 +36,11 @@ line: an agent wrote it and a person changed it. A line with no id is untraced.`
 		if err != nil {
 			return err
 		}
+		// As in git blame, the revision may also come last.
+		if revision != "" && command.ArgsLenAtDash() < 0 && !a.service.IsRevision(a.where(), revision) &&
+			(a.exists(revision) && !a.exists(path) || a.service.IsRevision(a.where(), path)) {
+			revision, path = path, revision
+		}
 		if err := refuseEmpty(command, "contents"); err != nil {
 			return err
 		}
@@ -56,7 +61,7 @@ line: an agent wrote it and a person changed it. A line with no id is untraced.`
 			}
 		}
 
-		blame, err := a.service.Blame(params)
+		blame, err := a.blame(params)
 		if err != nil {
 			return err
 		}
@@ -68,6 +73,9 @@ line: an agent wrote it and a person changed it. A line with no id is untraced.`
 			a.say(blame.Path + " is binary, so it has no lines to blame")
 		default:
 			a.printBlame(blame, max(1, params.Start))
+			if len(blame.Ranges) == 0 {
+				a.hintIfIgnored(params)
+			}
 		}
 		return nil
 	}

@@ -56,7 +56,7 @@ func Main(h host.Host, env Invocation) int {
 
 	root := a.rootCommand()
 	// Given nil, cobra would read os.Args.
-	root.SetArgs(append([]string{}, env.Args...))
+	root.SetArgs(spellCount(env.Args))
 	command := root
 	err := guard(func() (err error) {
 		command, err = root.ExecuteC()

@@ -8,6 +8,18 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 )
 
+// bashWords replaces the one function of cobra's script that needs the bash-completion package.
+const bashWords = `
+__tracelet_init_completion()
+{
+    COMPREPLY=()
+    local line=${COMP_LINE:0:COMP_POINT}
+    read -ra words <<<"$line"
+    [[ $line == *[[:space:]] ]] && words+=("")
+    cword=$((${#words[@]} - 1))
+    cur=${words[cword]} prev=${words[cword - 1]}
+}`
+
 func (a *app) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "completion SHELL",
@@ -15,7 +27,7 @@ func (a *app) completionCommand() *cobra.Command {
 		GroupID: groupSetup,
 		Long: `Print the completion script for bash, zsh, fish or powershell. It completes
 commands, flags, tasklet ids, sessions and models. Load it from the shell's
-start-up file. Bash also needs the bash-completion package.`,
+start-up file.`,
 		Example: `  source <(tracelet completion bash)    # in ~/.bashrc
   source <(tracelet completion zsh)     # in ~/.zshrc, after compinit
   tracelet completion fish | source     # in ~/.config/fish/config.fish
@@ -25,7 +37,9 @@ start-up file. Bash also needs the bash-completion package.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			switch root := command.Root(); args[0] {
 			case "bash":
-				return root.GenBashCompletionV2(a.out, true)
+				err := root.GenBashCompletionV2(a.out, true)
+				a.println(bashWords)
+				return err
 			case "zsh":
 				return root.GenZshCompletion(a.out)
 			case "fish":

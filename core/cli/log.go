@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,16 +13,19 @@ import (
 
 func (a *app) logCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "log [flags] [--] [PATH...]",
+		Use:     "log [flags] [REV | A..B] [--] [PATH...]",
 		Short:   "List tasklets, newest first",
 		GroupID: groupRead,
-		Long: `List tasklets, newest first: all of them, or those that changed a PATH, which
-may be a file or a folder. A tasklet must pass every filter that is given.
+		Long: `List tasklets, newest first: all of them, or those that changed a PATH or are
+behind its present lines. A PATH is a file, a folder or a glob, and may lie in a
+submodule. REV keeps the tasklets that its history brought in, and A..B those of
+the commits in B and not in A. A tasklet must pass every filter that is given.
 
 A DATE is a day (2026-03-14, today, yesterday), a time (2026-03-14 09:30, or
 RFC 3339) or an age ("2 days ago", 3h). Without an offset it is in your time
 zone. Both --since and --until include the whole of a day.`,
 		Example: `  tracelet log -n 10 src/
+  tracelet log main..HEAD '*.js'
   tracelet log --since "2 days ago" --grep 'retry|timeout'
   tracelet log --json --commit HEAD`,
 	}
@@ -34,7 +39,7 @@ zone. Both --since and --until include the whole of a day.`,
 	flags.StringVar(&params.Until, "until", "", "only tasklets up to `DATE`")
 	flags.StringVar(&params.Grep, "grep", "", "only conversations that match `REGEXP` (RE2 syntax, any case)")
 	flags.StringArrayVar(&params.Vars, "var", nil, "only tasklets labelled `NAME[=VALUE]` (repeatable)")
-	flags.IntVarP(&params.Limit, "max-count", "n", 0, "at most `COUNT` tasklets")
+	flags.IntVarP(&params.Limit, "max-count", "n", 0, "at most `COUNT` tasklets; -5 is -n 5")
 	completeFlag(command, "session", a.completeFrom(func(t api.Tasklet) (string, string) { return t.SessionID, t.Title }))
 	completeFlag(command, "model", a.completeFrom(func(t api.Tasklet) (string, string) { return t.Model, "" }))
 	for _, name := range []string{"commit", "since", "until", "grep", "var", "max-count"} {
@@ -52,8 +57,8 @@ zone. Both --since and --until include the whole of a day.`,
 			return err
 		}
 		params.Where, params.Brief = a.where(), !*asJSON
-		for _, path := range paths {
-			params.Paths = append(params.Paths, a.path(path))
+		if err := a.readLogArgs(&params, paths, command.ArgsLenAtDash()); err != nil {
+			return err
 		}
 
 		log, err := a.service.Log(params)
@@ -71,6 +76,52 @@ zone. Both --since and --until include the whole of a day.`,
 		return nil
 	}
 	return command
+}
+
+// readLogArgs tells a revision from paths. As in git, what stands before "--" is
+// a revision, and without "--" a word that means nothing is an error.
+func (a *app) readLogArgs(params *api.LogParams, args []string, dash int) error {
+	for i, arg := range args {
+		unknown := dash < 0 && !a.exists(arg)
+		if i < dash || unknown && a.service.IsRevision(params.Where, arg) {
+			if params.Range != "" {
+				return usagef("log takes one revision or range, such as main..HEAD")
+			}
+			params.Range = arg
+			continue
+		}
+		params.Paths = append(params.Paths, a.path(arg))
+		if !unknown {
+			continue
+		}
+		log, err := a.service.Log(api.LogParams{Where: params.Where, Paths: []string{a.path(arg)}, Limit: 1, Brief: true})
+		switch {
+		case err != nil:
+			return err
+		case len(log.Tasklets) > 0:
+		case strings.ContainsAny(arg, "*?["):
+			a.say("no tasklet changed a file that matches " + arg)
+		default:
+			return fmt.Errorf("%q is no revision, range A..B or file, and no tasklet changed a file of that name", arg)
+		}
+	}
+	return nil
+}
+
+// spellCount turns log's -5 into -n5, which the flag parser can read.
+func spellCount(args []string) []string {
+	args = append([]string{}, args...)
+	if len(args) == 0 || args[0] != "log" {
+		return args
+	}
+	for i := 1; i < len(args) && args[i] != "--"; i++ {
+		flag := args[i-1]
+		isValue := flag == "-n" || strings.HasPrefix(flag, "--") && flag != "--json" && !strings.Contains(flag, "=")
+		if count, ok := strings.CutPrefix(args[i], "-"); ok && !isValue && count != "" && strings.Trim(count, "0123456789") == "" {
+			args[i] = "-n" + count
+		}
+	}
+	return args
 }
 
 // resolveDates turns the dates as typed into RFC 3339.

@@ -36,13 +36,14 @@ Every event has "event", and all but person-edit have "session_id":
                reasons: a model's summary of the tasklet that the prompt ends
   undo         prompt_id: the prompt joins no later tasklet
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
-               change only those files
+               change only those files, or a shell call's command and dir
   tool-end     call_id: what changed since tool-start is the agent's
   tool-abort   call_id: the tool never ran
   person-edit  paths: a person has just saved these
   idle         the agent has stopped`,
-		Example: `  echo '{"event":"tool-start","session_id":"s1","call_id":"c1"}' | tracelet record
-  gofmt -w .
+		Example: `  echo '{"event":"prompt","session_id":"s1","prompt_id":"p1","type":"build","text":"Add a greeting","timestamp":"2026-03-14T09:30:00Z"}' | tracelet record
+  echo '{"event":"tool-start","session_id":"s1","call_id":"c1"}' | tracelet record
+  echo Hello > greeting.txt
   echo '{"event":"tool-end","session_id":"s1","call_id":"c1"}' | tracelet record`,
 		Args:              noMoreThan(0),
 		ValidArgsFunction: cobra.NoFileCompletions,

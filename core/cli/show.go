@@ -43,7 +43,7 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 			return a.showFile(args[0], "after", *after, *asJSON)
 		}
 
-		shown, err := a.service.Show(api.ShowParams{Where: a.where(), ID: args[0]})
+		shown, err := a.show(args[0])
 		if err != nil {
 			return err
 		}
@@ -63,6 +63,9 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 
 func (a *app) showFile(id, side, path string, asJSON bool) error {
 	file, err := a.service.File(api.FileParams{Where: a.where(), ID: id, Path: a.path(path), Side: side})
+	if folder := a.refuseFolder(path); folder != nil && !file.Exists {
+		return folder
+	}
 	switch {
 	case err != nil:
 		return err

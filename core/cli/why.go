@@ -17,7 +17,8 @@ func (a *app) whyCommand() *cobra.Command {
 		Use:     "why [--json] [REV] [--] FILE:LINE",
 		Short:   "Print the conversations behind a line",
 		GroupID: groupRead,
-		Long: `Print the conversations behind a line, or behind FILE:START-END.
+		Long: `Print the conversations behind a line, or behind FILE:START-END. A space
+may stand for the colon.
 
 The answer says how it was reached: recorded exactly, or carried through a
 rewrite of history, a move, a rename, a reformat or a person's edit. Then come
@@ -28,7 +29,7 @@ The JSON is that of blame, with the lines themselves in "text".`,
 		Example: `  tracelet why src/app.py:42
   tracelet why src/app.py:40-48
   tracelet why HEAD~3 src/app.py:42`,
-		Args: needs("a FILE:LINE", 1),
+		Args: needs("a FILE:LINE", 2),
 	}
 	asJSON := jsonFlag(command)
 
@@ -37,7 +38,7 @@ The JSON is that of blame, with the lines themselves in "text".`,
 		if err != nil {
 			return err
 		}
-		blame, err := a.service.Blame(params)
+		blame, err := a.blame(params)
 		if err != nil {
 			return err
 		}
@@ -49,7 +50,7 @@ The JSON is that of blame, with the lines themselves in "text".`,
 			return a.printJSON(blame)
 		}
 		a.printWhy(blame, params.Start)
-		if len(blame.Ranges) == 0 {
+		if len(blame.Ranges) == 0 && !a.hintIfIgnored(params) {
 			a.hintIfNeverTraced(api.Where{Dir: blame.Root})
 		}
 		return nil
@@ -58,6 +59,16 @@ The JSON is that of blame, with the lines themselves in "text".`,
 }
 
 func (a *app) whyParams(command *cobra.Command, args []string) (api.BlameParams, error) {
+	if last := len(args) - 1; last > 0 && command.ArgsLenAtDash() < last {
+		_, _, located := cutLocation(args[last-1])
+		joined := args[last-1] + ":" + args[last]
+		if _, _, ok := cutLocation(joined); ok && !strings.Contains(args[last], ":") && (!located || a.exists(args[last-1])) {
+			args = append(slices.Clone(args[:last-1]), joined)
+		}
+	}
+	if err := noMoreThan(2)(command, args); err != nil {
+		return api.BlameParams{}, err
+	}
 	revision, location, err := revisionAndTarget(command, args)
 	if err != nil {
 		return api.BlameParams{}, err
@@ -71,7 +82,7 @@ func (a *app) whyParams(command *cobra.Command, args []string) (api.BlameParams,
 		revision = location
 	}
 	// FILE:LINE:COLUMN is what a compiler prints, unless a file has that very name.
-	if shorter, line, ok := cutLocation(file); ok && !a.host.Files.LstatAll([]string{a.absolute(file)})[0].Exists {
+	if shorter, line, ok := cutLocation(file); ok && !a.exists(file) {
 		file, lines = shorter, line
 	}
 	return api.BlameParams{Where: a.where(), Path: a.path(file), Rev: revision, Start: lines.start, End: lines.end, WithText: true}, nil

@@ -327,7 +327,9 @@ export interface Log {
 export interface LogParams extends Where {
   /** Commit keeps the tasklets whose changes this revision contains. */
   commit?: string;
-  /** Paths keeps those that changed one of these files, or a file in one of these folders. */
+  /** Range keeps those that a revision's history brought in, or the commits of A..B. */
+  range?: string;
+  /** Paths keeps those that changed one of these files, folders or globs, or are behind its present lines. */
   paths?: string[];
   /** Session is the start of a session's id. */
   session?: string;

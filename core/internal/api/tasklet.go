@@ -76,7 +76,9 @@ type LogParams struct {
 	Where
 	// Commit keeps the tasklets whose changes this revision contains.
 	Commit string `json:"commit,omitempty"`
-	// Paths keeps those that changed one of these files, or a file in one of these folders.
+	// Range keeps those that a revision's history brought in, or the commits of A..B.
+	Range string `json:"range,omitempty"`
+	// Paths keeps those that changed one of these files, folders or globs, or are behind its present lines.
 	Paths []string `json:"paths,omitempty"`
 	// Session is the start of a session's id.
 	Session string `json:"session,omitempty"`

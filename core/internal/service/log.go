@@ -1,23 +1,52 @@
 package service
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // Log lists tasklets.
 func (s *Service) Log(params api.LogParams) (api.Log, error) {
 	defer s.registry.Release()
-	st, err := s.registry.At(params.Dir)
+	home, err := s.registry.At(params.Dir)
 	if err != nil {
 		return api.Log{}, err
 	}
+	scopes, err := s.scopesOf(home, params)
+	if err != nil {
+		return api.Log{}, err
+	}
+	log := api.Log{Tasklets: []api.Tasklet{}}
+	for _, in := range scopes {
+		part, err := s.logIn(in, params)
+		if err != nil {
+			return api.Log{}, err
+		}
+		// A tasklet that worked in two repositories is in both.
+		part.Tasklets = slices.DeleteFunc(part.Tasklets, func(t api.Tasklet) bool {
+			return slices.ContainsFunc(log.Tasklets, func(known api.Tasklet) bool { return known.ID == t.ID })
+		})
+		log.Tasklets, log.Warnings = append(log.Tasklets, part.Tasklets...), append(log.Warnings, part.Warnings...)
+	}
+	if len(scopes) > 1 {
+		slices.SortStableFunc(log.Tasklets, func(a, b api.Tasklet) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	}
+	if params.Limit > 0 {
+		log.Tasklets = log.Tasklets[:min(len(log.Tasklets), params.Limit)]
+	}
+	return log, nil
+}
+
+func (s *Service) logIn(in scope, params api.LogParams) (api.Log, error) {
+	st := in.store
 	filter, err := s.newFilter(st, params)
 	if err != nil {
 		return api.Log{}, err
@@ -25,6 +54,9 @@ func (s *Service) Log(params api.LogParams) (api.Log, error) {
 	c := &catalogue{store: st}
 	entries, err := c.all()
 	if err != nil {
+		return api.Log{}, err
+	}
+	if filter.inPaths, err = s.tasklets(in, entries); err != nil {
 		return api.Log{}, err
 	}
 	log := api.Log{Tasklets: []api.Tasklet{}}
@@ -65,10 +97,11 @@ func (s *Service) addCommits(st *store.Store, tasklets []api.Tasklet, since stor
 
 type filter struct {
 	api.LogParams
-	brought, paths []string
-	since, until   time.Time
-	grep           *regexp.Regexp
-	labelled       func(api.Tasklet) bool
+	brought          []string
+	inPaths, inRange map[string]bool
+	since, until     time.Time
+	grep             *regexp.Regexp
+	labelled         func(api.Tasklet) bool
 }
 
 func (s *Service) newFilter(st *store.Store, params api.LogParams) (*filter, error) {
@@ -94,12 +127,10 @@ func (s *Service) newFilter(st *store.Store, params api.LogParams) (*filter, err
 			return nil, err
 		}
 	}
-	for _, path := range params.Paths {
-		inside, err := s.registry.Inside(st, params.Dir, path)
-		if err != nil {
+	if params.Range != "" {
+		if f.inRange, err = s.broughtIn(st, params.Range); err != nil {
 			return nil, err
 		}
-		f.paths = append(f.paths, inside)
 	}
 	if params.Commit == "" {
 		return f, nil
@@ -109,6 +140,40 @@ func (s *Service) newFilter(st *store.Store, params api.LogParams) (*filter, err
 		f.brought, err = s.engine(st).Brought(commit)
 	}
 	return f, err
+}
+
+// resolveRange reads REV or A..B. As in git, an end that is left out is HEAD.
+func resolveRange(st *store.Store, text string) (from, to objects.ID, err error) {
+	first, last, ranged := strings.Cut(text, "..")
+	if !ranged {
+		to, err = st.Repo.Resolve(text)
+		return from, to, err
+	}
+	if from, err = st.Repo.Resolve(cmp.Or(first, "HEAD")); err == nil {
+		to, err = st.Repo.Resolve(cmp.Or(last, "HEAD"))
+	}
+	return from, to, err
+}
+
+// broughtIn finds the tasklets whose changes the commits of a range brought in.
+func (s *Service) broughtIn(st *store.Store, text string) (map[string]bool, error) {
+	from, to, err := resolveRange(st, text)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := st.Repo.Commits([]objects.ID{to}, []objects.ID{from}, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	inRange, found := map[string]bool{}, map[string]bool{}
+	for _, id := range commits {
+		inRange[id.String()] = true
+	}
+	byTasklet, err := s.engine(st).Commits(to, 0)
+	for tasklet, ids := range byTasklet {
+		found[tasklet] = slices.ContainsFunc(ids, func(id string) bool { return inRange[id] })
+	}
+	return found, err
 }
 
 func parseTime(text string) (time.Time, error) {
@@ -123,12 +188,10 @@ func parseTime(text string) (time.Time, error) {
 }
 
 func (f *filter) passesEvidence(e *entry) bool {
-	inPaths := func(file string) bool {
-		return slices.ContainsFunc(f.paths, func(path string) bool { return gitpath.Within(file, path) })
-	}
 	return strings.HasPrefix(e.session, f.Session) &&
 		(f.Commit == "" || slices.Contains(f.brought, e.id)) &&
-		(len(f.paths) == 0 || slices.ContainsFunc(e.files, inPaths))
+		(f.Range == "" || f.inRange[e.id]) &&
+		(len(f.Paths) == 0 || f.inPaths[e.id])
 }
 
 func (f *filter) passesConversation(t api.Tasklet) bool {

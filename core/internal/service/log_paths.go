@@ -1,0 +1,115 @@
+package service
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/repo"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// maxFollowed is how many files one log blames, to find what was written under another name.
+const maxFollowed = 200
+
+// scope is a work tree, and the paths in it that a log asks about.
+type scope struct {
+	store *store.Store
+	paths []string
+}
+
+// scopesOf sorts paths by the work tree that holds them, which may be a submodule of home.
+func (s *Service) scopesOf(home *store.Store, params api.LogParams) ([]scope, error) {
+	if len(params.Paths) == 0 {
+		return []scope{{store: home}}, nil
+	}
+	var scopes []scope
+	for _, name := range params.Paths {
+		st := home
+		if root := s.registry.RootOf(repo.Abs(params.Dir, gitpath.Unquote(name))); root != "" {
+			var err error
+			if st, err = s.registry.At(root); err != nil {
+				return nil, err
+			}
+		}
+		path, err := s.registry.Inside(st, params.Dir, name)
+		if err != nil && st != home { // A link into another work tree is a file of this one.
+			st = home
+			path, err = s.registry.Inside(st, params.Dir, name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(scopes, func(known scope) bool { return known.store == st })
+		if i < 0 {
+			i, scopes = len(scopes), append(scopes, scope{store: st})
+		}
+		scopes[i].paths = append(scopes[i].paths, path)
+	}
+	return scopes, nil
+}
+
+// tasklets finds those that changed one of the paths, or are behind the lines that it has now.
+func (s *Service) tasklets(in scope, entries []*entry) (map[string]bool, error) {
+	found := map[string]bool{}
+	for _, path := range in.paths {
+		glob := compileGlob(path)
+		for _, e := range entries {
+			found[e.id] = found[e.id] || slices.ContainsFunc(e.files, func(file string) bool {
+				return gitpath.Within(file, path) || glob != nil && glob.MatchString(file)
+			})
+		}
+		for _, file := range followed(in.store, path, entries) {
+			if info := in.store.Disk.Lstat(in.store.Repo.Path(file)); !info.Exists || !info.Mode.IsRegular() || info.Size > maxBlamed {
+				continue
+			}
+			_, lineMap, err := s.lineMap(in.store, file, api.BlameParams{Path: file})
+			if err != nil {
+				return nil, err
+			}
+			for _, run := range lineMap {
+				for _, author := range run.Owner.Chain {
+					found[author.Tasklet] = true
+				}
+			}
+		}
+	}
+	return found, nil
+}
+
+// followed lists the files to blame for a path. In a folder, they are those that
+// have the name of a file which a tasklet changed elsewhere, and which is gone.
+func followed(st *store.Store, path string, entries []*entry) []string {
+	exists := func(file string) bool { return st.Disk.Lstat(st.Repo.Path(file)).Exists }
+	if !st.Disk.Lstat(st.Repo.Path(path)).Mode.IsDir() {
+		return []string{path}
+	}
+	var files []string
+	seen := map[string]bool{}
+	for _, e := range entries {
+		for _, file := range e.files {
+			if seen[file] || gitpath.Within(file, path) || len(files) >= maxFollowed {
+				continue
+			}
+			seen[file] = true
+			for rest, more := file, !exists(file); more; _, rest, more = strings.Cut(rest, "/") {
+				if moved := path + "/" + rest; exists(moved) && !slices.Contains(files, moved) {
+					files = append(files, moved)
+				}
+			}
+		}
+	}
+	return files
+}
+
+// compileGlob reads a pattern as git reads a pathspec, where * also matches a slash. It is nil for a plain path.
+func compileGlob(pattern string) *regexp.Regexp {
+	if !strings.ContainsAny(pattern, "*?[") {
+		return nil
+	}
+	translate := strings.NewReplacer(`\*\*/`, "(.*/)?", `\*`, ".*", `\?`, ".", `\[!`, "[^", `\[\^`, "[^", `\[`, "[", `\]`, "]")
+	glob, _ := regexp.Compile("(?s)^" + translate.Replace(regexp.QuoteMeta(pattern)) + "$") // One that is malformed is a plain path.
+	return glob
+}
