@@ -61,6 +61,11 @@ function retryAfter(response: Response): number | undefined {
 }
 `;
 
+const NEIGHBOURS = {
+  "src/errors.ts": "/** A response that the API refused. */\nexport class ApiError extends Error {}\n",
+  "src/time.ts": 'export { setTimeout as sleep } from "node:timers/promises";\n',
+};
+
 /** Hides the status bar items that desktop VS Code lacks. One of them names this machine's port. */
 const BROWSER_ONLY = `[id="status.host"], [id="status.forwardedPorts"], [id="status.workbench.keyboardLayout"] {
   display: none !important;
@@ -177,6 +182,18 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await page.locator(".quick-input-title", { hasText: "4 prompts" }).waitFor();
   await page.mouse.move(1300, 60);
   await save("sessions.png");
+
+  await page.keyboard.press("Escape");
+  repository.write(NEIGHBOURS);
+  repository.tracelet("predicate", "generate", FILE, ...Object.keys(NEIGHBOURS));
+  for (const view of ["Decisions", "Prompts", "Tasklets", "Predicates"]) await vscode.toggleView(view);
+  await page.getByRole("treeitem", { name: /client\.ts/ }).waitFor();
+  await vscode.panel.getByRole("button", { name: "Long", exact: true }).click();
+  const tree = await page.locator(".pane-header.expanded", { hasText: "Predicates" }).boundingBox();
+  if (!tree) throw new Error("the Predicates view is not on screen");
+  await drag([200, tree.y], [200, 700]);
+  await page.mouse.move(1300, 60);
+  await save("decisions.png");
 }
 
 const programs = findPrograms();

@@ -72,13 +72,16 @@ function byFolder(root: string, predicates: Predicate[]): Row[] {
 function leaf(root: string, { path, source, one_liner, short, tags, problems }: Predicate): Row {
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const uri = fileUri(root, source);
+  const description = facts(errors > 0 && plural(errors, "error"), oneLine(one_liner));
   return {
     id: `${root}\n${path}`,
     source: uri,
     resourceUri: uri,
     iconPath:
       errors > 0 ? new vscode.ThemeIcon("error", new vscode.ThemeColor("errorForeground")) : vscode.ThemeIcon.File,
-    description: facts(errors > 0 && plural(errors, "error"), oneLine(one_liner)),
+    description,
+    // Without this, a screen reader would say the tooltip and never the file.
+    accessibilityInformation: { label: `${basename(source)}, ${description}` },
     // A string, unlike Markdown, is shown as it is.
     tooltip: [one_liner, short, tags.join(", ")].filter(Boolean).join("\n\n"),
     contextValue: "predicate",
