@@ -134,3 +134,28 @@ test("loaded twice it records once, and outside a repository it does nothing unt
     { files: ["b.txt"], tokens: { input: 2000 }, prompts: [{ text: "After git", reply: "Said once." }] },
   ]);
 });
+
+test("recording goes on while one of the agent's tools is stuck", async () => {
+  // The first worker is the recorder's. Any later one waits for the file "go".
+  const slow = copyOfPlugin(`const fs = require("node:fs"), at = (name) => __dirname + "/" + name;
+    if (fs.existsSync(at("first"))) {
+      fs.writeFileSync(at("stuck"), "");
+      while (!fs.existsSync(at("go"))) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    }
+    fs.writeFileSync(at("first"), "")`);
+  const { server, toasts } = await serve([slow.entry]);
+  const repo = setup.sandbox.repository();
+  const [asking, writing] = [await server.session(repo.dir), await server.session(repo.dir)];
+  expect(existsSync(slow.path("first"))).toBe(false);
+  setup.model.script("Look back", [writes("a.txt"), { tools: [{ name: "tracelet_search", args: {} }] }]);
+  const asked = asking.prompt("Look back");
+  await until("the tool to be stuck", () => existsSync(slow.path("stuck")));
+
+  setup.model.script("Write meanwhile", [writes("b.txt")]);
+  await writing.prompt("Write meanwhile");
+  expect(traces(repo).blame("b.txt")).toEqual(["Write meanwhile"]);
+  slow.write({ go: "" });
+  await asked;
+  expect(setup.model.requests.at(-1).messages.at(-1).content).toContain("Write meanwhile");
+  expect(toasts()).toEqual([]);
+});
