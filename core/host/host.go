@@ -43,6 +43,8 @@ type Files interface {
 	Realpath(path string) (string, error)
 	// SetModTime may round the time down, never up.
 	SetModTime(path string, modified time.Time) error
+	// Sync returns once a regular file's content would survive a loss of power.
+	Sync(path string) error
 }
 
 // Info describes one path. It is the zero value when the path cannot be

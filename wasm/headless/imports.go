@@ -150,6 +150,8 @@ func (in *Instance) serve(op abi.Op, request *abi.Reader) (reply abi.Message, er
 		return reply.Text(resolved), err
 	case abi.OpSetModTime:
 		return nil, files.SetModTime(request.Text(), time.Unix(0, request.Int()))
+	case abi.OpSync:
+		return nil, files.Sync(request.Text())
 	case abi.OpRun:
 		out, err := system.Run(host.Command{
 			Args: request.Texts(), Dir: request.Text(), Env: request.Texts(),

@@ -25,6 +25,7 @@ export const operations = [
   "sleep",
   "pid",
   "alive",
+  "sync",
 ] as const;
 
 export type Handlers = Record<(typeof operations)[number], (request: Reader, reply: Writer) => void>;

@@ -4,6 +4,7 @@ import {
   type BigIntStats,
   closeSync,
   fstatSync,
+  fsyncSync,
   ftruncateSync,
   lstatSync,
   mkdirSync,
@@ -51,6 +52,14 @@ export function fileHandlers(open: Set<number>) {
     remove: (request) => remove(request.name()),
     readlink: (request, reply) => reply.bytes(spell(readlinkSync(request.name(), "buffer"))),
     realpath: (request, reply) => reply.bytes(spell(realpath(request.name()))),
+    sync(request): void {
+      const descriptor = openSync(request.name(), "r+"); // Windows flushes only what is open for writing.
+      try {
+        fsyncSync(descriptor);
+      } finally {
+        closeSync(descriptor);
+      }
+    },
     setModTime(request): void {
       const path = request.name();
       const seconds = secondsAtMost(request.int());

@@ -92,6 +92,14 @@ func (files) Realpath(name string) (string, error) {
 	return filepath.ToSlash(resolved), portable(name, err)
 }
 
+func (files) Sync(name string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY, 0) // Windows flushes only what is open for writing.
+	if err != nil {
+		return portable(name, err)
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
 func (files) SetModTime(name string, modified time.Time) error {
 	return portable(name, os.Chtimes(name, modified, modified))
 }

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -126,8 +127,7 @@ func flatten(m Map) savedMap {
 }
 
 func (c *cache) path(folder string, key mapKey) string {
-	name := objects.Digest(fmt.Sprint(algorithm, key.bound, key.moves, key.team), key.id.String(), key.path, key.shallow)
-	return c.store.CacheDir() + "/" + folder + "/" + name[:2] + "/" + name[2:]
+	return c.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.team), key.id.String(), key.path, key.shallow)
 }
 
 func checksum(data []byte) []byte { return fmt.Appendf(nil, "%08x", crc32.ChecksumIEEE(data)) }

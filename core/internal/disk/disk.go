@@ -80,10 +80,42 @@ func (d Disk) Names(folder string) ([]string, error) {
 	return names, err
 }
 
+// File is a path and what is there.
+type File struct {
+	Path string
+	host.Info
+}
+
+// List describes what a folder holds. One that does not exist is empty.
+func (d Disk) List(folder string) ([]File, error) {
+	paths, err := d.Names(folder)
+	if len(paths) == 0 {
+		return nil, err
+	}
+	for i, name := range paths {
+		paths[i] = folder + "/" + name
+	}
+	var files []File
+	for i, info := range d.LstatAll(paths) {
+		if info.Exists {
+			files = append(files, File{paths[i], info})
+		}
+	}
+	return files, err
+}
+
 // Replace writes a file so that readers see the old content or the new, never a part.
-func (d Disk) Replace(name string, data []byte) error {
+func (d Disk) Replace(name string, data []byte) error { return d.replace(name, data, false) }
+
+// ReplaceDurably is Replace for content that must survive a loss of power, because its other copies are about to go.
+func (d Disk) ReplaceDurably(name string, data []byte) error { return d.replace(name, data, true) }
+
+func (d Disk) replace(name string, data []byte, durably bool) error {
 	temporary := Temporary(name)
 	err := d.write(temporary, os.O_EXCL, data)
+	if err == nil && durably {
+		err = d.Sync(temporary)
+	}
 	if err == nil {
 		err = d.Rename(temporary, name)
 	}

@@ -57,3 +57,12 @@ func (d Disk) acquire(system host.System, lock string, content []byte) error {
 		system.Sleep(pause)
 	}
 }
+
+// Lease takes a file that says some work is under way, unless another process
+// took it less than a term ago. It never waits, and now and then two hold it.
+func (d Disk) Lease(system host.System, name string, term time.Duration) (release func(), ok bool) {
+	if info := d.Lstat(name); info.Exists && system.Now().Sub(time.Unix(0, info.Modified)).Abs() > term {
+		_ = d.Remove(name) // If it stays, the lease is not taken.
+	}
+	return func() { _ = d.Remove(name) }, d.write(name, os.O_EXCL, nil) == nil // One left behind runs out.
+}

@@ -5,12 +5,15 @@ import (
 	"compress/zlib"
 	"errors"
 	"fmt"
+	"hash/adler32"
 	"io"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/lru"
 )
@@ -35,6 +38,8 @@ type Folder struct {
 	bases  *lru.Cache[location, Object]
 	// commits is kept only until Release: once git has pruned a commit, history must end there for every process alike.
 	commits *lru.Cache[ID, Object]
+	// sound is the loose files that keptLoose has passed.
+	sound *lru.Cache[ID, host.Info]
 
 	inflater io.ReadCloser
 	deflater *zlib.Writer
@@ -43,7 +48,7 @@ type Folder struct {
 // NewFolder reads nothing until an object is asked for.
 func NewFolder(d disk.Disk, path string) *Folder {
 	return &Folder{
-		disk: d, path: path,
+		disk: d, path: path, sound: lru.New[ID, host.Info](256 << 10),
 		cache: lru.New[ID, Object](cacheSize), bases: lru.New[location, Object](cacheSize), commits: lru.New[ID, Object](cacheSize),
 	}
 }
@@ -58,11 +63,26 @@ func (f *Folder) Release() {
 
 // Has reports whether the object is here now.
 func (f *Folder) Has(id ID) bool {
-	if _, err := f.locate(id); err == nil {
-		return true
-	}
 	// An empty file is what a crash of the whole machine can leave.
-	return f.disk.Lstat(f.loosePath(id)).Size > 0
+	return f.inPack(id, func(*pack) bool { return true }) || f.disk.Lstat(f.loosePath(id)).Size > 0
+}
+
+// Keeps reports whether the object is here to stay: in no file that is cut
+// short, and not waiting to be dropped. It may miss one that has just been packed.
+func (f *Folder) Keeps(id ID) bool { return f.keptInPack(id) || f.disk.Lstat(f.loosePath(id)).Size > 0 }
+
+func (f *Folder) keptInPack(id ID) bool {
+	return f.inPack(id, func(p *pack) bool { return !p.unused() && p.whole() })
+}
+
+func (f *Folder) inPack(id ID, counts func(*pack) bool) bool {
+	if !f.listed {
+		_, _ = f.listPacks() // Then no pack has it.
+	}
+	return slices.ContainsFunc(f.packs, func(p *pack) bool {
+		_, err := p.find(id)
+		return err == nil && counts(p)
+	})
 }
 
 // Read implements Reader.
@@ -74,56 +94,56 @@ func (f *Folder) Read(id ID) (Object, error) {
 		return object, nil
 	}
 	object, err := f.read(id)
-	if errors.Is(err, ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		// A repack may have moved the object between the two places.
-		if changed, listErr := f.listPacks(); listErr == nil && changed {
-			object, err = f.read(id)
+	// A packer may have moved the object meanwhile, and may do so again.
+	for attempts := 16; err != nil && attempts > 0; attempts-- {
+		if changed, listErr := f.listPacks(); listErr != nil || !changed {
+			break
 		}
+		object, err = f.read(id)
 	}
 	if err != nil {
 		return Object{}, fmt.Errorf("reading %s: %w", id, err)
 	}
+	f.remember(id, object)
+	return object, nil
+}
+
+func (f *Folder) remember(id ID, object Object) {
 	if object.Type == plumbing.CommitObject {
 		f.commits.Put(id, object, len(object.Data))
 	} else {
 		f.cache.Put(id, object, len(object.Data))
 	}
-	return object, nil
 }
 
+// read tries every copy of an object. One that cannot be read hides none of the others.
 func (f *Folder) read(id ID) (Object, error) {
-	at, packErr := f.locate(id)
-	if packErr == nil {
-		return f.readPacked(at)
-	}
-	data, err := f.disk.Read(f.loosePath(id))
-	if errors.Is(err, fs.ErrNotExist) {
-		return Object{}, packErr
-	}
-	if err != nil {
-		return Object{}, err
-	}
-	return f.decodeLoose(data)
-}
-
-// locate searches the packs. One that cannot be read hides none of the others.
-func (f *Folder) locate(id ID) (location, error) {
 	if !f.listed {
 		if _, err := f.listPacks(); err != nil {
-			return location{}, err
+			return Object{}, err
 		}
 	}
 	failure := ErrNotFound
 	for _, p := range f.packs {
 		offset, err := p.find(id)
 		if err == nil {
-			return location{p, offset}, nil
+			var object Object
+			if object, err = f.readPacked(location{p, offset}); err == nil {
+				return object, nil
+			}
 		}
 		if !errors.Is(err, ErrNotFound) && !errors.Is(err, fs.ErrNotExist) {
 			failure = err
 		}
 	}
-	return location{}, failure
+	data, err := f.disk.Read(f.loosePath(id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Object{}, failure
+	}
+	if err != nil {
+		return Object{}, err
+	}
+	return f.decodeLoose(data)
 }
 
 func (f *Folder) listPacks() (changed bool, err error) {
@@ -198,11 +218,28 @@ func readExactly(stream io.Reader, size int64) ([]byte, error) {
 	return data, err
 }
 
-// Write stores a loose object unless this very folder has it. The object's
+// keptLoose reports whether an object's file is there and ends with the
+// checksum of its content, which one that was cut short or zeroed does not.
+func (f *Folder) keptLoose(id ID, object Object) bool {
+	info := f.disk.Lstat(f.loosePath(id))
+	if seen, ok := f.sound.Get(id); info.Size < adler32.Size || ok && seen == info {
+		return info.Size >= adler32.Size
+	}
+	sum := adler32.New()
+	_, _ = fmt.Fprintf(sum, "%s %d\x00", object.Type, len(object.Data)) // A hash takes everything.
+	_, _ = sum.Write(object.Data)
+	if end, _ := f.disk.ReadRange(f.loosePath(id), info.Size-adler32.Size, adler32.Size); !bytes.Equal(end, sum.Sum(nil)) {
+		return false
+	}
+	f.sound.Put(id, info, 128)
+	return true
+}
+
+// Write stores a loose object unless this very folder keeps it. The object's
 // data must not change afterwards.
 func (f *Folder) Write(object Object) (ID, error) {
 	id := object.ID()
-	if f.Has(id) {
+	if f.keptInPack(id) || f.keptLoose(id, object) {
 		return id, nil
 	}
 	var compressed bytes.Buffer

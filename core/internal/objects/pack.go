@@ -3,6 +3,7 @@ package objects
 import (
 	"bufio"
 	"bytes"
+	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
+	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
@@ -32,6 +33,10 @@ type pack struct {
 	path        string // Without .idx or .pack.
 	counts      []byte
 	index, data billy.File
+
+	// intact is the answer of whole for the pack and the index as they were seen. It is checked once between two closes.
+	seen            [2]host.Info
+	checked, intact bool
 }
 
 // location is where an object starts.
@@ -46,7 +51,7 @@ func (p *pack) close() {
 			disk.Close(file)
 		}
 	}
-	p.index, p.data = nil, nil
+	p.index, p.data, p.checked = nil, nil, false
 }
 
 func (p *pack) readIndex(offset, size int) (data []byte, err error) {
@@ -159,7 +164,7 @@ func (f *Folder) readPacked(at location) (Object, error) {
 		object, cached = f.bases.Get(at)
 	}
 	for _, step := range slices.Backward(chain) {
-		data, err := packfile.PatchDelta(object.Data, step.data)
+		data, err := applyDelta(object.Data, step.data)
 		if err != nil {
 			return Object{}, err
 		}
@@ -179,28 +184,34 @@ func (f *Folder) readEntry(at location) (entry Object, base location, err error)
 		}
 	}
 	stream := bufio.NewReader(io.NewSectionReader(p.data, at.offset, math.MaxInt64-at.offset))
-	first, err := stream.ReadByte()
+	kind, size, base, err := p.readHeader(stream, at.offset)
 	if err != nil {
-		return entry, base, err
-	}
-	entry.Type = plumbing.ObjectType(first >> 4 & 7)
-	size := uint64(first & 15)
-	if first&0x80 != 0 {
-		high, err := binary.ReadUvarint(stream)
-		if err != nil {
-			return entry, base, err
-		}
-		size |= high << 4
-	}
-	if base, err = p.readBase(stream, entry.Type, at.offset); err != nil {
 		return entry, base, err
 	}
 	inflated, err := f.inflate(stream)
 	if err != nil {
 		return entry, base, err
 	}
-	entry.Data, err = readExactly(inflated, int64(size))
-	return entry, base, err
+	data, err := readExactly(inflated, size)
+	return Object{kind, data}, base, err
+}
+
+// readHeader reads what precedes the compressed bytes of the entry at an offset.
+func (p *pack) readHeader(stream flate.Reader, offset int64) (kind plumbing.ObjectType, size int64, base location, err error) {
+	first, err := stream.ReadByte()
+	if err != nil {
+		return kind, size, base, err
+	}
+	kind, size = plumbing.ObjectType(first>>4&7), int64(first&15)
+	if first&0x80 != 0 {
+		high, err := binary.ReadUvarint(stream)
+		if err != nil {
+			return kind, size, base, err
+		}
+		size |= int64(min(high, math.MaxUint32) << 4)
+	}
+	base, err = p.readBase(stream, kind, offset)
+	return kind, size, base, err
 }
 
 func (p *pack) readBase(stream io.Reader, kind plumbing.ObjectType, offset int64) (location, error) {

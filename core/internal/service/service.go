@@ -71,6 +71,9 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 	if err == nil && params.Event.Event == api.EventPrompt {
 		s.warm(params.Dir)
 	}
+	if budget, ok := tidyTime[params.Event.Event]; ok && err == nil {
+		s.tidy(budget)
+	}
 	return recorded, err
 }
 

@@ -164,14 +164,14 @@ func (s *Store) Read(id objects.ID) (objects.Object, error) {
 func (s *Store) Write(object objects.Object) (objects.ID, error) { return s.own.Write(object) }
 
 // Owns reports whether an object is safe from the user's `git gc`.
-func (s *Store) Owns(id objects.ID) bool { return s.own.Has(id) }
+func (s *Store) Owns(id objects.ID) bool { return s.own.Keeps(id) }
 
 // Own copies a borrowed object into the store.
 func (s *Store) Own(id objects.ID) error {
 	if id.IsZero() || s.Owns(id) {
 		return nil
 	}
-	object, err := s.Repo.Read(id)
+	object, err := s.Read(id)
 	if err == nil {
 		_, err = s.Write(object)
 	}

@@ -4,6 +4,7 @@ package workspace
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -40,6 +41,9 @@ func (r *Registry) Release() {
 		clear(r.open)
 	}
 }
+
+// Open lists the stores that have been asked for, in no order.
+func (r *Registry) Open() []*store.Store { return slices.Collect(maps.Values(r.open)) }
 
 // At opens the work tree that holds a folder.
 func (r *Registry) At(dir string) (*store.Store, error) {

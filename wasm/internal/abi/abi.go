@@ -41,6 +41,7 @@ const (
 	OpSleep                // int nanoseconds
 	OpPID                  // → int
 	OpAlive                // int pid → uint 0 or 1
+	OpSync                 // path
 )
 
 // The handles of the streams. OpOpen gives higher ones.

@@ -22,6 +22,7 @@ var pathCases = map[string]func(*probe){
 				"Realpath":   errorOf(p.Realpath(name)),
 				"Remove":     p.Remove(name),
 				"Rename":     p.Rename(name, p.path("other")),
+				"Sync":       p.Sync(name),
 				"SetModTime": p.SetModTime(name, time.Unix(1, 0)),
 			} {
 				p.fails(verb, err, fs.ErrNotExist, p.Dir)
@@ -91,6 +92,15 @@ var pathCases = map[string]func(*probe){
 		p.equal("a long list", p.LstatAll(paths), want)
 		p.equal("an empty list", len(p.LstatAll(nil)), 0)
 		p.equal("a name with a NUL", p.lstat(p.path("f\x00")), host.Info{})
+	},
+
+	"Sync leaves a file as it is": func(p *probe) {
+		name := p.write("f", "text")
+		before := p.lstat(name)
+		check(p.Sync(name))
+		if after := p.lstat(name); after != before {
+			p.failf("%v became %v", before, after)
+		}
 	},
 
 	"SetModTime never rounds up": func(p *probe) {

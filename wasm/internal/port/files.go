@@ -107,6 +107,11 @@ func (files) SetModTime(name string, modified time.Time) error {
 	return named("chtimes", name, err)
 }
 
+func (files) Sync(name string) error {
+	_, err := request(abi.OpSync, message().Text(name))
+	return named("sync", name, err)
+}
+
 func named(verb, name string, err error) error {
 	if err == nil {
 		return nil
