@@ -1,20 +1,11 @@
 // Packs dist/tracelet.vsix. It needs the other files in dist/.
 
 import { execFileSync } from "node:child_process";
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { packageProgram, root, run } from "../scripts/lib/programs.ts";
+import { notices, sourcesOf } from "../scripts/lib/notices.ts";
+import { packageProgram, root } from "../scripts/lib/programs.ts";
 
 /** Where each file that goes in as it is comes from. */
 export const COPIED: Record<string, string> = {
@@ -61,7 +52,8 @@ export async function buildExtension(): Promise<void> {
         minify: true,
       }),
     ]);
-    writeFileSync(join(stage, "ThirdPartyNotices.txt"), notices(inputs.flat()));
+    const copied = await sourcesOf(["wasm/js/worker.ts", "plugin-shim/src/plugin.ts"]);
+    writeFileSync(join(stage, "ThirdPartyNotices.txt"), notices([...inputs.flat(), ...copied]));
     writeFileSync(join(stage, "README.md"), readme());
     const { version } = readJson(join(root, "package.json"));
     const manifest = { ...readJson(join(root, "extension", "manifest.json")), version, files: ["**"] };
@@ -93,28 +85,4 @@ function readme(): string {
   let pictures = 0;
   const text = readFileSync(join(root, "extension", "README.md"), "utf8");
   return text.replace(/^!\[.*\n\n/gm, () => (pictures++ === 0 ? pointer : ""));
-}
-
-/** The licence of each npm package that was bundled, and of Go and each Go module in tracelet.wasm. */
-function notices(inputs: string[]): string {
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  const packages = [...folders].sort().map((path) => {
-    const { name, version } = readJson(join(root, path, "package.json"));
-    return notice(`${name} ${version}`, join(root, path));
-  });
-  const go = (...args: string[]): string[] =>
-    run(["go", ...args], { capture: true, env: { GOOS: "wasip1", GOARCH: "wasm" } }).split(/\r?\n/);
-  const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
-  const modules = [...new Set(go("list", "-deps", "-f", format, "./wasm/guest"))].filter(Boolean).sort();
-  const [version = "", goRoot = ""] = go("env", "GOVERSION", "GOROOT");
-  // Some distributions move Go's licence out of its folder. Those of golang.org/x have the same words.
-  const goFolder = existsSync(join(goRoot, "LICENSE")) ? goRoot : join(goRoot, "src/vendor/golang.org/x/net");
-  const ofModules = modules.map((line) => notice(...(line.split("\t") as [string, string])));
-  return [...packages, notice(version, goFolder), ...ofModules].join("\n\n");
-}
-
-function notice(name: string, folder: string): string {
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice|patents)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} has no licence file in ${folder}`);
-  return [`===== ${name} =====`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
 }

@@ -21,10 +21,13 @@ function install() {
   const { dependencies, devDependencies } = manifest();
   const current = (name) => manifest("node_modules", name).version === locked[`node_modules/${name}`]?.version;
   if (Object.keys({ ...dependencies, ...devDependencies }).every(current)) return;
-  // This follows the lock file as `npm ci` does, and also accepts one that lacks other platforms' optional packages.
-  const command = "npm install --no-save --include=dev --ignore-scripts";
-  // On Windows npm is a batch file, which only a shell can start.
-  const { status } = spawnSync(command, { cwd: root, stdio: "inherit", shell: true });
+  // Each flag overrules a setting of the user's, or one inherited from the npm that started this script.
+  const command = [
+    "npm install --no-save --ignore-scripts --include=dev --include=optional --package-lock --install-strategy=hoisted",
+    "--no-global --location=project --no-dry-run --no-package-lock-only --no-engine-strict",
+  ].join(" ");
+  // On Windows npm is a batch file, which only a shell can start. Stdout may be that of `npm pack`.
+  const { status } = spawnSync(command, { cwd: root, stdio: ["ignore", 2, 2], shell: true });
   if (status !== 0) process.exit(status ?? 1);
 }
 

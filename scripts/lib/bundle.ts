@@ -11,16 +11,20 @@ export function buildModule(pkg: string, output: string): void {
   run(["go", "build", ...flags, "-o", output, pkg], { env: { GOOS: "wasip1", GOARCH: "wasm" } });
 }
 
+export const forNode: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+};
+
 /** Bundles one entry point. An unchanged file is left alone, and a changed one is replaced whole. */
 export async function bundle(entry: string, output: string, options: BuildOptions): Promise<void> {
   const { outputFiles } = await build({
-    absWorkingDir: root,
+    ...forNode,
     entryPoints: [entry],
     outfile: output,
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    mainFields: ["module", "main"],
     ...options,
     write: false,
   });

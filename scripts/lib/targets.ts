@@ -1,11 +1,12 @@
 // What `npm run build` puts in dist/.
 
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BuildOptions } from "esbuild";
 import { buildExtension, COPIED } from "../../extension/build.ts";
 import { buildModule, bundle } from "./bundle.ts";
+import { notices, sourcesOf } from "./notices.ts";
 import { root } from "./programs.ts";
 
 /**
@@ -53,5 +54,10 @@ export const targets: Record<string, () => unknown> = {
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
     ]),
   plugin: () => bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),
+  async notices() {
+    const sources = await sourcesOf(["wasm/js/bin.ts", "wasm/js/worker.ts", "plugin-shim/src/plugin.ts"]);
+    mkdirSync(join(root, "dist"), { recursive: true });
+    writeFileSync(join(root, "dist", "ThirdPartyNotices.txt"), notices(sources));
+  },
   extension,
 };
