@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/term"
 	"github.com/tracelet/tracelet/predicate"
 )
@@ -194,8 +195,8 @@ func (a *app) fromHere(root, name string) string {
 	if err != nil || path.IsAbs(name) || hasDrive(name) {
 		return term.Line(strings.TrimPrefix(name, a.env.Dir+"/"))
 	}
-	file := path.Join(root, name)
-	for up := ""; here != path.Dir(here); here, up = path.Dir(here), up+"../" {
+	file := disk.Abs(root, name)
+	for up := ""; disk.Clean(here) != disk.Parent(here); here, up = disk.Parent(here), up+"../" {
 		if rest, ok := strings.CutPrefix(file, here+"/"); ok {
 			return term.Line(up + rest)
 		}

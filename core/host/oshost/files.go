@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -35,9 +36,27 @@ func (files) Stat(name string) (fs.FileInfo, error) {
 	return info, portable(name, err)
 }
 
-func (files) Rename(from, to string) error { return portable(from, os.Rename(from, to)) }
+func (files) Rename(from, to string) error {
+	return portable(from, whenFree(func() error { return os.Rename(from, to) }))
+}
 
-func (files) Remove(name string) error { return portable(name, os.Remove(name)) }
+func (files) Remove(name string) error {
+	return portable(name, whenFree(func() error { return os.Remove(name) }))
+}
+
+// whenFree repeats a change for about a second while Windows refuses it because
+// a reader or a virus scanner has the file open.
+func whenFree(change func() error) error {
+	const sharingViolation = syscall.Errno(32)
+	for pause := time.Millisecond; ; pause *= 2 {
+		err := change()
+		held := runtime.GOOS == "windows" && (errors.Is(err, fs.ErrPermission) || errors.Is(err, sharingViolation))
+		if !held || pause > time.Second {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
 
 func (files) Join(elem ...string) string { return filepath.ToSlash(filepath.Join(elem...)) }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/workspace"
@@ -42,12 +43,15 @@ func (r *recording) reached() (stores []*store.Store) {
 
 // mentionedPaths guesses the absolute paths in a command line, following its cd. It expands nothing.
 func mentionedPaths(dir, command string) (paths []string) {
-	previous, start := "", dir
+	previous, start, windows := "", dir, disk.Volume(dir) != ""
 	for _, word := range shellWords(command) {
 		enters := previous == "cd" || previous == "pushd"
 		if enters && word == "-" || word == "popd" {
 			dir = start
-		} else if enters || previous == "-C" || strings.Contains(word, "/") {
+		} else if enters || previous == "-C" || strings.Contains(word, "/") || windows && strings.Contains(word, `\`) {
+			if windows && len(word) > 2 && word[0] == '/' && word[2] == '/' {
+				word = word[1:2] + ":" + word[2:] // Git Bash spells C:/work as /c/work.
+			}
 			path := repo.Abs(dir, word)
 			if enters {
 				dir = path

@@ -18,3 +18,10 @@ func TestMentionedPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestMentionedPathsOnWindows(t *testing.T) {
+	got := mentionedPaths("C:/w/repo", `type ..\x\f; cd /d/tree; git -C "c:\my tree" add .`)
+	if want := []string{"C:/w/x/f", "D:/tree", "C:/my tree"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -3,9 +3,9 @@ package capture
 import (
 	"bytes"
 	"errors"
-	"path"
 	"slices"
 
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/predicate"
@@ -95,9 +95,9 @@ func realDeltas(s *store.Store, w *window, end snapshot, deltas []objects.Delta)
 
 // behindLink reports whether one of a path's folders has become a symbolic link.
 func behindLink(s *store.Store, name string) bool {
-	folder := path.Dir(s.Repo.Path(name))
+	folder := disk.Parent(s.Repo.Path(name))
 	resolved, err := s.Disk.Realpath(folder)
-	return err == nil && resolved != folder
+	return err == nil && disk.Clean(resolved) != folder
 }
 
 // ownChanges describes the steps that history does not explain.

@@ -10,7 +10,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -49,7 +48,7 @@ func NewReader(h host.Host) *Reader {
 // Repository reads the work tree's File. Without one it is empty, and starts no process.
 func (c *Reader) Repository(r *repo.Repo) (Values, error) {
 	name := r.Path(File)
-	infos := c.host.Files.LstatAll([]string{path.Dir(name), name})
+	infos := c.host.Files.LstatAll([]string{disk.Parent(name), name})
 	switch folder, file := infos[0], infos[1]; {
 	case !file.Exists:
 		return Values{}, nil
@@ -134,7 +133,7 @@ func (c *Reader) User(r *repo.Repo) (Values, error) {
 				if rest, ok := strings.CutPrefix(target, "~/"); ok {
 					target = c.Home() + "/" + rest
 				}
-				read.files = append(read.files, repo.Abs(path.Dir(origin), target))
+				read.files = append(read.files, repo.Abs(disk.Parent(origin), target))
 			}
 		}
 		if entry, ok := strings.CutPrefix(entry, userPrefix); ok {

@@ -118,7 +118,7 @@ func (t Tree) save(source string, old, data []byte) error {
 	if info := t.info(name); info.Exists {
 		mode = info.Mode.Perm()
 	}
-	temporary := fmt.Sprintf("%s/%s%016x.predicate", path.Dir(file), temporaryPrefix, rand.Uint64())
+	temporary := fmt.Sprintf("%s/%s%016x.predicate", disk.Parent(file), temporaryPrefix, rand.Uint64())
 	handle, err := t.Disk.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, err)
@@ -140,9 +140,9 @@ func (t Tree) save(source string, old, data []byte) error {
 
 // checkFolder refuses a path with a symbolic link among its folders, which could lead out of the work tree.
 func (t Tree) checkFolder(name string) error {
-	folder := path.Dir(t.Repo.Path(name))
+	folder := disk.Parent(t.Repo.Path(name))
 	resolved, err := t.Disk.Realpath(folder)
-	if err == nil && path.Clean(resolved) != folder {
+	if err == nil && disk.Clean(resolved) != folder {
 		return fmt.Errorf("cannot write %s: one of its folders is a symbolic link", name)
 	}
 	return err

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"path"
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/tracelet/tracelet/core/host"
@@ -131,7 +130,7 @@ const TemporaryPrefix = "tmp_obj_"
 
 // Temporary returns an unused name beside the given one.
 func Temporary(name string) string {
-	return fmt.Sprintf("%s/%s%016x", path.Dir(name), TemporaryPrefix, rand.Uint64())
+	return fmt.Sprintf("%s/%s%016x", Parent(name), TemporaryPrefix, rand.Uint64())
 }
 
 // Delete removes a file if it exists.
@@ -160,7 +159,7 @@ func (d Disk) create(name string, flag int) (billy.File, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return file, err
 	}
-	if err := d.MakeFolder(path.Dir(name)); err != nil {
+	if err := d.MakeFolder(Parent(name)); err != nil {
 		return nil, err
 	}
 	return d.OpenFile(name, flag, fileMode)

@@ -92,23 +92,7 @@ func Discover(h host.Host, dir string) (*Repo, error) {
 }
 
 // Abs resolves a path against a folder.
-func Abs(dir, name string) string {
-	if hasDrive(dir) || strings.HasPrefix(dir, "//") {
-		name = strings.ReplaceAll(name, `\`, "/")
-		if hasDrive(name) {
-			return path.Clean(name)
-		}
-	}
-	if !strings.HasPrefix(name, "/") {
-		name = strings.TrimSuffix(dir, "/") + "/" + name
-	}
-	if strings.HasPrefix(dir, "//") && strings.HasPrefix(name, "//") {
-		return "/" + path.Clean(name) // A Windows network share keeps both slashes.
-	}
-	return path.Clean(name)
-}
-
-func hasDrive(name string) bool { return len(name) > 2 && name[1] == ':' && name[2] == '/' }
+func Abs(dir, name string) string { return disk.Abs(dir, name) }
 
 // Name tells this work tree from the repository's others, wherever they are moved.
 func (r *Repo) Name() string {

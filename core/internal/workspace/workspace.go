@@ -11,6 +11,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -80,11 +81,8 @@ func (r *Registry) at(dir string) (*store.Store, error) {
 
 func (r *Registry) markerOf(dir string) marker {
 	var candidates []string
-	for folder := strings.TrimSuffix(dir, "/"); ; folder = folder[:strings.LastIndexByte(folder, '/')] {
-		candidates = append(candidates, folder+"/.git")
-		if !strings.Contains(folder, "/") {
-			break
-		}
+	for folder, below := disk.Clean(dir), ""; folder != below; folder, below = disk.Parent(folder), folder {
+		candidates = append(candidates, disk.Abs(folder, ".git"))
 	}
 	for i, info := range r.host.Files.LstatAll(candidates) {
 		if info.Exists {
@@ -99,14 +97,13 @@ func (r *Registry) markerOf(dir string) marker {
 func (r *Registry) RootOf(absolute string) string {
 	for {
 		if resolved, err := r.host.Files.Realpath(absolute); err == nil {
-			root, found := strings.CutSuffix(r.markerOf(resolved).folder, "/.git")
-			if !found {
-				return ""
+			if found := r.markerOf(resolved).folder; strings.HasSuffix(found, "/.git") {
+				return disk.Parent(found)
 			}
-			return root
+			return ""
 		}
-		parent := path.Dir(absolute)
-		if parent == absolute || parent == "." {
+		parent := disk.Parent(absolute)
+		if parent == absolute {
 			return ""
 		}
 		absolute = parent
@@ -160,11 +157,22 @@ func (r *Registry) split(absolute string) (folder, rest string, err error) {
 		rest = path.Join(name, rest)
 		if info, err := r.host.Files.Stat(folder); err == nil && info.IsDir() {
 			folder, err = r.host.Files.Realpath(folder)
-			return folder, rest, err
+			return folder, r.spelled(folder, rest), err
 		} else if err != nil && (name == "" || !errors.Is(err, fs.ErrNotExist)) {
 			return "", "", err
 		}
 	}
+}
+
+// spelled gives a name in the case that it has on a disk which ignores case, since git knows it by that one.
+func (r *Registry) spelled(folder, name string) string {
+	typed := strings.TrimSuffix(folder, "/") + "/" + name
+	resolved, err := r.host.Files.Realpath(typed)
+	if err != nil || resolved == typed || !strings.EqualFold(resolved, typed) ||
+		r.host.Files.LstatAll([]string{typed})[0].Mode.Type() == fs.ModeSymlink {
+		return name
+	}
+	return path.Base(resolved)
 }
 
 // Relative gives a path from a root, if it lies there.
