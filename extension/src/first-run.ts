@@ -2,10 +2,10 @@
 
 import * as vscode from "vscode";
 import { register, registrations } from "../../wasm/js/setup/opencode-config.ts";
+import { PluginCopy } from "../../wasm/js/setup/plugin-copy.ts";
 import { SetupError } from "../../wasm/js/setup/target.ts";
 import { failureOf } from "./core.ts";
 import { command, type Feature, tell } from "./feature.ts";
-import { PluginCopy } from "./plugin-copy.ts";
 
 const INSTALL = "tracelet.installPlugin";
 

@@ -21,6 +21,7 @@ import {
 import { posix } from "node:path";
 import { codeOf, type Handlers, type Name } from "./abi.ts";
 import { toCorePath } from "./paths.ts";
+import { whenFree } from "./windows.ts";
 
 /** The handlers for files. A handle is a descriptor, and is in `open` until it is closed. */
 export function fileHandlers(open: Set<number>) {
@@ -48,8 +49,14 @@ export function fileHandlers(open: Set<number>) {
       for (const name of names) reply.bytes(name).info(lstatSync(Buffer.concat([prefix, name]), exactly));
     },
     mkdirAll: (request) => makeFolders(request.name(), request.uint()),
-    rename: (request) => renameSync(request.name(), request.name()),
-    remove: (request) => remove(request.name()),
+    rename(request): void {
+      const [from, to] = [request.name(), request.name()];
+      whenFree(() => renameSync(from, to));
+    },
+    remove(request): void {
+      const path = request.name();
+      whenFree(() => remove(path));
+    },
     readlink: (request, reply) => reply.bytes(spell(readlinkSync(request.name(), "buffer"))),
     realpath: (request, reply) => reply.bytes(spell(realpath(request.name()))),
     sync(request): void {

@@ -2,8 +2,9 @@
 
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { codeOf, type Name, type Reader, type Writer } from "./abi.ts";
+import { programFolders } from "./windows.ts";
 
 const windows = process.platform === "win32";
 
@@ -43,7 +44,7 @@ export function run(request: Reader, reply: Writer): void {
  * first try the working folder, and so run a git.exe that a repository holds.
  */
 function findProgram(name: string): string {
-  const folders = isAbsolute(name) ? [""] : (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const folders = isAbsolute(name) ? [""] : programFolders(process.env);
   for (const folder of folders) {
     const path = join(folder, windows && !/\.exe$/i.test(name) ? `${name}.exe` : name);
     try {

@@ -2,10 +2,11 @@
 
 import { codeOf, type Handlers } from "./abi.ts";
 import { run } from "./programs.ts";
+import { variable } from "./windows.ts";
 
 export const systemHandlers = {
   run,
-  getenv: (request, reply) => reply.bytes(getenv(request.name().toString())),
+  getenv: (request, reply) => reply.bytes(variable(process.env, request.name().toString())),
   now: (_, reply) => reply.int(now()),
   utcOffset: (_, reply) => reply.int(Math.round(-60 * new Date().getTimezoneOffset())),
   sleep: (request) => sleep(Number(request.int()) / 1e6),
@@ -36,11 +37,6 @@ export function now(): bigint {
   if (time >= tick && time < tick + 1_000_000n) return time;
   epoch = tick - monotonic();
   return tick;
-}
-
-function getenv(name: string): string {
-  const value: unknown = process.env[name];
-  return typeof value === "string" ? value : ""; // process.env inherits Object's methods.
 }
 
 function alive(pid: number): boolean {

@@ -1,8 +1,9 @@
 // The OpenCode plugin as a target of the set-up.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { register, registrations, unregister } from "./opencode-config.ts";
+import { removePluginCopy } from "./plugin-copy.ts";
 import { findProgram } from "./programs.ts";
 import { type Context, type Finding, reinstall, runInstall, SetupError, type Target } from "./target.ts";
 
@@ -31,7 +32,9 @@ export const openCode: Target = {
   uninstall({ env }: Context): Finding[] {
     const files = unregister(env);
     const detail = files.length > 0 ? `removed from ${files.join(" and ")}; restart OpenCode` : "was not registered";
-    return [{ name, status: "ok", detail }];
+    // Only now that no entry names the copy may it go.
+    const copy = removePluginCopy(env);
+    return [{ name, status: "ok", detail: copy ? `${detail}; deleted the extension's copy in ${copy}` : detail }];
   },
 
   check(context: Context): Finding[] {
@@ -60,7 +63,7 @@ function checkPlugin({ dist, env }: Context, needed: boolean): Finding {
   if (/^(1|true)$/i.test(env.OPENCODE_PURE ?? "")) {
     return { name, status: "broken", detail: "OPENCODE_PURE turns all plugins off", fix: "Unset OPENCODE_PURE." };
   }
-  const other = entries.find(({ plugin }) => plugin !== join(dist, "plugin.js"));
+  const other = entries.find(({ plugin }) => !plugin || relative(dist, plugin) !== "plugin.js");
   if (other) {
     const detail = `${other.file} names another copy of Tracelet: ${other.plugin ?? "the one that OpenCode gets from npm"}`;
     return { name, status: "warning", detail, fix: "To use this copy instead, run: tracelet install" };

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { Sandbox } from "../../scripts/testing/sandbox.ts";
+import { Sandbox } from "../../../scripts/testing/sandbox.ts";
 import { PluginCopy } from "./plugin-copy.ts";
 
 test("the copy outlives the extension's folder, follows upgrades, and is never downgraded", () => {

@@ -1,11 +1,39 @@
 // The copy of the OpenCode plugin that the extension installs. It lies outside
 // VS Code's folders, which an update or an uninstall deletes under OpenCode's feet.
 
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { whenFree } from "../windows.ts";
 
 const FILES = ["tracelet.wasm", "worker.cjs", "plugin.js"];
+
+function folderOf(env: NodeJS.ProcessEnv): string {
+  return join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "tracelet");
+}
+
+/** Deletes the copy and its unfinished drafts, but no other file. Returns the folder if it held any. */
+export function removePluginCopy(env: NodeJS.ProcessEnv): string | undefined {
+  const folder = folderOf(env);
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  const ours = names.filter((name) => name === "version" || FILES.includes(name.replace(/\.\d+$/, "")));
+  if (ours.length === 0) return undefined;
+  for (const name of ours) whenFree(() => rmSync(join(folder, name)));
+  if (ours.length === names.length && !lstatSync(folder).isSymbolicLink()) rmdirSync(folder);
+  return folder;
+}
 
 export class PluginCopy {
   readonly #folder: string;
@@ -17,7 +45,7 @@ export class PluginCopy {
     private readonly version: string,
     env: NodeJS.ProcessEnv,
   ) {
-    this.#folder = join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "tracelet");
+    this.#folder = folderOf(env);
     this.plugin = join(this.#folder, "plugin.js");
   }
 
@@ -31,7 +59,7 @@ export class PluginCopy {
       // OpenCode may be reading the old file.
       const draft = join(this.#folder, `${name}.${process.pid}`);
       copyFileSync(join(this.source, name), draft);
-      renameSync(draft, join(this.#folder, name));
+      whenFree(() => renameSync(draft, join(this.#folder, name)));
     }
     writeFileSync(stamp, this.version);
   }

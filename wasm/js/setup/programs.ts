@@ -2,7 +2,8 @@
 
 import { spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { join } from "node:path";
+import { programFolders } from "../windows.ts";
 
 const windows = process.platform === "win32";
 const timeoutSeconds = 120;
@@ -10,9 +11,7 @@ const timeoutSeconds = 120;
 /** Looks on PATH. Relative entries are passed over: they would run a file of whatever repository we are in. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
   const endings = windows ? [".exe", ".cmd", ".bat"] : [""];
-  return (env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
+  return programFolders(env)
     .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
     .find(isProgram);
 }

@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { whenFree } from "../windows.ts";
 import { SetupError } from "./target.ts";
 
 export interface SettingsFile {
@@ -56,7 +57,7 @@ export function writeSettings(file: SettingsFile, text: string, byHand: string):
     } finally {
       fs.closeSync(descriptor);
     }
-    fs.renameSync(draft, target);
+    whenFree(() => fs.renameSync(name, target));
   } catch (cause) {
     if (draft) fs.rmSync(draft, { force: true });
     throw new SetupError(`cannot write ${file.path}: ${(cause as Error).message}`, byHand);

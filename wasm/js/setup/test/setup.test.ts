@@ -1,11 +1,21 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, chmodSync, cpSync, existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { openCodeBinary, runOpenCode } from "../../../../scripts/testing/opencode.ts";
 import { Folder, projectRoot, Sandbox } from "../../../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../../../scripts/testing/scripted-model.ts";
 import { programsOrSkip } from "../../../../scripts/testing/vscode-programs.ts";
+import { PluginCopy } from "../plugin-copy.ts";
 import { findProgram } from "../programs.ts";
 
 const programs = programsOrSkip();
@@ -103,6 +113,25 @@ test("a failing code does not keep the plugin from being registered", () => {
   provideCode("echo 'The disk is full.' >&2; exit 3");
   expect(tracelet("install")).toMatchObject({ status: 1, stderr: expect.stringContaining("The disk is full.") });
   expect(doctor()["OpenCode plugin"].status).toBe("ok");
+});
+
+test("uninstall deletes the extension's copy of the plugin, and nothing beside it", () => {
+  const data = new Folder(join(sandbox.env.XDG_DATA_HOME, "tracelet"), sandbox.env);
+  const copy = new PluginCopy(dist, "0.1.0", sandbox.env);
+  copy.update();
+  settings.write({ "opencode.json": "{" });
+  expect(tracelet("uninstall").status).toBe(1);
+  expect(existsSync(copy.plugin)).toBe(true);
+
+  settings.write({ "opencode.json": JSON.stringify({ plugin: [copy.plugin] }) });
+  expect(tracelet("uninstall")).toMatchObject({ status: 0, stdout: expect.stringContaining(data.dir) });
+  expect(JSON.parse(settings.read("opencode.json"))).toEqual({});
+  expect(existsSync(data.dir)).toBe(false);
+
+  copy.update();
+  data.write({ "notes.txt": "mine", "tracelet.wasm.4321": "cut short" });
+  expect(tracelet("uninstall").status).toBe(0);
+  expect(readdirSync(data.dir)).toEqual(["notes.txt"]);
 });
 
 test("doctor names what is missing", () => {
