@@ -50,6 +50,9 @@ var methods = map[string]method{
 	"vars":  bind((*service.Service).Vars),
 	"check": bind((*service.Service).Check),
 
+	"stats":  bind((*service.Service).Stats),
+	"report": bind((*service.Service).Report),
+
 	"predicate_read":     bind((*service.Service).PredicateRead),
 	"predicate_list":     bind((*service.Service).PredicateList),
 	"predicate_validate": bind((*service.Service).PredicateValidate),

@@ -24,6 +24,8 @@ func (a *app) commands() []*cobra.Command {
 		a.whyCommand(),
 		a.logCommand(),
 		a.showCommand(),
+		a.statsCommand(),
+		a.reportCommand(),
 		a.predicateCommand(),
 		a.varsCommand(),
 		a.checkCommand(),

@@ -8,10 +8,24 @@ import (
 
 const contextLines = 3
 
-// Unified returns the hunks of a unified diff from old to new, with three lines
-// of context and no file headers, and counts the lines added and removed. Any
-// difference within a line counts; line ends, being no part of a line, do not.
-func Unified(old, new *Text) (hunks string, added, removed int) {
+// Hunk is a run of changes with their context.
+type Hunk struct {
+	// Header is the "@@ -1,2 +1,3 @@" line.
+	Header string
+	Rows   []Row
+}
+
+// Row is one line of a hunk.
+type Row struct {
+	// Sign is '+', '-' or ' '.
+	Sign byte
+	// Old and New count from 0. An added line has no Old, and a removed one no New: they are -1.
+	Old, New int
+}
+
+// Hunks compares old with new, with three lines of context. Any difference
+// within a line counts; line ends, being no part of a line, do not.
+func Hunks(old, new *Text) []Hunk {
 	al := newAligner(old, new)
 	for j, i := range commonSubsequence(exactHashes(old), exactHashes(new), old.weighty) {
 		if i != none {
@@ -20,17 +34,35 @@ func Unified(old, new *Text) (hunks string, added, removed int) {
 	}
 	al.slide()
 
-	var out strings.Builder
+	var hunks []Hunk
 	for changes := al.gaps(); len(changes) > 0; {
 		n := 1
 		for n < len(changes) && changes[n].a0-changes[n-1].a1 <= 2*contextLines {
 			n++
 		}
-		writeHunk(&out, old, new, changes[:n])
-		for _, g := range changes[:n] {
-			added, removed = added+g.b1-g.b0, removed+g.a1-g.a0
+		hunks, changes = append(hunks, hunkOf(old, changes[:n])), changes[n:]
+	}
+	return hunks
+}
+
+// Unified writes Hunks as a unified diff without file headers, and counts the lines added and removed.
+func Unified(old, new *Text) (hunks string, added, removed int) {
+	var out strings.Builder
+	for _, hunk := range Hunks(old, new) {
+		out.WriteString(hunk.Header + "\n")
+		for _, row := range hunk.Rows {
+			out.WriteByte(row.Sign)
+			if row.Sign == '+' {
+				added++
+				out.Write(new.Line(row.New))
+			} else {
+				out.Write(old.Line(row.Old))
+			}
+			if row.Sign == '-' {
+				removed++
+			}
+			out.WriteByte('\n')
 		}
-		changes = changes[n:]
 	}
 	return out.String(), added, removed
 }
@@ -43,25 +75,27 @@ func exactHashes(t *Text) []uint64 {
 	return hashes
 }
 
-func writeHunk(out *strings.Builder, old, new *Text, changes []gap) {
-	write := func(sign byte, t *Text, from, to int) {
-		for i := from; i < to; i++ {
-			out.WriteByte(sign)
-			out.Write(t.Line(i))
-			out.WriteByte('\n')
-		}
-	}
+func hunkOf(old *Text, changes []gap) Hunk {
 	first, last := changes[0], changes[len(changes)-1]
 	above, below := min(contextLines, first.a0), min(contextLines, old.Len()-last.a1)
-	fmt.Fprintf(out, "@@ -%s +%s @@\n", hunkRange(first.a0-above, last.a1+below), hunkRange(first.b0-above, last.b1+below))
-	at := first.a0 - above
-	for _, g := range changes {
-		write(' ', old, at, g.a0)
-		write('-', old, g.a0, g.a1)
-		write('+', new, g.b0, g.b1)
-		at = g.a1
+	i, j := first.a0-above, first.b0-above
+	hunk := Hunk{Header: fmt.Sprintf("@@ -%s +%s @@", hunkRange(i, last.a1+below), hunkRange(j, last.b1+below))}
+	context := func(to int) {
+		for ; i < to; i, j = i+1, j+1 {
+			hunk.Rows = append(hunk.Rows, Row{' ', i, j})
+		}
 	}
-	write(' ', old, at, at+below)
+	for _, g := range changes {
+		context(g.a0)
+		for ; i < g.a1; i++ {
+			hunk.Rows = append(hunk.Rows, Row{'-', i, -1})
+		}
+		for ; j < g.b1; j++ {
+			hunk.Rows = append(hunk.Rows, Row{'+', -1, j})
+		}
+	}
+	context(i + below)
+	return hunk
 }
 
 // hunkRange spells the lines [from,to) as diff does: an empty range is named by

@@ -68,14 +68,19 @@ func oneLine(text string) string {
 
 // Tasklet writes a tasklet's facts and conversation under a heading of the given level, from 1 to 5.
 func Tasklet(t api.Tasklet, level int) string {
+	parts := []string{strings.Repeat("#", level) + " " + Inline(t.Title), Facts(t)}
+	return strings.Join(append(parts, Conversation(t.Prompts, level+1)...), "\n\n") + "\n"
+}
+
+// Conversation gives the blocks of some prompts, each under a heading of the given level.
+func Conversation(prompts []api.Prompt, level int) (parts []string) {
 	heading := strings.Repeat("#", level)
-	parts := []string{heading + " " + Inline(t.Title), facts(t)}
-	for _, prompt := range t.Prompts {
+	for _, prompt := range prompts {
 		kind := "Build"
 		if prompt.Type == "plan" {
 			kind = "Plan"
 		}
-		parts = append(parts, strings.TrimSpace(heading+"# "+kind+" "+when(prompt.Timestamp)), Block(prompt.Text))
+		parts = append(parts, strings.TrimSpace(heading+" "+kind+" "+when(prompt.Timestamp)), Block(prompt.Text))
 		for _, q := range prompt.Questions {
 			parts = append(parts, question(q)...)
 		}
@@ -83,7 +88,7 @@ func Tasklet(t api.Tasklet, level int) string {
 			parts = append(parts, "Reply:", Block(prompt.Reply))
 		}
 	}
-	return strings.Join(parts, "\n\n") + "\n"
+	return parts
 }
 
 func when(timestamp string) string {
@@ -93,7 +98,8 @@ func when(timestamp string) string {
 	return Code(timestamp)
 }
 
-func facts(t api.Tasklet) string {
+// Facts lists what is known of a tasklet besides its conversation.
+func Facts(t api.Tasklet) string {
 	rows := []string{"- Tasklet: " + Code(t.ID)}
 	list := func(name string, values ...string) {
 		var spans []string

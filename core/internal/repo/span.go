@@ -39,12 +39,8 @@ func (r *Repo) Span(text string) (span Span, err error) {
 	if err != nil {
 		return span, err
 	}
-	if !other.IsZero() {
-		out, err := r.git("merge-base", other.String(), span.Tip.String())
-		if err != nil && !exitedWith(err, 1) {
-			return span, err
-		}
-		span.Base = cmp.Or(parseIDs(out)...)
+	if span.Base, err = r.MergeBase(span.Tip, []objects.ID{other}); err != nil {
+		return span, err
 	}
 	out, err := r.revList([]objects.ID{span.Tip}, []objects.ID{other}, "--topo-order")
 	span.Commits = parseIDs(out)

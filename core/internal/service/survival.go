@@ -190,10 +190,15 @@ func (v *survey) committedWork(e *entry) (work, error) {
 	if err != nil || len(commits[e.id]) == 0 {
 		return work{}, err
 	}
-	var wrote work
-	if wrote.base, err = objects.ParseID(commits[e.id][0]); err != nil {
-		return wrote, err
+	last, err := objects.ParseID(commits[e.id][0])
+	if err != nil {
+		return work{}, err
 	}
+	return v.workIn(last, e)
+}
+
+func (v *survey) workIn(commit objects.ID, e *entry) (work, error) {
+	wrote := work{base: commit}
 	for _, path := range e.files {
 		file, lookErr := objects.LookupIn(v.engine, wrote.base, path)
 		content, readErr := objects.ReadBlob(v.engine, file.ID)

@@ -163,7 +163,7 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 		tasklet.Prompts = append(tasklet.Prompts, prompt)
 		tasklet.Timestamp = cmp.Or(prompt.Timestamp, tasklet.Timestamp)
 		tasklet.Tool, tasklet.Model, tasklet.Vars = prompt.Tool, prompt.Model, maps.Clone(t.vars)
-		tasklet.Tokens, tasklet.Cost = add(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
+		tasklet.Tokens, tasklet.Cost = AddTokens(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
 	}
 	gist, ok := s.gists[last]
 	if !ok {
@@ -204,7 +204,7 @@ func (t *turn) describe() api.Prompt {
 			})
 		}
 		if part.Tokens != nil {
-			prompt.Tokens = add(prompt.Tokens, *part.Tokens)
+			prompt.Tokens = AddTokens(prompt.Tokens, *part.Tokens)
 		}
 		prompt.Cost, prompt.Model = prompt.Cost+part.Cost, cmp.Or(prompt.Model, part.Model)
 	}
@@ -212,7 +212,8 @@ func (t *turn) describe() api.Prompt {
 	return prompt
 }
 
-func add(a, b api.Tokens) api.Tokens {
+// AddTokens sums each kind.
+func AddTokens(a, b api.Tokens) api.Tokens {
 	return api.Tokens{
 		Input: a.Input + b.Input, Output: a.Output + b.Output, Reasoning: a.Reasoning + b.Reasoning,
 		CacheRead: a.CacheRead + b.CacheRead, CacheWrite: a.CacheWrite + b.CacheWrite,

@@ -1,0 +1,81 @@
+// Package report writes the prompts behind some commits as Markdown or as one
+// HTML page. It is pure. It escapes what it is given, and expects it redacted.
+package report
+
+import (
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/stats"
+)
+
+// Report is what both formats show.
+type Report struct {
+	// Range is as it was typed.
+	Range   string
+	Commits int
+	Stats   api.Stats
+	// Tasklets is oldest first.
+	Tasklets []stats.Tasklet
+	Files    []File
+}
+
+// File is a changed file.
+type File struct {
+	Path string
+	// Status is empty for a file that was only modified.
+	Status         string
+	Binary         bool
+	Added, Removed int
+	api.Tally
+
+	// The rest is nil if the diff is left out. Ranges is the blame of After.
+	Before, After *diff.Text
+	Hunks         []diff.Hunk
+	Ranges        []api.Range
+}
+
+// Rows counts the lines of a diff.
+func Rows(hunks []diff.Hunk) (rows int) {
+	for _, hunk := range hunks {
+		rows += len(hunk.Rows)
+	}
+	return rows
+}
+
+func (r Report) scope() string {
+	lines := stats.Lines(r.Stats.Total)
+	text := stats.Count(r.Commits, "commit") + " added " + stats.Count(lines, "line")
+	if lines > 0 {
+		text += " to " + stats.Count(r.Stats.Files, "file") + ": " + stats.Origins(r.Stats.Total)
+	}
+	return text + "."
+}
+
+// outcome says what became of a tasklet's lines.
+func outcome(t stats.Tasklet) string {
+	switch {
+	case t.Work == nil:
+		return "earlier work, of which these commits move or change " + stats.Count(stats.Lines(t.Tally), "line")
+	case t.Work.Written == 0:
+		return "wrote no new lines"
+	}
+	return stats.Number(t.Work.Remaining) + " of " + stats.Count(t.Work.Written, "line") + " surviving"
+}
+
+// gist labels the lines of a summary that the title has not already said.
+func gist(t api.Tasklet) (lines [][2]string) {
+	add := func(label string, texts ...string) {
+		for _, text := range texts {
+			if text != "" && text != t.Title && text != t.Title+"." {
+				lines = append(lines, [2]string{label, text})
+			}
+		}
+	}
+	add("Intent", t.Summary.Intent)
+	add("Decision", t.Summary.Decisions...)
+	add("Reason", t.Summary.Reasons...)
+	add("Summary by", t.Summary.Model)
+	return lines
+}
+
+func short(id string) string { return id[:min(len(id), 8)] }

@@ -1,0 +1,117 @@
+// Package stats adds up lines and tasklets by model, author, folder and variable. It is pure.
+package stats
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// Tasklet is a tasklet with its counted lines. It has Work if the commits
+// brought it in, and none if they only moved or re-indented its lines.
+type Tasklet struct {
+	api.Tasklet
+	api.Tally
+}
+
+// File is a file with its counted lines.
+type File struct {
+	Path string
+	api.Tally
+}
+
+// Sum groups tasklets, and files by the first depth levels of their folder.
+func Sum(tasklets []Tasklet, files []File, depth int) api.Stats {
+	by := func(name func(Tasklet) string) []api.Group {
+		found := groups{}
+		for _, t := range tasklets {
+			found.add(name(t), t.Tally)
+		}
+		return found.sorted()
+	}
+	stats := api.Stats{
+		Total:   api.Tally{Work: &api.Work{}},
+		Models:  by(func(t Tasklet) string { return t.Model }),
+		Authors: by(func(t Tasklet) string { return t.Tool }),
+		Vars:    map[string][]api.Group{},
+	}
+	for _, t := range tasklets {
+		add(&stats.Total, api.Tally{Work: t.Work})
+		for name := range t.Vars {
+			if stats.Vars[name] == nil {
+				stats.Vars[name] = by(func(t Tasklet) string { return t.Vars[name] })
+			}
+		}
+	}
+	folders := groups{}
+	for _, file := range files {
+		if Lines(file.Tally) > 0 {
+			stats.Files++
+			add(&stats.Total, file.Tally)
+			folders.add(folderOf(file.Path, depth), file.Tally)
+		}
+	}
+	stats.Folders = folders.sorted()
+	return stats
+}
+
+// Lines counts a tally's lines of every origin.
+func Lines(t api.Tally) int { return t.Agent + t.Mixed + t.Untraced }
+
+func folderOf(path string, depth int) string {
+	parts := strings.Split(path, "/")
+	return cmp.Or(gitpath.Quote(strings.Join(parts[:min(depth, len(parts)-1)], "/")), ".")
+}
+
+func add(sum *api.Tally, t api.Tally) {
+	sum.Agent, sum.Mixed, sum.Untraced = sum.Agent+t.Agent, sum.Mixed+t.Mixed, sum.Untraced+t.Untraced
+	if t.Work == nil {
+		return
+	}
+	was := cmp.Or(sum.Work, &api.Work{})
+	sum.Work = &api.Work{
+		Tasklets: was.Tasklets + t.Work.Tasklets, Written: was.Written + t.Work.Written, Remaining: was.Remaining + t.Work.Remaining,
+		Tokens: tasklet.AddTokens(was.Tokens, t.Work.Tokens), Cost: was.Cost + t.Work.Cost,
+	}
+}
+
+type groups map[string]api.Group
+
+func (g groups) add(name string, t api.Tally) {
+	group := api.Group{Name: name, Tally: g[name].Tally}
+	add(&group.Tally, t)
+	g[name] = group
+}
+
+func (g groups) sorted() []api.Group {
+	return append([]api.Group{}, slices.SortedFunc(maps.Values(g), func(a, b api.Group) int {
+		return cmp.Or(cmp.Compare(b.Agent+b.Mixed, a.Agent+a.Mixed), cmp.Compare(b.Untraced, a.Untraced), cmp.Compare(a.Name, b.Name))
+	})...)
+}
+
+// WithLine counts one more line. No origin means untraced.
+func WithLine(t api.Tally, origin api.Origin) api.Tally {
+	switch origin {
+	case api.OriginAgent:
+		t.Agent++
+	case api.OriginMixed:
+		t.Mixed++
+	default:
+		t.Untraced++
+	}
+	return t
+}
+
+// RangeAt finds the range that holds a line, counted from 1.
+func RangeAt(ranges []api.Range, line int) (api.Range, bool) {
+	at, _ := slices.BinarySearchFunc(ranges, line, func(r api.Range, line int) int { return cmp.Compare(r.End, line) })
+	if at == len(ranges) || ranges[at].Start > line {
+		return api.Range{}, false
+	}
+	return ranges[at], true
+}
