@@ -37,6 +37,11 @@ const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
+/** Starts a Chromium that reaches only loopback. */
+export function launchBrowser(programs: Programs, sandbox: Sandbox): Promise<Browser> {
+  return chromium.launch({ executablePath: programs.chromium, args: OFFLINE, env: sandbox.env });
+}
+
 export interface Options {
   programs: Programs;
   sandbox: Sandbox;
@@ -98,7 +103,7 @@ export class VSCode {
     }
     let browser: Browser | undefined;
     try {
-      browser = await chromium.launch({ executablePath: programs.chromium, args: OFFLINE, env: sandbox.env });
+      browser = await launchBrowser(programs, sandbox);
       const url = await until("code-server to listen", () => {
         if (server.exitCode !== null) throw new Error(`code-server did not start:\n${output}`);
         return /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec(output)?.[1];

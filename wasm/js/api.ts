@@ -37,6 +37,8 @@ export interface Methods {
   "predicate_write": { params: PredicateWriteParams; result: PredicateRead };
   /** Record stores an event. */
   "record": { params: RecordParams; result: Recorded };
+  /** Report writes the prompts behind some commits, for others to read. */
+  "report": { params: ReportParams; result: Report };
   /** Roots lists a work tree and its submodules, each of which has a store of its own. */
   "roots": { params: Where; result: Roots };
   /** Search finds prompts by their words. */
@@ -45,6 +47,8 @@ export interface Methods {
   "sessions": { params: Where; result: Sessions };
   /** Show gives a tasklet with its changes. */
   "show": { params: ShowParams; result: Shown };
+  /** Stats counts the lines of HEAD, or those that some commits added, by who wrote them. */
+  "stats": { params: StatsParams; result: Stats };
   /** Status describes a work tree. */
   "status": { params: Where; result: Status };
   /** SummaryReply stores the summary in a model's reply to a "summary_request". */
@@ -271,6 +275,12 @@ export interface FileParams extends Where {
   side: string;
   /** Fallback lets the tasklet's commits stand in where this machine has no checkpoint. */
   fallback?: boolean;
+}
+
+/** Group is the tally of one model, author, folder or value. */
+export interface Group extends Tally {
+  /** Name is empty for the tasklets that have no model, author or value. The top folder is ".". */
+  name: string;
 }
 
 /** Health is the result of "verify". */
@@ -599,6 +609,22 @@ export interface Relationship {
   line?: number;
 }
 
+/** Report is the result of "report". Its secrets are redacted. */
+export interface Report {
+  text: string;
+  warnings?: string[];
+}
+
+/** ReportParams are the parameters of "report". */
+export interface ReportParams extends Where {
+  /** Range is as for "check". */
+  range: string;
+  /** HTML asks for one self-contained page instead of Markdown. */
+  html?: boolean;
+  /** Brief keeps each tasklet's summary, and leaves out its conversation. */
+  brief?: boolean;
+}
+
 /** Roots is the result of "roots". */
 export interface Roots {
   /** Roots is the work tree, then its checked-out submodules at any depth, as absolute paths. */
@@ -655,6 +681,31 @@ export interface Shown extends Tasklet {
    */
   changes: Change[];
   warnings?: string[];
+}
+
+/** Stats is the result of "stats". */
+export interface Stats {
+  /** Base and Tip are the commits compared. Base is absent when every line of Tip counts. */
+  base?: string;
+  tip: string;
+  /** Files counts the text files that have a counted line. */
+  files: number;
+  total: Tally;
+  /** Each list has the most traced lines first. Only a folder has untraced lines. */
+  models: Group[];
+  authors: Group[];
+  folders: Group[];
+  /** Vars has a list of values for each variable. */
+  vars: Record<string, Group[]>;
+  warnings?: string[];
+}
+
+/** StatsParams are the parameters of "stats". */
+export interface StatsParams extends Where {
+  /** Range, as for "check", counts the lines that some commits added. Without it, all of HEAD's lines count. */
+  range?: string;
+  /** Depth is how many levels of a path name its folder. Zero means one. */
+  depth?: number;
 }
 
 /** Status is the result of "status". Asking for it creates nothing. */
@@ -776,6 +827,15 @@ export interface Survivals {
   warnings?: string[];
 }
 
+/** Tally counts lines, and the tasklets that the commits brought in. */
+export interface Tally {
+  agent: number;
+  mixed: number;
+  untraced: number;
+  /** Work is absent for a folder, since one tasklet can span several. */
+  work?: Work;
+}
+
 /** Tasklet is a run of prompts that ended in a change to files. */
 export interface Tasklet {
   id: string;
@@ -882,4 +942,14 @@ export interface VarsParams extends Where {
 export interface Where {
   /** Dir is an absolute path inside a work tree. */
   dir: string;
+}
+
+/** Work is what some tasklets wrote and cost. */
+export interface Work {
+  tasklets: number;
+  /** Written and Remaining are as in Survival, with the tip in the work tree's place. */
+  written: number;
+  remaining: number;
+  tokens: Tokens;
+  cost: number;
 }

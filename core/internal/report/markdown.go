@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -44,8 +42,7 @@ func (r Report) tracedFiles() stats.Table {
 			files = append(files, api.Group{Name: file.Path, Tally: file.Tally})
 		}
 	}
-	slices.SortStableFunc(files, func(a, b api.Group) int { return cmp.Compare(b.Agent+b.Mixed, a.Agent+a.Mixed) })
-	return stats.OfPlaces("File", files)
+	return stats.OfPlaces("File", stats.Ranked(files))
 }
 
 // folded takes a label of Tracelet's own, since that is raw HTML.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"sort"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
@@ -214,8 +215,9 @@ func (c *census) findTasklets() error {
 		}
 		c.tasklets = append(c.tasklets, t)
 	}
-	slices.SortStableFunc(c.tasklets, func(a, b stats.Tasklet) int {
-		return cmp.Or(latestFirst(b.Timestamp, a.Timestamp), cmp.Compare(order[a.ID], order[b.ID]))
+	sort.SliceStable(c.tasklets, func(i, j int) bool {
+		a, b := &c.tasklets[i], &c.tasklets[j]
+		return cmp.Or(latestFirst(b.Timestamp, a.Timestamp), cmp.Compare(order[a.ID], order[b.ID])) < 0
 	})
 	return nil
 }

@@ -3,8 +3,8 @@ package stats
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -89,9 +89,20 @@ func (g groups) add(name string, t api.Tally) {
 }
 
 func (g groups) sorted() []api.Group {
-	return append([]api.Group{}, slices.SortedFunc(maps.Values(g), func(a, b api.Group) int {
-		return cmp.Or(cmp.Compare(b.Agent+b.Mixed, a.Agent+a.Mixed), cmp.Compare(b.Untraced, a.Untraced), cmp.Compare(a.Name, b.Name))
-	})...)
+	list := []api.Group{}
+	for _, group := range g {
+		list = append(list, group)
+	}
+	return Ranked(list)
+}
+
+// Ranked sorts groups in place, the most traced lines first.
+func Ranked(list []api.Group) []api.Group {
+	sort.Slice(list, func(i, j int) bool { // A generic sort would add its own copy to the module.
+		a, b := &list[i], &list[j]
+		return cmp.Or(b.Agent+b.Mixed-a.Agent-a.Mixed, b.Untraced-a.Untraced, strings.Compare(a.Name, b.Name)) < 0
+	})
+	return list
 }
 
 // WithLine counts one more line. No origin means untraced.

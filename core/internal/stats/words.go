@@ -26,13 +26,17 @@ type Row struct {
 	Cells []string
 }
 
+const nameless = "(none)"
+
 // Tables lays out the groupings that have something to say.
 func Tables(s api.Stats) []Table {
 	tables := []Table{ofTasklets("Model", s.Models), ofTasklets("Author", s.Authors)}
 	for _, name := range slices.Sorted(maps.Keys(s.Vars)) {
 		tables = append(tables, ofTasklets("Variable "+name, s.Vars[name]))
 	}
-	return slices.DeleteFunc(append(tables, OfPlaces("Folder", s.Folders)), func(t Table) bool { return len(t.Rows) == 0 })
+	return slices.DeleteFunc(append(tables, OfPlaces("Folder", s.Folders)), func(t Table) bool {
+		return len(t.Rows) == 0 || len(t.Rows) == 1 && t.Rows[0].Name == nameless
+	})
 }
 
 // OfPlaces lays out folders or files.
@@ -52,7 +56,7 @@ func ofTasklets(title string, groups []api.Group) Table {
 func table(title string, columns []string, groups []api.Group, cells func(api.Group) []string) Table {
 	t := Table{Title: title, Columns: columns}
 	for _, g := range groups {
-		g.Name = cmp.Or(g.Name, "(none)")
+		g.Name = cmp.Or(g.Name, nameless)
 		t.Rows, t.Longest = append(t.Rows, Row{g, cells(g)}), max(t.Longest, Lines(g.Tally))
 	}
 	return t
