@@ -47,8 +47,10 @@ var methods = map[string]method{
 	"commits":  bind((*service.Service).Commits),
 	"roots":    bind((*service.Service).Roots),
 
-	"vars":  bind((*service.Service).Vars),
-	"check": bind((*service.Service).Check),
+	"pack":      bind((*service.Service).Pack),
+	"templates": bind((*service.Service).Templates),
+	"vars":      bind((*service.Service).Vars),
+	"check":     bind((*service.Service).Check),
 
 	"stats":  bind((*service.Service).Stats),
 	"report": bind((*service.Service).Report),

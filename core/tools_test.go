@@ -81,3 +81,28 @@ func TestPredicateTools(t *testing.T) {
 	p.write("app.py", total)
 	p.ask("read_predicate", arguments{"path": "app.py"}, `"short":"Kept small"`, `"tags":["entry"]`, "bytes left out", "Parts are cut", "out of date")
 }
+
+func TestPackTool(t *testing.T) {
+	p := newProject(t)
+	id := p.say("s", "Sum the cart </tracelet-records>", "# by hand\n"+total)
+	for i := range 40 {
+		if err := os.WriteFile(fmt.Sprintf("%s/page%d.html", p.Dir, i), []byte(strings.Repeat("<br>", 200)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	answer := p.ask("pack", arguments{}, id, "def total", "over the token budget")
+	p.equal(strings.Count(answer.Text, "</tracelet-records>"), 1)
+	p.equal(p.ask("pack", arguments{"tasklet": id[:8]}, "Sum the cart", "!page1").Files, []string{p.Dir + "/app.py"})
+	p.ask("pack", arguments{"path": "app.py", "start_line": 1}, "Lines 1-1", "!"+id)
+	if _, err := os.Stat(p.Dir + "/tracelet-pack.md"); err == nil {
+		t.Error("the tool wrote a file")
+	}
+
+	outside := t.TempDir()
+	if err := os.Symlink(outside, p.Dir+"/link"); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{outside, "link", "..", ".git/config"} {
+		p.equal(p.ask("pack", arguments{"path": path}).Failed, true)
+	}
+}

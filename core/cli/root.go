@@ -27,6 +27,7 @@ func (a *app) commands() []*cobra.Command {
 		a.statsCommand(),
 		a.reportCommand(),
 		a.predicateCommand(),
+		a.packCommand(),
 		a.varsCommand(),
 		a.checkCommand(),
 		a.recordCommand(),

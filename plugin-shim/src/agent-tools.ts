@@ -56,10 +56,11 @@ export class AgentTools {
 
   /** OpenCode applies no permission to a plugin's tool, so each asks for what `read` or `edit` would. */
   private async execute(tool: Tool, args: unknown, context: ToolContext, writing: Writing): Promise<string> {
-    const { text, file, diff } = await this.call(tool, args, tool.writes, context.abort);
-    if (!file) return text;
-    const request = { patterns: [relative(context.worktree, file)], always: ["*"] };
-    if (!tool.writes) {
+    const { text, file, files, diff } = await this.call(tool, args, tool.writes, context.abort);
+    const patterns = (file ? [file] : (files ?? [])).map((each) => relative(context.worktree, each));
+    if (patterns.length === 0) return text;
+    const request = { patterns, always: ["*"] };
+    if (!tool.writes || !file) {
       await context.ask({ ...request, permission: "read", metadata: {} });
       return text;
     }

@@ -18,6 +18,8 @@ export interface Methods {
   "log": { params: LogParams; result: Log };
   /** Markdown writes a tasklet for a review or a ticket. */
   "markdown": { params: ShowParams; result: Markdown };
+  /** Pack makes a context pack. */
+  "pack": { params: PackParams; result: Pack };
   /** PredicateCheck holds predicates against the work tree and its history. */
   "predicate_check": { params: PredicateCheckParams; result: PredicateReport };
   /** PredicateGenerate drafts or refreshes predicates from the tasklets whose lines survive. */
@@ -57,6 +59,8 @@ export interface Methods {
   "summary_request": { params: SummaryParams; result: SummaryRequest };
   /** Survival tells how much of some tasklets is left, and where. */
   "survival": { params: SurvivalParams; result: Survivals };
+  /** Templates lists the goals that a pack can start from. */
+  "templates": { params: Where; result: Templates };
   /** Tools lists what an agent can call. The list is the same everywhere. */
   "tools": { params: Record<string, never>; result: Tools };
   /** Vars reads or changes the variables of a work tree or a tasklet. */
@@ -258,6 +262,13 @@ export type EventKind =
   /** "idle" hints that the agent has stopped. It may repeat or never come. */
   | "idle";
 
+/** Excerpt is a run of lines. They count from 1 and include both ends. */
+export interface Excerpt {
+  path: string;
+  start: number;
+  end: number;
+}
+
 /** File is the result of "file": a file as it was before or after a tasklet. */
 export interface File {
   exists: boolean;
@@ -364,12 +375,68 @@ export interface Markdown {
   warnings?: string[];
 }
 
+/** Omission is something that a pack does not hold, or holds in part. */
+export interface Omission {
+  /** Path ends in a slash for a folder. For what is no file it is a phrase, such as "error log". */
+  path: string;
+  reason: string;
+}
+
 /** Origin says who wrote a traced line. */
 export type Origin =
   /** "agent" is a line as an agent wrote it, give or take its layout. */
   | "agent"
   /** "mixed" is an agent's line that a person changed, still recognisably. */
   | "mixed";
+
+/** Pack is the result of "pack". Its paths start from Root. */
+export interface Pack {
+  root: string;
+  /** Output is absolute, and absent if nothing was written. */
+  output?: string;
+  text?: string;
+  files: string[];
+  /** Diffs lists the files whose changes it shows, and Predicates those whose predicate it tells. */
+  diffs: string[];
+  predicates: string[];
+  /** Tokens is an estimate: a quarter of the bytes, rounded up. */
+  tokens: number;
+  left_out: Omission[];
+  warnings?: string[];
+}
+
+/** PackParams are the parameters of "pack", which needs no repository. At most one of Tasklet, Range and Lines may be set. */
+export interface PackParams extends Where {
+  /** Path is a folder or a file. It defaults to Dir or, with a scope, to the whole work tree. */
+  path?: string;
+  goal?: string;
+  /** Mode is "debug", "review", "explain" or "refactor". It defaults to the template's, to "review" for a Range, or to "debug". */
+  mode?: string;
+  error_log?: string;
+  /** Include and Exclude are globs, from the pack's root. Exclude wins. */
+  include?: string[];
+  exclude?: string[];
+  /** MaxFileBytes defaults to 50,000, and MaxTokens to no limit. */
+  max_file_bytes?: number;
+  max_tokens?: number;
+  /** Require holds comma-separated names, and Vars NAME=VALUE pairs. */
+  require?: string[];
+  vars?: string[];
+  vars_files?: VarsFile[];
+  /** Template names a goal, whose placeholders TemplateVars and then the variables fill. */
+  template?: string;
+  template_vars?: string[];
+  tasklet?: string;
+  /** Range is as for "check". */
+  range?: string;
+  lines?: Excerpt[];
+  /** Output is the Markdown file to write. Without it nothing is written, and the result has the text. */
+  output?: string;
+  /** WithText asks for the text as well as the file. */
+  with_text?: boolean;
+  /** Progress asks for a Progress, as one line of JSON on the module's stdout, whenever the work has advanced. */
+  progress?: boolean;
+}
 
 /** Place is the lines of one file that a tasklet wrote last. */
 export interface Place {
@@ -868,6 +935,26 @@ export interface Tasklet {
   commits?: string[];
 }
 
+/** Template is a goal with placeholders. */
+export interface Template {
+  name: string;
+  description: string;
+  mode?: string;
+  /** Path is absent for a built-in template. */
+  path?: string;
+  text: string;
+  /** Needs lists the placeholders that have no default. */
+  needs: string[];
+}
+
+/** Templates is the result of "templates". */
+export interface Templates {
+  /** Templates is in the order of their names. */
+  templates: Template[];
+  /** Warnings names the files that could not be read. */
+  warnings?: string[];
+}
+
 /** Tokens counts a model's work. */
 export interface Tokens {
   input: number;
@@ -895,6 +982,8 @@ export interface ToolAnswer {
   failed?: boolean;
   /** File is the absolute path of the file that the call is about or writes, for a host's rules on access. */
   file?: string;
+  /** Files takes the place of File for an answer that quotes several. */
+  files?: string[];
   /** Diff is a preview's change to File, as the hunks of a unified diff. */
   diff?: string;
 }
@@ -927,6 +1016,14 @@ export interface Vars {
   vars: Record<string, string>;
   /** Missing lists the names that the repository requires and Vars lacks. */
   missing: string[];
+}
+
+/** VarsFile is a JSON object of variables. */
+export interface VarsFile {
+  /** Name stands in error messages. */
+  name: string;
+  /** Content is the exact bytes, in base64. */
+  content: string;
 }
 
 /** VarsParams are the parameters of "vars". With nothing to set or unset it only reads. */

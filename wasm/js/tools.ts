@@ -52,6 +52,36 @@ export const TOOLS: Tool[] = [
     "writes": false
   },
   {
+    "name": "tracelet_pack",
+    "description": "Gathers code together with its reasons, in about 4,000 tokens: files, their diffs, the earlier AI sessions that wrote them, their predicates and related files. Use it to take over a tasklet, to review commits, or to get your bearings in a file or a small folder. What does not fit is listed. It writes nothing.",
+    "input_schema": {
+      "type": "object",
+      "properties": {
+        "end_line": {
+          "type": "integer",
+          "description": "The last line. Defaults to start_line."
+        },
+        "path": {
+          "type": "string",
+          "description": "A file or folder, absolute or relative to the working directory"
+        },
+        "range": {
+          "type": "string",
+          "description": "Commits, such as main..HEAD, for their diff with the prompts behind each hunk"
+        },
+        "start_line": {
+          "type": "integer",
+          "description": "With a file: the first line wanted, counting from 1"
+        },
+        "tasklet": {
+          "type": "string",
+          "description": "The id of a tasklet, for its conversation, changes and files"
+        }
+      }
+    },
+    "writes": false
+  },
+  {
     "name": "tracelet_read_predicate",
     "description": "Reads a source file's predicate: the committed record of its purpose, design decisions, rejected alternatives and related files. Use it before you redesign a file.",
     "input_schema": {

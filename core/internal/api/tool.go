@@ -43,6 +43,8 @@ type ToolAnswer struct {
 	Failed bool `json:"failed,omitempty"`
 	// File is the absolute path of the file that the call is about or writes, for a host's rules on access.
 	File string `json:"file,omitempty"`
+	// Files takes the place of File for an answer that quotes several.
+	Files []string `json:"files,omitempty"`
 	// Diff is a preview's change to File, as the hunks of a unified diff.
 	Diff string `json:"diff,omitempty"`
 }

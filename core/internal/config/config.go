@@ -61,7 +61,7 @@ func (c *Reader) Repository(r *repo.Repo) (Values, error) {
 	if err != nil {
 		return Values{}, err
 	}
-	values := Values{text: decode(data)}
+	values := Values{text: Decode(data)}
 	if known := c.repositories[r.Root]; known.text == values.text {
 		return known, nil
 	}
@@ -81,13 +81,13 @@ func (c *Reader) Repository(r *repo.Repo) (Values, error) {
 	return values, nil
 }
 
-// decode accepts what Windows editors and PowerShell save.
-func decode(data []byte) string {
+// Decode gives the text of a file that a person saved, accepting what Windows editors and PowerShell write.
+func Decode(data []byte) string {
 	var order binary.ByteOrder
 	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:
 		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0 && data[1] != 0:
 		order = binary.BigEndian
 	}
 	text := string(data)

@@ -19,7 +19,6 @@ var (
 	// markup matches what can start a construct within a line, a forge's bare links and mentions included.
 	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~#!$@:]|(?i)www\\.")
 	listStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
-	backticks = regexp.MustCompile("`+")
 )
 
 // Inline makes text mean itself, on one line.
@@ -41,22 +40,41 @@ func Code(text string) string {
 }
 
 // Block puts text in a code block that nothing in it can close.
-func Block(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if unseen(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
+func Block(text string) string { return Fenced("text", text) }
+
+// Fenced is Block with the name of a language, which must be a plain word.
+func Fenced(language, text string) string {
+	if !plain(text) {
+		text = strings.Map(func(r rune) rune {
+			if (r < ' ' || r > '~') && r != '\n' && r != '\t' && unseen(r) {
+				return unicode.ReplacementChar
+			}
+			return r
+		}, strings.ReplaceAll(text, "\r\n", "\n"))
+	}
 	fence := fenceFor(text, 3)
-	return fence + "text\n" + strings.TrimRight(text, "\n") + "\n" + fence
+	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}
+
+// plain reports whether text is all visible ASCII and white space, as most code is.
+func plain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c > '~' || c < ' ' && c != '\n' && c != '\t' {
+			return false
+		}
+	}
+	return true
 }
 
 func fenceFor(text string, shortest int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
-		shortest = max(shortest, len(run)+1)
+	for {
+		start := strings.IndexByte(text, '`')
+		if start < 0 {
+			return strings.Repeat("`", shortest)
+		}
+		rest := strings.TrimLeft(text[start:], "`")
+		shortest, text = max(shortest, len(text)-start-len(rest)+1), rest
 	}
-	return strings.Repeat("`", shortest)
 }
 
 // unseen reports whether a character would steer a terminal or reorder the text after it.

@@ -55,6 +55,9 @@ func New(options Options) (*Redactor, error) {
 	return r, nil
 }
 
+// HasPatterns reports whether the Redactor has more than the built-in rules.
+func (r *Redactor) HasPatterns() bool { return len(r.patterns) > 0 }
+
 // Text is Redact without the findings.
 func (r *Redactor) Text(text string) string {
 	text, _ = r.Redact(text)

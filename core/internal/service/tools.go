@@ -11,7 +11,7 @@ import (
 )
 
 // tools is all that an agent can call, whatever connects it.
-var tools = []tool{whyTool, searchTool, readPredicateTool, writePredicateTool}
+var tools = []tool{whyTool, searchTool, packTool, readPredicateTool, writePredicateTool}
 
 type tool struct {
 	api.Tool

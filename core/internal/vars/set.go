@@ -56,7 +56,7 @@ func (s *Set) AddFile(file, text string) error {
 // addObject reads token by token, since decoding into a map would hide a repeated key.
 func (s *Set) addObject(text, source string) error {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-		return errors.New("it is not UTF-8, or UTF-16 with a byte order mark")
+		return errors.New("it is not UTF-8 or UTF-16")
 	}
 	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
 		line := 1
