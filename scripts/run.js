@@ -59,6 +59,11 @@ if (!existsSync(entry)) {
   console.error("usage: node scripts/run.js NAME [ARG...], where scripts/NAME.ts exists");
   process.exit(2);
 }
+// For a global install from git, npm would report success and leave a link to its clone, which it then deletes.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
+  console.error("npm cannot install a git URL globally. Run `npm pack URL`, and install the .tgz file that it makes.");
+  process.exit(1);
+}
 install();
 const compiled = join(root, ".cache", "scripts", `${name}-${process.pid}.mjs`);
 process.on("exit", () => rmSync(compiled, { force: true }));

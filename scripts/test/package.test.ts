@@ -103,7 +103,7 @@ test("a git URL builds, installs and traces", { timeout: 1_200_000 }, async () =
     cpSync(join(projectRoot, name), source.path(name), { recursive: true });
   }
   sandbox.repository({}, source.dir);
-  const folder = sandbox.folder();
+  const folder = sandbox.folder({ "package.json": "{}" });
   const env = {
     ...machine,
     TMPDIR: sandbox.env.TMPDIR,
@@ -111,7 +111,8 @@ test("a git URL builds, installs and traces", { timeout: 1_200_000 }, async () =
     npm_config_allow_git: "all",
     npm_config_prefer_offline: "true",
   };
-  await npm(folder.dir, env, "install", "--prefix", folder.dir, `git+${pathToFileURL(source.dir)}`);
+  const url = `git+${pathToFileURL(source.dir)}`;
+  await npm(folder.dir, env, "install", url);
 
   expectOnlyWhatShips(folder.path("node_modules/tracelet"));
   await expectTracing(folder.path("node_modules/.bin/tracelet"), folder.path("node_modules/tracelet"));
