@@ -106,9 +106,13 @@ func (s *Service) gatherPack(params api.PackParams, report func(api.Progress)) (
 		}
 		defer remove()
 	}
-	if inside, _ := workspace.Relative(p.WorkTree, folder); file != "" {
+	inside, below := workspace.Relative(p.WorkTree, folder)
+	if !below {
+		inside = ""
+	}
+	if file != "" {
 		p.within = sourceOf(path.Join(inside, file))
-	} else if folder != p.WorkTree && (p.Path != "" || !p.Scoped()) {
+	} else if p.Path != "" || !p.Scoped() {
 		p.within, p.Folder = inside, inside
 	}
 	if err := p.redactAs(p.repo); err != nil {
