@@ -79,7 +79,7 @@ export class Folder {
   }
 
   git(...args: string[]): string {
-    return this.run("git", args);
+    return this.run(["git", ...args]);
   }
 
   /** Commits everything and returns the commit's id. */
@@ -91,14 +91,15 @@ export class Folder {
 
   /** Runs the built `tracelet` command. */
   tracelet(...args: string[]): string {
-    return this.run(process.execPath, [join(projectRoot, "dist", "tracelet.js"), ...args]);
+    return this.run([process.execPath, join(projectRoot, "dist", "tracelet.js"), ...args]);
   }
 
-  private run(program: string, args: string[]): string {
+  run([program = "", ...args]: string[]): string {
     return execFileSync(program, args, {
       cwd: this.dir,
       env: this.env,
       encoding: "utf8",
+      maxBuffer: 1 << 28,
       stdio: ["ignore", "pipe", "pipe"],
     });
   }

@@ -1,0 +1,13 @@
+// Usage: npm run bench [-- STEP...]
+//
+// Runs Tracelet and plain git in turn, and prints a Markdown table of the ratios of their medians.
+
+import { blame, clone, commands } from "./bench/blame.ts";
+import { capture } from "./bench/capture.ts";
+import { disk, memory, scale } from "./bench/growth.ts";
+import { buildRuntimes, RUNTIMES } from "./bench/runtimes.ts";
+import { runSteps } from "./lib/programs.ts";
+
+await buildRuntimes();
+console.log(`| Work | ${RUNTIMES.join(" | ")} |\n|---|${"---|".repeat(RUNTIMES.length)}`);
+await runSteps({ capture, disk, blame, commands, scale, memory, clone }, () => false);

@@ -1,0 +1,60 @@
+// What grows with use: time after many tasklets, memory after many calls, and the store on disk.
+
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { blameOnce } from "./blame.ts";
+import { withAgent } from "./capture.ts";
+import { inTurn, row } from "./measure.ts";
+import { crowded, HOT, history } from "./repositories.ts";
+import { nativeCommand } from "./runtimes.ts";
+
+export async function scale(): Promise<void> {
+  const [many, few] = [await crowded(50_000), await history(500)];
+  for (const work of ["Edit tool", "Warm blame"]) {
+    await row(`${work} after 50,000 tasklets, against 500`, (runtime) =>
+      withAgent(runtime, many, (agent, server) =>
+        withAgent(runtime, few, (otherAgent, otherServer) =>
+          work === "Edit tool"
+            ? inTurn(
+                () => agent.change(HOT, "edit"),
+                () => otherAgent.change(HOT, "edit"),
+                15,
+                10,
+              )
+            : inTurn(
+                () => blameOnce(server, many),
+                () => blameOnce(otherServer, few),
+                15,
+                10,
+              ),
+        ),
+      ),
+    );
+  }
+}
+
+/** One call in ten records, and the rest blame after a keystroke. */
+export async function memory(): Promise<void> {
+  const repo = await history(500);
+  const sizes = await withAgent("Node", repo, async (agent, server) => {
+    const found: string[] = [];
+    for (let calls = 20; calls <= 10_000; calls += 20) {
+      await agent.change("src/net/http/cookie.go", "edit");
+      for (let key = 0; key < 18; key++) await blameOnce(server, repo, `${repo.read(HOT)}// ${calls + key}\n`);
+      if (calls % 2500 === 0) found.push(((await server.call("version", {})).rss / 2 ** 20).toFixed(0));
+    }
+    return found;
+  });
+  repo.git("checkout", "--quiet", "--", ".");
+  console.log(`| Resident memory after each 2,500 calls | ${sizes.join(", ")} MB | | | |`);
+}
+
+export async function disk(): Promise<void> {
+  const tasklets = 5000;
+  const repo = await history(tasklets);
+  repo.run([...nativeCommand, "gc"]);
+  const store = join(repo.dir, ".git", "tracelet");
+  const names = readdirSync(store, { recursive: true, encoding: "utf8" });
+  const bytes = names.reduce((sum, name) => sum + statSync(join(store, name)).blocks * 512, 0);
+  console.log(`| Disk for each of 5,000 tasklets, text included | | | | ${(bytes / tasklets / 1000).toFixed(1)} KB |`);
+}
