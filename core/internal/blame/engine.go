@@ -113,7 +113,7 @@ func (e *Engine) textFrom(r objects.Reader, blob objects.ID) *diff.Text {
 	if !ok {
 		data, err := objects.ReadBlob(r, blob)
 		if text = diff.Parse(data); e.check(err) {
-			const perLine = 48
+			const perLine = 96
 			e.texts.Put(blob, text, len(data)+perLine*text.Len())
 		}
 	}

@@ -200,7 +200,7 @@ func (h *hearing) hunks() []*hunk {
 		}
 		weight := text.Weight(j)
 		isKept := inherited[j] || slices.ContainsFunc(lines, func(i int) bool { return kept(h.links[i]) })
-		if !isKept && weight > 0 && d.parentTally().byAuthor[authoredLine{text.Mark(j), h.old.owners[j].head()}] > 0 {
+		if !isKept && weight > 0 && copies(text.Mark(j), h.old.owners[j].head(), 1, d.olds...) > 0 {
 			continue // The parent's own line, which this version drops or edits.
 		}
 		if current == nil || h.old.owners[j].head() != h.old.owners[current.from].head() {
@@ -295,49 +295,30 @@ func (h *hearing) inherited(k *hunk) bool {
 	if h.latest || k.total == 0 || len(h.draft.olds) == 0 {
 		return false
 	}
-	var own *tally
 	for j := k.from; j < k.to; j++ {
 		if h.old.text.Weight(j) == 0 {
 			continue
 		}
-		line := authoredLine{h.old.text.Mark(j), h.old.owners[j].head()}
-		inParents := h.draft.parentTally().byAuthor[line]
-		if inParents > 0 && own == nil {
-			own = tallyOf(h.old)
-		}
-		if inParents == 0 || own.byAuthor[line] > inParents {
+		const plenty = 100
+		mark, tasklet := h.old.text.Mark(j), h.old.owners[j].head()
+		if copies(mark, tasklet, plenty, h.old) > copies(mark, tasklet, plenty, h.draft.olds...) {
 			return false
 		}
 	}
 	return true
 }
 
-// tally counts the copies of each line by each author.
-type tally struct {
-	versions int
-	byAuthor map[authoredLine]int
-}
-
-type authoredLine struct {
-	mark    uint32
-	tasklet string
-}
-
-func tallyOf(versions ...known) *tally {
-	t := &tally{len(versions), map[authoredLine]int{}}
+// copies counts, up to a limit, the lines with a mark that a tasklet wrote in some versions.
+func copies(mark uint32, tasklet string, limit int, versions ...known) int {
+	const maxExamined = 1000
+	count := 0
 	for _, v := range versions {
-		for j, owner := range v.owners {
-			if v.text.Weight(j) > 0 {
-				t.byAuthor[authoredLine{v.text.Mark(j), owner.head()}]++
+		lines := v.text.Marked(mark)
+		for _, j := range lines[:min(len(lines), maxExamined)] {
+			if count < limit && v.owners[j].head() == tasklet {
+				count++
 			}
 		}
 	}
-	return t
-}
-
-func (d *draft) parentTally() *tally {
-	if d.tally == nil || d.tally.versions != len(d.olds) {
-		d.tally = tallyOf(d.olds...)
-	}
-	return d.tally
+	return count
 }

@@ -84,16 +84,9 @@ func nextWeighty(text *diff.Text, at, direction int) int {
 // It leaves out boilerplate, which a person may have typed again: lines that the
 // parent repeats, or that more than one window has written or removed.
 func (d *draft) inheritIslands(old known, islands map[int]diff.Link, how api.Step) {
-	if len(islands) == 0 {
-		return
-	}
-	copies := map[uint32]int{}
-	for j := range old.text.Len() {
-		copies[old.text.Mark(j)]++
-	}
 	for i, link := range islands {
 		mark := old.text.Mark(int(link.From))
-		if !d.settled[i] && copies[mark] == 1 && d.engine.timesSeen(mark, d.bound) <= 1 {
+		if !d.settled[i] && len(old.text.Marked(mark)) == 1 && d.engine.timesSeen(mark, d.bound) <= 1 {
 			d.settle(i, d.carried(old, link, how))
 		}
 	}

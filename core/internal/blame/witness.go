@@ -67,8 +67,6 @@ type search struct {
 	heard map[any]bool
 	// vocabulary reads teammates' fingerprints, when first needed.
 	vocabulary *fingerprint.Vocabulary
-	// tally counts the parents' lines, when first needed.
-	tally *tally
 }
 
 // vote finds the records that have most of some lines. It looks up a sample of them, and a rare line counts for more.

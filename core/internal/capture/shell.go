@@ -105,7 +105,9 @@ func (r *recording) ownChanges(end scanned, history *arrivals, guessed guesses, 
 	s, w := history.store, history.window
 	var paths []string
 	for _, step := range steps {
-		paths = append(paths, step.Path)
+		if s.Repo.Has(step.Before.ID) { // Any other version was read from the disk.
+			paths = append(paths, step.Path)
+		}
 	}
 	filtered, err := s.Repo.Filtered(paths)
 	if err != nil {

@@ -14,17 +14,28 @@ type importStatement struct {
 	key uint64
 }
 
+var importStarts = [][]byte{
+	[]byte("import "), []byte("import{"), []byte("export {"), []byte("export type {"), []byte("from "), []byte("use "), []byte("pub use "),
+}
+
+// startsImport is asked of every line, so it rules most out by their first letter.
 func startsImport(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t")
-	return slices.ContainsFunc([]string{"import ", "import{", "export {", "export type {", "from ", "use ", "pub use "},
-		func(start string) bool { return len(line) >= len(start) && string(line[:len(start)]) == start })
+	for len(line) > 0 && (line[0] == ' ' || line[0] == '\t') {
+		line = line[1:]
+	}
+	for _, start := range importStarts {
+		if len(line) >= len(start) && line[0] == start[0] && line[1] == start[1] && bytes.HasPrefix(line, start) {
+			return true
+		}
+	}
+	return false
 }
 
 var importWord = hashBytes([]byte("import"))
 
-// imports lists a text's import statements.
-func (t *Text) imports() (found []importStatement) {
-	for i := 0; i < t.Len(); i++ {
+// imports lists the import statements that start between two lines.
+func (t *Text) imports(from, to int) (found []importStatement) {
+	for i := from; i < to; i++ {
 		if !startsImport(t.Line(i)) {
 			continue
 		}
@@ -69,8 +80,15 @@ func (al *aligner) sortImports() {
 		return
 	}
 	changed := func(link Link) bool { return link.Kind == New || link.Kind == Edited }
+	first, last := slices.IndexFunc(links, changed), len(links)-1
+	if first < 0 {
+		return
+	}
+	for !changed(links[last]) {
+		last--
+	}
 	var olds map[uint64]span
-	for _, s := range al.new.imports() {
+	for _, s := range al.new.imports(max(0, first-maxImport), last+1) {
 		if !slices.ContainsFunc(links[s.from:s.to], changed) {
 			continue
 		}
@@ -93,11 +111,11 @@ func (al *aligner) sortImports() {
 // importsNotIn gives by key the imports of t, unless other has more of them: that is a copy.
 func (t *Text) importsNotIn(other *Text) map[uint64]span {
 	spans, count := map[uint64]span{}, map[uint64]int{}
-	for _, s := range t.imports() {
+	for _, s := range t.imports(0, t.Len()) {
 		spans[s.key] = s.span
 		count[s.key]++
 	}
-	for _, s := range other.imports() {
+	for _, s := range other.imports(0, other.Len()) {
 		if count[s.key]--; count[s.key] < 0 {
 			delete(spans, s.key)
 		}

@@ -3,6 +3,7 @@ package diff
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unicode/utf16"
@@ -22,6 +23,9 @@ type Text struct {
 	dialect dialect
 	// readings is the same text in other dialects.
 	readings [dialects]atomic.Pointer[Text]
+
+	markOnce sync.Once
+	marked   map[uint32][]int32
 
 	once   sync.Once
 	hashes []uint64 // of each line without the white space around it
@@ -142,6 +146,25 @@ func (t *Text) Mark(i int) uint32 {
 		}
 	}
 	return mark
+}
+
+// Marked lists the lines that have a mark, and a letter or digit. The caller must not change the list.
+func (t *Text) Marked(mark uint32) []int32 {
+	t.markOnce.Do(func() {
+		t.marked = make(map[uint32][]int32, t.Len())
+		numbers := make([]int32, t.Len()) // Most marks have one line, whose list then costs no allocation.
+		for i := range numbers {
+			if numbers[i] = int32(i); !slices.ContainsFunc(t.Line(i), isLetterOrDigit) {
+				continue
+			}
+			if mark := t.Mark(i); t.marked[mark] == nil {
+				t.marked[mark] = numbers[i : i+1 : i+1]
+			} else {
+				t.marked[mark] = append(t.marked[mark], int32(i))
+			}
+		}
+	})
+	return t.marked[mark]
 }
 
 func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }

@@ -48,7 +48,10 @@ func (r *Repo) Filtered(paths []string) (map[string]bool, error) {
 	if len(paths) == 0 {
 		return filtered, nil
 	}
-	out, err := r.gitWithInput(nulTerminated(paths), "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
+	// The attributes of a file on disk are on disk too, and reading a large index would take most of the time.
+	command := r.command("check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
+	command.Env, command.Stdin = setEnv(command.Env, "GIT_INDEX_FILE="+r.GitDir+"/no-index"), nulTerminated(paths)
+	out, err := r.run(command)
 	for answer := range slices.Chunk(split(out, "\x00"), 3) { // Path, attribute, value.
 		if value := answer[len(answer)-1]; value != "unspecified" && value != "unset" {
 			filtered[answer[0]] = true

@@ -36,12 +36,29 @@ func (r *Repo) readRef(file string) (string, objects.ID) {
 	return "", id
 }
 
+// readPackedRef finds a ref that has no file of its own, unless there are so many that git is quicker.
+func (r *Repo) readPackedRef(ref string) objects.ID {
+	const maxSize, idLength = 256 << 10, 40
+	var id objects.ID
+	infos := r.disk.LstatAll([]string{r.CommonDir + "/" + ref, r.CommonDir + "/packed-refs"})
+	if infos[0].Exists || !infos[1].Exists || infos[1].Size > maxSize {
+		return id
+	}
+	data, _ := r.disk.Read(r.CommonDir + "/packed-refs") // Git is asked if this fails.
+	if end := bytes.Index(data, []byte(" "+ref+"\n")); end < idLength || id.UnmarshalText(data[end-idLength:end]) != nil {
+		return objects.ID{}
+	}
+	return id
+}
+
 // Head is the commit that is checked out, or the zero ID before the first.
-// It starts a process only for a packed or reftable ref that may have changed.
+// It starts a process only for a ref that it cannot read, and that may have changed.
 func (r *Repo) Head() (objects.ID, error) {
 	ref, id := r.readRef(r.GitDir + "/HEAD")
 	if ref != "" {
-		_, id = r.readRef(r.CommonDir + "/" + ref)
+		if _, id = r.readRef(r.CommonDir + "/" + ref); id.IsZero() {
+			id = r.readPackedRef(ref)
+		}
 	}
 	if !id.IsZero() {
 		return id, nil

@@ -114,8 +114,10 @@ func (r *Repo) submodules(index []byte) ([][]byte, error) {
 
 func (r *Repo) status(index string) (Status, error) {
 	// A split index would make git write its shared part into the user's folder,
-	// and looking into submodules would refresh their indexes.
-	command := r.command("-c", "core.splitIndex=false", "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+	// and looking into submodules would refresh their indexes. The untracked cache
+	// saves listing the folders that have not changed.
+	command := r.command("-c", "core.splitIndex=false", "-c", "core.untrackedCache=true", "-c", "status.showUntrackedFiles=all",
+		"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
 		"--no-renames", "--untracked-files=all", "--ignore-submodules=all")
 	if index != "" {
 		command.Env = setEnv(command.Env, "GIT_INDEX_FILE="+index, "GIT_OPTIONAL_LOCKS=1")
