@@ -39,6 +39,9 @@ var methods = map[string]method{
 	"summary_request": bind((*service.Service).SummaryRequest),
 	"summary_reply":   bind((*service.Service).SummaryReply),
 
+	"sync":   bind((*service.Service).Sync),
+	"forget": bind((*service.Service).Forget),
+
 	"survival": bind((*service.Service).Survival),
 	"markdown": bind((*service.Service).Markdown),
 	"sessions": bind((*service.Service).Sessions),

@@ -25,6 +25,8 @@ type Invocation struct {
 	Terminal bool
 	// Width counts that terminal's columns, and is zero when unknown.
 	Width int
+	// Interactive is whether stdin is a terminal.
+	Interactive bool
 }
 
 const (

@@ -12,6 +12,7 @@ import (
 // printConversation prints a tasklet's heading and summary, then its prompts, oldest first.
 func (a *app) printConversation(tasklet api.Tasklet) {
 	a.println(a.paint(term.Yellow, "tasklet "+short(tasklet.ID)), "  ", a.paint(term.Bold, cell(tasklet.Title)))
+	a.printField("Author", tasklet.Author)
 	a.printField("Date", dateAndAge(tasklet.Timestamp, a.host.System.Now()))
 	a.printField("Model", tasklet.Model)
 	a.printField("Session", strings.TrimSpace(tasklet.Tool+" "+tasklet.SessionID))
@@ -20,6 +21,9 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 	a.printField("Commits", strings.Join(shortAll(tasklet.Commits), " "))
 	a.printSummary(tasklet)
 
+	if tasklet.Absent != "" {
+		return
+	}
 	for _, prompt := range tasklet.Prompts {
 		a.printSpeech(term.Cyan, "Prompt ("+cell(prompt.Type)+")", prompt.Text)
 		for _, question := range prompt.Questions {

@@ -13,6 +13,7 @@ import (
 const (
 	groupRead    = "read"
 	groupContext = "context"
+	groupTeam    = "team"
 	groupProgram = "program"
 	groupSetup   = "setup"
 )
@@ -30,6 +31,8 @@ func (a *app) commands() []*cobra.Command {
 		a.packCommand(),
 		a.varsCommand(),
 		a.checkCommand(),
+		a.syncCommand(),
+		a.forgetCommand(),
 		a.recordCommand(),
 		installCommand(),
 		uninstallCommand(),
@@ -69,6 +72,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 	root.AddGroup(
 		&cobra.Group{ID: groupRead, Title: "Read traces:"},
 		&cobra.Group{ID: groupContext, Title: "Pack and label:"},
+		&cobra.Group{ID: groupTeam, Title: "Share with a team:"},
 		&cobra.Group{ID: groupProgram, Title: "For programs:"},
 		&cobra.Group{ID: groupSetup, Title: "Set up:"},
 	)

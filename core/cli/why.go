@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -174,14 +175,15 @@ func explain(via []api.Step) []string {
 }
 
 func describe(step api.Step) string {
-	path := term.Line(step.Path)
+	// A teammate's record leaves out a name that was never pushed.
+	path := cmp.Or(term.Line(step.Path), "a name that is not shared")
 	switch step.Kind {
 	case api.StepRecorded:
 		return "Recorded as the agent wrote it"
 	case api.StepRewrite:
 		return "Recognised by its content after a rebase, squash, cherry-pick, stash, revert or patch"
 	case api.StepMove:
-		if path == "" {
+		if step.Path == "" {
 			return "Moved within the file"
 		}
 		return "Moved from " + path

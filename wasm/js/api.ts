@@ -12,6 +12,8 @@ export interface Methods {
   "commits": { params: Where; result: Commits };
   /** File gives a file as it was before or after a tasklet. */
   "file": { params: FileParams; result: File };
+  /** Forget removes a tasklet's text, here at once and from a remote at the next sync. */
+  "forget": { params: ForgetParams; result: Forgot };
   /** History gives every prompt of a session, those that changed nothing too. */
   "history": { params: HistoryParams; result: History };
   /** Log lists tasklets. */
@@ -59,6 +61,8 @@ export interface Methods {
   "summary_request": { params: SummaryParams; result: SummaryRequest };
   /** Survival tells how much of some tasklets is left, and where. */
   "survival": { params: SurvivalParams; result: Survivals };
+  /** Sync exchanges traces with a remote. */
+  "sync": { params: SyncParams; result: Synced };
   /** Templates lists the goals that a pack can start from. */
   "templates": { params: Where; result: Templates };
   /** Tools lists what an agent can call. The list is the same everywhere. */
@@ -77,6 +81,15 @@ export interface About {
   /** Format is the newest store format that this release reads. */
   format: number;
 }
+
+/** Absence says why a tasklet has no conversation text. */
+export type Absence =
+  /** "forgotten" is text that someone removed with "forget". */
+  | "forgotten"
+  /** "withheld" is a teammate's tasklet that was shared without its text. */
+  | "withheld"
+  /** "unshared" is a teammate's tasklet of which only the id has arrived. */
+  | "unshared";
 
 /** Blame is the result of "blame". */
 export interface Blame {
@@ -286,6 +299,20 @@ export interface FileParams extends Where {
   side: string;
   /** Fallback lets the tasklet's commits stand in where this machine has no checkpoint. */
   fallback?: boolean;
+}
+
+/** ForgetParams are the parameters of "forget". */
+export interface ForgetParams extends Where {
+  /** ID may be cut short while it stays unique. */
+  id: string;
+}
+
+/** Forgot is the result of "forget". */
+export interface Forgot {
+  id: string;
+  /** Synced is whether this clone has ever synced, so that a remote may hold the text until the next sync. */
+  synced: boolean;
+  warnings?: string[];
 }
 
 /** Group is the tally of one model, author, folder or value. */
@@ -894,6 +921,44 @@ export interface Survivals {
   warnings?: string[];
 }
 
+/** SyncParams are the parameters of "sync". */
+export interface SyncParams extends Where {
+  /**
+   * Remote is a remote's name or a URL. Without it, the setting share.remote
+   * decides, then the branch's upstream, then "origin".
+   */
+  remote?: string;
+  /** DryRun tells what would be sent. It sends nothing and takes nothing in. */
+  dry_run?: boolean;
+  /** FetchOnly receives and sends nothing. */
+  fetch_only?: boolean;
+  /** Interactive lets git and ssh ask for credentials on the terminal. */
+  interactive?: boolean;
+}
+
+/** Synced is the result of "sync". After a dry run, its counts say what a real one would send. */
+export interface Synced {
+  /** Remote is the remote's name, or its URL without credentials. */
+  remote: string;
+  /** Default is whether a sync that names no remote goes there too. */
+  default: boolean;
+  /** Received counts the teammates' tasklets that were new or revised, and Sent this clone's. */
+  received: number;
+  sent: number;
+  /** Witnesses counts the versions of files whose fingerprints were sent. */
+  witnesses: number;
+  /** Forgotten counts the tombstones that were sent, and Dropped those received. */
+  forgotten: number;
+  dropped: number;
+  /** Restored counts the files of records that the remote had lost, and got back. */
+  restored: number;
+  /** Tasklets, set by a dry run, is those to be sent, as a teammate would see them. */
+  tasklets?: Tasklet[];
+  /** Files, set by a dry run, is the content of each file that would be written on the remote, by its path there. */
+  files?: Record<string, string>;
+  warnings?: string[];
+}
+
 /** Tally counts lines, and the tasklets that the commits brought in. */
 export interface Tally {
   agent: number;
@@ -914,6 +979,10 @@ export interface Tasklet {
   timestamp: string;
   tool?: string;
   model?: string;
+  /** Author is the teammate who shared it. A tasklet that was recorded in this clone has none. */
+  author?: string;
+  /** Absent is set when the conversation has no text. Title then says why. */
+  absent?: Absence;
   /** Vars holds the variables that label it, by canonical name. */
   vars?: Record<string, string>;
   /** Tokens and Cost are summed over the prompts. */
@@ -924,7 +993,7 @@ export interface Tasklet {
   files: string[];
   /**
    * Before is the first user checkpoint and After the last agent commit.
-   * Both are commits in the store.
+   * Both are commits in the store. A teammate's tasklet has neither.
    */
   before?: string;
   after?: string;

@@ -18,6 +18,7 @@ export interface Invocation {
   dir: Name;
   terminal: boolean;
   width: number;
+  interactive: boolean;
 }
 
 interface Exports {
@@ -80,10 +81,10 @@ export class Instance {
   }
 
   /** Runs a command and returns its exit status. It throws a Trap. */
-  command({ args, dir, terminal, width }: Invocation): number {
+  command({ args, dir, terminal, width, interactive }: Invocation): number {
     this.#held.reset().uint(args.length);
     for (const arg of args) this.#held.bytes(arg);
-    this.#held.bytes(dir).uint(Number(terminal)).uint(width);
+    this.#held.bytes(dir).uint(Number(terminal)).uint(width).uint(Number(interactive));
     return this.#enter(() => this.#exports.command(this.#held.size));
   }
 

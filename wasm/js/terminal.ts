@@ -1,6 +1,7 @@
 // The command line and the standard streams of this process, for the npm bin.
 
 import { fstatSync, readFileSync, readSync, realpathSync, writeSync } from "node:fs";
+import { isatty } from "node:tty";
 import { codeOf, type Name } from "./abi.ts";
 import type { Invocation, Streams } from "./instance.ts";
 import { toCorePath } from "./paths.ts";
@@ -50,6 +51,7 @@ export function invocation(args: string[]): Invocation {
     dir: mangled(dir) ? realpathSync.native(".", "buffer") : toCorePath(dir),
     terminal: output !== undefined,
     width: output?.columns ?? 0,
+    interactive: fstatSync(0).isCharacterDevice() && isatty(0),
   };
 }
 

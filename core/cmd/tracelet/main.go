@@ -30,5 +30,7 @@ func main() {
 		Dir:      filepath.ToSlash(dir),
 		Terminal: term.IsTerminal(stdout),
 		Width:    width,
+
+		Interactive: term.IsTerminal(int(os.Stdin.Fd())),
 	}))
 }

@@ -11,6 +11,10 @@ type Tasklet struct {
 	Timestamp string `json:"timestamp"`
 	Tool      string `json:"tool,omitempty"`
 	Model     string `json:"model,omitempty"`
+	// Author is the teammate who shared it. A tasklet that was recorded in this clone has none.
+	Author string `json:"author,omitempty"`
+	// Absent is set when the conversation has no text. Title then says why.
+	Absent Absence `json:"absent,omitempty"`
 	// Vars holds the variables that label it, by canonical name.
 	Vars map[string]string `json:"vars,omitempty"`
 	// Tokens and Cost are summed over the prompts.
@@ -20,7 +24,7 @@ type Tasklet struct {
 	Prompts []Prompt `json:"prompts"`
 	Files   []string `json:"files"`
 	// Before is the first user checkpoint and After the last agent commit.
-	// Both are commits in the store.
+	// Both are commits in the store. A teammate's tasklet has neither.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 	// Commits lists those in HEAD's history that brought in the tasklet's

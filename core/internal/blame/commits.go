@@ -102,7 +102,7 @@ func (e *Engine) broughtLines(id objects.ID, parents []objects.ID, delta objects
 	}
 	for _, run := range m {
 		weighty := false
-		for i := run.Start; i < run.End; i++ {
+		for i := run.Start; i < min(run.End, len(old)); i++ {
 			weighty = weighty || !old[i] && text.Weight(i) > 0
 		}
 		if !weighty {

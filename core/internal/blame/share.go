@@ -53,7 +53,7 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 		Path: gitpath.Path(delta.Path), Base: delta.Before.ID, Blob: delta.After.ID, Tasklets: tasklets,
 	}
 	old := know(e.text(delta.Before.ID), e.parentMap(parent, delta.Path, e.boundOf(id)))
-	current := know(e.text(delta.After.ID), e.commitMap(id, delta.Path, e.end))
+	current := know(e.text(delta.After.ID).Named(delta.Path), e.commitMap(id, delta.Path, e.end))
 	numbers := map[*Owner]int{}
 	number := func(owner *Owner) int {
 		if _, ok := numbers[owner]; !ok {

@@ -29,7 +29,8 @@ func (e *Engine) shared(positions []store.Position, err error) []*store.Witness 
 
 // compareShared orders witnesses from the oldest.
 func compareShared(a, b *store.Witness) int {
-	return cmp.Or(a.Committed.Compare(b.Committed), cmp.Compare(a.Commit.String(), b.Commit.String()), cmp.Compare(a.Path, b.Path))
+	return cmp.Or(a.Committed.Compare(b.Committed), cmp.Compare(a.Commit.String(), b.Commit.String()), cmp.Compare(a.Path, b.Path),
+		cmp.Compare(a.Revision, b.Revision))
 }
 
 // sharedExactly lists the witnesses of one very change, newest first.

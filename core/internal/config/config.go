@@ -61,10 +61,19 @@ func (c *Reader) Repository(r *repo.Repo) (Values, error) {
 	if err != nil {
 		return Values{}, err
 	}
-	values := Values{text: Decode(data)}
-	if known := c.repositories[r.Root]; known.text == values.text {
+	if known := c.repositories[r.Root]; known.text == Decode(data) {
 		return known, nil
 	}
+	values, err := c.Parse(r, data)
+	if err == nil {
+		c.repositories[r.Root] = values
+	}
+	return values, err
+}
+
+// Parse reads some version of File, such as a commit's.
+func (c *Reader) Parse(r *repo.Repo, data []byte) (Values, error) {
+	values := Values{text: Decode(data)}
 	entries, err := r.ParseConfig([]byte(values.text))
 	if err != nil {
 		return Values{}, syntaxError(values.text, err)
@@ -77,7 +86,6 @@ func (c *Reader) Repository(r *repo.Repo) (Values, error) {
 			return Values{}, values.invalid(e, "it needs a [section] line above it")
 		}
 	}
-	c.repositories[r.Root] = values
 	return values, nil
 }
 

@@ -9,9 +9,9 @@ import (
 
 const patternKey = "redact.pattern"
 
-// Redactor has the patterns of both sources, since a pattern can only hold
-// text back. With hideHome it also shortens the home folder's path to "~".
-func (c *Reader) Redactor(r *repo.Repo, hideHome bool) (*redact.Redactor, error) {
+// Redactor has the patterns of both sources and of any more, since a pattern can
+// only hold text back. With hideHome it also shortens the home folder's path to "~".
+func (c *Reader) Redactor(r *repo.Repo, hideHome bool, more ...Values) (*redact.Redactor, error) {
 	var options redact.Options
 	if hideHome {
 		options.Home = c.Home()
@@ -21,7 +21,10 @@ func (c *Reader) Redactor(r *repo.Repo, hideHome bool) (*redact.Redactor, error)
 		if err != nil {
 			return nil, err
 		}
-		err = values.Check(patternKey, func(pattern string) error {
+		more = append(more, values)
+	}
+	for _, values := range more {
+		err := values.Check(patternKey, func(pattern string) error {
 			// Git reads \b as a backspace, and the pattern would silently match nothing.
 			pattern = strings.ReplaceAll(pattern, "\b", `\b`)
 			options.Patterns = append(options.Patterns, pattern)

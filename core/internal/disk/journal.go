@@ -3,6 +3,8 @@ package disk
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
 	"iter"
 	"os"
 )
@@ -11,15 +13,36 @@ import (
 // The write starts with a line end of its own, so a record that an earlier
 // process left unfinished cannot swallow these.
 func Append[T any](d Disk, name string, records ...T) error {
-	lines := bytes.NewBufferString("\n")
-	encoder := json.NewEncoder(lines)
-	encoder.SetEscapeHTML(false)
+	lines := []byte("\n")
 	for _, record := range records {
-		if err := encoder.Encode(record); err != nil {
+		line, err := Line(record)
+		if err != nil {
 			return err
 		}
+		lines = append(lines, line...)
 	}
-	return d.write(name, os.O_APPEND, lines.Bytes())
+	return d.write(name, os.O_APPEND, lines)
+}
+
+// Line encodes a record, with its line end.
+func Line(record any) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(record)
+	return line.Bytes(), err
+}
+
+// Overwrite changes bytes inside a file, which other processes may be appending to.
+func (d Disk) Overwrite(name string, offset int64, data []byte) error {
+	file, err := d.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Seek(offset, io.SeekStart); err == nil {
+		_, err = file.Write(data)
+	}
+	return errors.Join(err, file.Close())
 }
 
 // Finished cuts off a last line that has no end yet: its writer may still be at work.

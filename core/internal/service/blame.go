@@ -2,6 +2,7 @@ package service
 
 import (
 	"io/fs"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
@@ -57,12 +58,26 @@ func (s *Service) Blame(params api.BlameParams) (api.Blame, error) {
 			if err != nil {
 				return api.Blame{}, err
 			}
-			entry.id = id
+			if entry.id == "" {
+				entry.id, entry.time = id, writtenAt(lineMap, id)
+			}
 			result.Tasklets[id] = c.describe(entry, params.Brief)
 		}
 	}
 	result.Warnings = c.warnings
 	return result, nil
+}
+
+// writtenAt is all that is known of a tasklet that only a line's chain names.
+func writtenAt(lineMap blame.Map, id string) time.Time {
+	for _, run := range lineMap {
+		for _, author := range run.Owner.Chain {
+			if author.Tasklet == id {
+				return time.UnixMilli(author.Time).UTC()
+			}
+		}
+	}
+	return time.Time{}
 }
 
 func (s *Service) lineMap(st *store.Store, path string, params api.BlameParams) (*diff.Text, blame.Map, error) {

@@ -10,12 +10,15 @@ import (
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
 // catalogue puts tasklets together from the evidence and the conversations, and collects what it could not read.
 type catalogue struct {
 	store    *store.Store
 	warnings []string
+	// forgotten is read when the first teammate's tasklet is described.
+	forgotten map[string]bool
 }
 
 // entry is what the evidence says of a tasklet.
@@ -25,6 +28,8 @@ type entry struct {
 	time                time.Time
 	before, after       objects.ID
 	files               []string
+	// shared is set for a teammate's tasklet, which has no position and no checkpoints.
+	shared *store.SharedTasklet
 }
 
 func (e *entry) add(w *store.Window) {
@@ -63,12 +68,19 @@ func (c *catalogue) all() ([]*entry, error) {
 	}
 	c.warn(problems...)
 	slices.Reverse(entries)
-	return entries, err
+	if err != nil {
+		return nil, err
+	}
+	return c.withTeam(entries, byID)
 }
 
-// one finds a tasklet by its whole id. The windows are empty if there is none.
+// one finds a tasklet by its whole id. The entry is empty if there is none, and a teammate's has no windows.
 func (c *catalogue) one(id string) (*entry, []*store.Window, error) {
 	windows, err := c.store.Evidence.OfTasklet(id)
+	if err == nil && len(windows) == 0 {
+		found, err := c.fromTeam(id)
+		return found, nil, err
+	}
 	found := &entry{}
 	for _, w := range windows {
 		found.add(w)
@@ -84,7 +96,7 @@ func (c *catalogue) resolve(prefix string) (*entry, []*store.Window, error) {
 	if _, err := c.store.Evidence.Refresh(); err != nil {
 		return nil, nil, err
 	}
-	if found, windows, err := c.one(prefix); err != nil || len(windows) > 0 {
+	if found, windows, err := c.one(prefix); err != nil || found.id != "" {
 		return found, windows, err
 	}
 	entries, err := c.all()
@@ -102,13 +114,30 @@ func (c *catalogue) resolve(prefix string) (*entry, []*store.Window, error) {
 
 // describe adds the conversation. A tasklet whose conversation is lost keeps its lines.
 func (c *catalogue) describe(e *entry, brief bool) api.Tasklet {
-	tasklet := api.Tasklet{
+	var described api.Tasklet
+	if e.shared != nil {
+		described = e.shared.Describe(c.teamText(e.id))
+	} else {
+		described = c.describeOwn(e)
+	}
+	if brief {
+		described.Prompts = []api.Prompt{}
+	}
+	return described
+}
+
+func (c *catalogue) describeOwn(e *entry) api.Tasklet {
+	t := api.Tasklet{
 		ID: e.id, SessionID: e.session, Timestamp: e.time.Format(time.RFC3339), Before: e.before.String(), After: e.after.String(),
 		Title: "(conversation lost)", Summary: api.Summary{Decisions: []string{}, Reasons: []string{}},
 		Prompts: []api.Prompt{}, Files: make([]string, len(e.files)),
 	}
 	for i, file := range e.files {
-		tasklet.Files[i] = gitpath.Quote(file)
+		t.Files[i] = gitpath.Quote(file)
+	}
+	if e.session == "" && !c.store.Team.Empty() { // Only a teammate's witness names it.
+		t.Absent, t.Title = api.AbsenceUnshared, tasklet.Placeholder(api.AbsenceUnshared)
+		return t
 	}
 	session, problems, err := c.store.Session(e.session)
 	c.warn(problems...)
@@ -118,10 +147,7 @@ func (c *catalogue) describe(e *entry, brief bool) api.Tasklet {
 	case !session.Has(e.prompt):
 		c.warn(fmt.Sprintf("the conversation of tasklet %s is missing", e.id))
 	default:
-		session.Describe(e.prompt, &tasklet)
+		session.Describe(e.prompt, &t)
 	}
-	if brief {
-		tasklet.Prompts = []api.Prompt{}
-	}
-	return tasklet
+	return t
 }

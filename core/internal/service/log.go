@@ -60,7 +60,7 @@ func (s *Service) logIn(in scope, params api.LogParams) (api.Log, error) {
 		return api.Log{}, err
 	}
 	log := api.Log{Tasklets: []api.Tasklet{}}
-	var oldest store.Position
+	oldest := store.Position(math.MaxInt64)
 	for _, entry := range entries {
 		if params.Limit > 0 && len(log.Tasklets) == params.Limit {
 			break
@@ -72,7 +72,7 @@ func (s *Service) logIn(in scope, params api.LogParams) (api.Log, error) {
 			if params.Brief {
 				tasklet.Prompts = []api.Prompt{}
 			}
-			log.Tasklets, oldest = append(log.Tasklets, tasklet), entry.position
+			log.Tasklets, oldest = append(log.Tasklets, tasklet), min(oldest, entry.position)
 		}
 	}
 	if !params.Brief {

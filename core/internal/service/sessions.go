@@ -28,8 +28,12 @@ func (s *Service) histories(dir, only string, visit func(session string, turns [
 			return nil, err
 		}
 	}
+	team := map[string][]*entry{}
 	for _, e := range entries {
-		if recorded[e.id] = true; only == "" {
+		if recorded[e.id] = e.shared == nil; e.shared != nil {
+			team[e.session] = append(team[e.session], e)
+		}
+		if only == "" {
 			ids = append(ids, e.session)
 		}
 	}
@@ -41,6 +45,8 @@ func (s *Service) histories(dir, only string, visit func(session string, turns [
 			c.warn("the conversation of session " + id + " cannot be read: " + err.Error())
 		} else if turns := session.History(id, func(id string) bool { return recorded[id] }); len(turns) > 0 {
 			visit(id, turns)
+		} else if len(team[id]) > 0 { // A session that was recorded here hides any other of its id.
+			visit(id, c.teamHistory(id, team[id]))
 		}
 	}
 	return c.warnings, nil

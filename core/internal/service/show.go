@@ -92,6 +92,10 @@ func (s *Service) File(params api.FileParams) (api.File, error) {
 	if params.Fallback && entry.before.IsZero() {
 		return s.fileFromCommits(st, entry, path, params.Side)
 	}
+	if entry.shared != nil {
+		return api.File{}, api.Errorf(api.CodeNotFound,
+			"tasklet %.8s was recorded by %s, and checkpoints are never shared: look at its commits with git show", entry.id, entry.shared.Author)
+	}
 	var versions []objects.Entry
 	for _, w := range windows {
 		for _, change := range w.Changes {

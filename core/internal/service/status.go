@@ -6,6 +6,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // Status describes a work tree.
@@ -45,6 +46,10 @@ func (s *Service) Verify(where api.Where) (api.Health, error) {
 	c := &catalogue{store: st}
 	entries, err := c.all()
 	if err != nil {
+		return health, err
+	}
+	problems, err := st.Team.Scan(func(*store.Window) {})
+	if c.warn(problems...); err != nil {
 		return health, err
 	}
 	checked := map[objects.ID]bool{{}: true}

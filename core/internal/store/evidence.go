@@ -134,6 +134,12 @@ func (e *Evidence) Scan(visit func(*Window)) (problems []string, err error) {
 	return problems, err
 }
 
+// Since visits the readable records from a position on.
+func (e *Evidence) Since(from Position, visit func(Record)) error {
+	_, err := e.scan(from, func(_ Position, record Record, _ error) { visit(record) })
+	return err
+}
+
 // MoveReach is how far apart in the journal the two halves of a move may lie, when the copy comes before the removal.
 const MoveReach Position = 256 << 10
 

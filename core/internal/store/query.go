@@ -20,6 +20,7 @@ func pathKey(path string) key     { return keyOf('p', path) }
 func taskletKey(id string) key    { return keyOf('t', id) }
 func blobKey(id objects.ID) key   { return keyOf('b', string(id[:])) }
 func commitKey(id objects.ID) key { return keyOf('c', string(id[:])) }
+func sharedKey(id string) key     { return keyOf('s', id) }
 func horizonKey() key             { return keyOf('h', "") }
 func movesKey() key               { return keyOf('m', "") }
 
@@ -27,6 +28,12 @@ func (r Record) keys() []key {
 	var keys []key
 	if r.Witness != nil {
 		keys = r.Witness.keys()
+	}
+	if r.Tasklet != nil { // The empty id finds them all.
+		keys = append(keys, sharedKey(r.Tasklet.ID), sharedKey(""))
+	}
+	for _, digest := range r.Digests {
+		keys = append(keys, blobKey(digest))
 	}
 	if r.Horizon != nil {
 		keys = append(keys, horizonKey())

@@ -14,8 +14,12 @@ type Record struct {
 	Sighting *Sighting `json:"sighting,omitempty"`
 
 	// The team's journal has these kinds instead. Horizon is where a teammate began tracing.
-	Witness *Witness  `json:"witness,omitempty"`
-	Horizon *Sighting `json:"horizon,omitempty"`
+	Witness *Witness       `json:"witness,omitempty"`
+	Horizon *Sighting      `json:"horizon,omitempty"`
+	Tasklet *SharedTasklet `json:"tasklet,omitempty"`
+
+	// The ledger has only this kind.
+	Digests []objects.ID `json:"digests,omitempty"`
 }
 
 // Position is a record's offset in the evidence journal. It is the order of events.

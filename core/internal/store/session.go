@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
@@ -24,13 +25,30 @@ func (s *Store) sessionPath(id string) string {
 	return s.Dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl"
 }
 
-// Note appends to a session's journal.
+// Note appends to a session's journal. The words of a forgotten turn are left out.
 func (s *Store) Note(session string, entries ...tasklet.Entry) error {
-	err := disk.Append(s.Disk, s.sessionPath(session), entries...)
-	if err == nil {
-		_ = s.Disk.Replace(s.NotedPath(), nil) // At worst an editor shows the entries later.
+	forgotten, err := s.forgottenIn(session)
+	if err != nil {
+		return err
 	}
-	return err
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		if forgotten(entry.PromptID) {
+			entries[i].Event = tasklet.WithoutText(entry.Event)
+		}
+	}
+	if err := disk.Append(s.Disk, s.sessionPath(session), entries...); err != nil {
+		return err
+	}
+	_ = s.Disk.Replace(s.NotedPath(), nil) // At worst an editor shows the entries later.
+	// Asked again: if another process has forgotten the turn meanwhile, whichever of the two appended last blanks it.
+	if forgotten, err = s.forgottenIn(session); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return forgotten(entry.PromptID) }) {
+		return s.blank(session, forgotten)
+	}
+	return s.noteForSync(session, entries)
 }
 
 // Session reads a session's conversation, which is empty if none was recorded.

@@ -42,6 +42,8 @@ type Store struct {
 	Disk disk.Disk
 	// Evidence is what was recorded here, and Team what sync has brought.
 	Evidence, Team *Evidence
+	// Ledger remembers what sync has sent and received.
+	Ledger *Evidence
 
 	system   host.System
 	own      *objects.Folder
@@ -55,7 +57,8 @@ func New(h host.Host, r *repo.Repo) *Store {
 	dir, d := r.CommonDir+"/tracelet", disk.Disk{Files: h.Files}
 	return &Store{
 		Dir: dir, Repo: r, Disk: d, Evidence: newEvidence(d, dir, "evidence"), Team: newEvidence(d, dir, "team"), system: h.System,
-		own: objects.NewFolder(d, dir+"/objects"), sessions: lru.New[string, *sessionFile](16 << 20),
+		Ledger: newEvidence(d, dir, "sync/ledger"),
+		own:    objects.NewFolder(d, dir+"/objects"), sessions: lru.New[string, *sessionFile](16 << 20),
 	}
 }
 
@@ -142,6 +145,7 @@ func (s *Store) Release() {
 	s.Repo.Release()
 	s.Evidence.release()
 	s.Team.release()
+	s.Ledger.release()
 }
 
 // CacheDir holds what can be deleted at any time without changing an answer.

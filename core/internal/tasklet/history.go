@@ -13,6 +13,9 @@ func (s *Session) History(session string, recorded func(id string) bool) []api.T
 	for i, t := range slices.Backward(s.turns) {
 		turn := api.Turn{Prompt: t.describe(), Undone: t.undone}
 		turn.Title = Title([]api.Prompt{turn.Prompt})
+		if t.forgotten {
+			turn.Title = Placeholder(api.AbsenceForgotten)
+		}
 		id := ID(session, t.prompt.PromptID)
 		if turn.Changed = recorded(id); turn.Changed {
 			current = id

@@ -49,11 +49,15 @@ type turn struct {
 	summary         *api.Event
 	vars            map[string]string
 	changed, undone bool
+	forgotten       bool
 	elsewhere       []string
 }
 
 // Apply adds an entry. One whose prompt is missing gets an empty prompt, so that it is not lost too.
 func (s *Session) Apply(entry Entry) {
+	if entry.Event.Event == "" { // A damaged record that has been blanked.
+		return
+	}
 	s.gists = nil
 	t := s.byID[entry.PromptID]
 	if t == nil {
@@ -77,8 +81,13 @@ func (s *Session) Apply(entry Entry) {
 		if entry.Elsewhere != "" && !slices.Contains(t.elsewhere, entry.Elsewhere) {
 			t.elsewhere = append(t.elsewhere, entry.Elsewhere)
 		}
+	case Forgotten:
+		t.forgotten = true
 	default:
 		t.addPart(entry.Event)
+	}
+	if t.forgotten {
+		t.dropText()
 	}
 }
 
@@ -180,6 +189,9 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 	}
 	tasklet.Title, tasklet.Summary = gist.title, gist.summary
 	tasklet.Summary.Decisions, tasklet.Summary.Reasons = slices.Clone(gist.summary.Decisions), slices.Clone(gist.summary.Reasons)
+	if s.IsForgotten(last) {
+		tasklet.Absent, tasklet.Title = api.AbsenceForgotten, Placeholder(api.AbsenceForgotten)
+	}
 }
 
 type taskletGist struct {

@@ -1,0 +1,66 @@
+package api
+
+// SyncParams are the parameters of "sync".
+type SyncParams struct {
+	Where
+	// Remote is a remote's name or a URL. Without it, the setting share.remote
+	// decides, then the branch's upstream, then "origin".
+	Remote string `json:"remote,omitempty"`
+	// DryRun tells what would be sent. It sends nothing and takes nothing in.
+	DryRun bool `json:"dry_run,omitempty"`
+	// FetchOnly receives and sends nothing.
+	FetchOnly bool `json:"fetch_only,omitempty"`
+	// Interactive lets git and ssh ask for credentials on the terminal.
+	Interactive bool `json:"interactive,omitempty"`
+}
+
+// Synced is the result of "sync". After a dry run, its counts say what a real one would send.
+type Synced struct {
+	// Remote is the remote's name, or its URL without credentials.
+	Remote string `json:"remote"`
+	// Default is whether a sync that names no remote goes there too.
+	Default bool `json:"default"`
+	// Received counts the teammates' tasklets that were new or revised, and Sent this clone's.
+	Received int `json:"received"`
+	Sent     int `json:"sent"`
+	// Witnesses counts the versions of files whose fingerprints were sent.
+	Witnesses int `json:"witnesses"`
+	// Forgotten counts the tombstones that were sent, and Dropped those received.
+	Forgotten int `json:"forgotten"`
+	Dropped   int `json:"dropped"`
+	// Restored counts the files of records that the remote had lost, and got back.
+	Restored int `json:"restored"`
+	// Tasklets, set by a dry run, is those to be sent, as a teammate would see them.
+	Tasklets []Tasklet `json:"tasklets,omitzero"`
+	// Files, set by a dry run, is the content of each file that would be written on the remote, by its path there.
+	Files    map[string]string `json:"files,omitzero"`
+	Warnings []string          `json:"warnings,omitempty"`
+}
+
+// ForgetParams are the parameters of "forget".
+type ForgetParams struct {
+	Where
+	// ID may be cut short while it stays unique.
+	ID string `json:"id"`
+}
+
+// Forgot is the result of "forget".
+type Forgot struct {
+	ID string `json:"id"`
+	// Synced is whether this clone has ever synced, so that a remote may hold the text until the next sync.
+	Synced   bool     `json:"synced"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Absence says why a tasklet has no conversation text.
+type Absence string
+
+// The kinds of Absence.
+const (
+	// AbsenceForgotten is text that someone removed with "forget".
+	AbsenceForgotten Absence = "forgotten"
+	// AbsenceWithheld is a teammate's tasklet that was shared without its text.
+	AbsenceWithheld Absence = "withheld"
+	// AbsenceUnshared is a teammate's tasklet of which only the id has arrived.
+	AbsenceUnshared Absence = "unshared"
+)

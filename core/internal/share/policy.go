@@ -1,0 +1,160 @@
+package share
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/config"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/redact"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+const textKey = "share.text"
+
+// Bounds on one shared conversation. Together with JSON's escapes they stay below maxRecord.
+const (
+	maxPassage = 256 << 10
+	maxWords   = 1 << 20
+	maxEvents  = 2000
+	cutMarker  = "\n[cut short for sharing]"
+)
+
+// policy is what may leave. A work tree can be on a branch that is older than
+// the repository's rules, so the default branch's rules hold as well.
+type policy struct {
+	redactor *redact.Redactor
+	text     bool
+	author   string
+	// allows remembers for each committed version of the settings whether it lets text leave.
+	allows map[objects.ID]bool
+}
+
+func (s *syncing) policy(trunk objects.ID) (*policy, error) {
+	r := s.store.Repo
+	committed, _, err := s.committedSettings(trunk)
+	if err != nil {
+		return nil, errors.New("on the remote's default branch, " + err.Error())
+	}
+	p := &policy{text: true, allows: map[objects.ID]bool{}}
+	for _, values := range []config.Values{s.user, s.repository, committed} {
+		allowed, err := values.Bool(textKey, true)
+		if err != nil {
+			return nil, err
+		}
+		p.text = p.text && allowed
+	}
+	if p.redactor, err = s.config.Redactor(r, true, committed); err != nil {
+		return nil, err
+	}
+	p.author = p.label(cmp.Or(s.host.System.Getenv("GIT_AUTHOR_NAME"), s.settings.last("author.name"), s.settings.last("user.name"), "Unknown"))
+	return p, nil
+}
+
+func (s *syncing) committedSettings(commit objects.ID) (config.Values, objects.ID, error) {
+	file, err := objects.LookupIn(s.engine, commit, config.File)
+	if err != nil || !file.Exists() {
+		return config.Values{}, file.ID, err
+	}
+	data, err := objects.ReadBlob(s.engine, file.ID)
+	if err != nil {
+		return config.Values{}, file.ID, err
+	}
+	values, err := s.config.Parse(s.store.Repo, data)
+	return values, file.ID, err
+}
+
+// allowsText reports whether a commit's own settings let text leave. Ones that cannot be read do not.
+func (s *syncing) allowsText(p *policy, commit objects.ID) (bool, error) {
+	file, err := objects.LookupIn(s.engine, commit, config.File)
+	allowed, known := p.allows[file.ID]
+	if err != nil || known {
+		return allowed, err
+	}
+	values, _, err := s.committedSettings(commit)
+	if err == nil {
+		allowed, err = values.Bool(textKey, true)
+	}
+	if err != nil {
+		s.warn("the conversations behind commit %.8s stay here, because its settings cannot be read: %v", commit, err)
+	}
+	p.allows[file.ID] = allowed && err == nil
+	return p.allows[file.ID], nil
+}
+
+// cut shortens text that is already redacted: half a secret would not be recognised.
+func cut(text string, size int, marker string) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size], "") + marker
+}
+
+func (p *policy) label(text string) string { return cut(p.redactor.Text(text), 1024, "…") }
+
+// vars redacts each value with its name before it, since a name can tell that it is a secret.
+func (p *policy) vars(values map[string]string) map[string]string {
+	shared := map[string]string{}
+	for name, value := range values {
+		redacted, intact := strings.CutPrefix(p.redactor.Text(name+"="+value), name+"=")
+		if intact {
+			shared[name] = p.label(redacted)
+		} else {
+			shared[p.label(name)] = redact.Marker
+		}
+	}
+	return shared
+}
+
+// conversation names each field that leaves. Titles and derived summaries do
+// not: a reader makes them from the redacted text.
+func (p *policy) conversation(t api.Tasklet) *store.SharedText {
+	room := maxWords
+	words := func(text string) string {
+		text = cut(p.redactor.Text(text), max(0, min(room, maxPassage)), cutMarker)
+		room -= len(text)
+		return text
+	}
+	list := func(texts []string) (shared []string) {
+		for _, text := range texts[:min(len(texts), 100)] {
+			shared = append(shared, words(text))
+		}
+		return shared
+	}
+	// From the last prompt backwards, so that the oldest are the ones to be cut.
+	var events []api.Event
+	for i := len(t.Prompts) - 1; i >= 0; i-- {
+		prompt := t.Prompts[i]
+		turn := []api.Event{{
+			Event: api.EventPrompt, Type: prompt.Type, Timestamp: prompt.Timestamp, Text: words(prompt.Text),
+			Tool: p.label(prompt.Tool), Agent: p.label(prompt.Agent), Model: p.label(prompt.Model), Cost: prompt.Cost,
+		}}
+		if prompt.Tokens != (api.Tokens{}) {
+			turn[0].Tokens = &prompt.Tokens
+		}
+		for n, q := range prompt.Questions[:min(len(prompt.Questions), 100)] {
+			turn = append(turn, api.Event{
+				Event: api.EventQuestion, PartID: strconv.Itoa(n), Text: words(q.Text), Options: list(q.Options), Answers: list(q.Answers),
+			})
+		}
+		if prompt.Reply != "" {
+			turn = append(turn, api.Event{Event: api.EventReply, PartID: "0", Text: words(prompt.Reply)})
+		}
+		if sum := t.Summary; events == nil && sum.Model != "" {
+			turn = append(turn, api.Event{
+				Event: api.EventSummary, Model: p.label(sum.Model), Text: words(sum.Intent), Decisions: list(sum.Decisions), Reasons: list(sum.Reasons),
+			})
+		}
+		for j := range turn {
+			turn[j].SessionID, turn[j].PromptID = prompt.SessionID, prompt.PromptID
+		}
+		if len(turn)+len(events) > maxEvents {
+			break
+		}
+		events = append(turn, events...)
+	}
+	return &store.SharedText{Tasklet: t.ID, Events: events}
+}

@@ -1,0 +1,119 @@
+package share
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// receive takes in the files that have arrived. It can be repeated, so the
+// mirror keeps them only afterwards. Text goes first, and a reader who sees a tasklet finds its words.
+func (s *syncing) receive(u *union, tombstones []string) error {
+	known := map[string]bool{}
+	for _, id := range tombstones {
+		known[id] = true
+	}
+	for _, file := range u.arrived {
+		if id := buried(file.Path); id != "" {
+			if err := s.drop(id, known[id]); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range u.arrived {
+		if isText(file.Path) {
+			if err := s.eachLine(u, file, func(line []byte) error { return s.receiveText(u, line) }); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range u.arrived {
+		if isEvidence(file.Path) {
+			if err := s.receiveEvidence(u, file); err != nil {
+				return err
+			}
+		} else if !isText(file.Path) && buried(file.Path) == "" {
+			s.skip(file.Path, errNewer)
+		}
+	}
+	_, err := s.store.Team.Refresh()
+	return err
+}
+
+// drop obeys a tombstone. The words of a tasklet that was recorded here are its author's to erase.
+func (s *syncing) drop(id string, known bool) error {
+	s.mirror.Soiled = true
+	if err := s.store.DropTeamText(id); err != nil || known {
+		return err
+	}
+	s.result.Dropped++
+	if s.isOwn(id) {
+		s.warn("a teammate forgot your tasklet %s, so it is no longer shared; 'tracelet forget %[1]s' erases your own copy", id)
+	}
+	return s.store.Bury(id)
+}
+
+func (s *syncing) isOwn(id string) bool {
+	windows, _ := s.store.Evidence.OfTasklet(id) // Readers prefer own evidence in any case.
+	return len(windows) > 0
+}
+
+func (s *syncing) eachLine(u *union, file objects.Delta, take func(line []byte) error) error {
+	if u.oversized[file.After.ID] {
+		s.skip(file.Path, fmt.Errorf("it is larger than %d MiB", maxFile>>20))
+		return nil
+	}
+	data, err := u.read(file.After.ID)
+	s.reading = file.Path
+	for line := range bytes.Lines(data) {
+		if len(bytes.TrimSpace(line)) > 0 && err == nil {
+			err = take(line)
+		}
+	}
+	return err
+}
+
+func (s *syncing) receiveText(u *union, line []byte) error {
+	text, err := readText(line)
+	if err != nil {
+		s.skip(s.reading, err)
+	} else if !u.forgotten[text.Tasklet] && !s.isOwn(text.Tasklet) {
+		return s.store.KeepTeamText(text)
+	}
+	return nil
+}
+
+func (s *syncing) receiveEvidence(u *union, file objects.Delta) error {
+	var records []store.Record
+	err := s.eachLine(u, file, func(line []byte) error {
+		record, err := readEvidence(line)
+		switch {
+		case err != nil:
+			s.skip(file.Path, err)
+		case record.Tasklet != nil && s.isOwn(record.Tasklet.ID):
+		case s.ledger.add(seenKey(line)):
+			if records = append(records, record); record.Tasklet != nil {
+				s.received[record.Tasklet.ID] = true
+			}
+		}
+		return s.ledger.err
+	})
+	if err == nil && len(records) > 0 {
+		err = s.store.Team.Append(records...)
+	}
+	if err != nil {
+		return err
+	}
+	return s.ledger.write()
+}
+
+// skip warns of the first few records that are left out, and counts the rest.
+func (s *syncing) skip(name string, cause error) {
+	if s.skipped++; s.skipped <= maxSkipWarnings {
+		s.warn("skipped a record in %.100q of %s: %v", name, s.remote, cause)
+	}
+}
+
+const maxSkipWarnings = 10

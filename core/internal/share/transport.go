@@ -1,0 +1,69 @@
+package share
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// transferFactor is how much longer a transfer may take than a remote's first answer.
+const transferFactor = 10
+
+// transport reaches remotes from a mirror, as git would from the user's repository.
+type transport struct {
+	mirror   *mirror
+	settings settings
+	env      []string
+	timeout  time.Duration
+}
+
+func newTransport(m *mirror, user settings, timeout time.Duration, interactive bool) (*transport, error) {
+	out, err := m.git(host.Command{Args: []string{"config", "-z", "--show-origin", "--list"}})
+	seen := parseSettings(strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"))
+	t := &transport{mirror: m, settings: user.forTransport(seen), timeout: timeout}
+	if interactive {
+		t.timeout *= 4 // Someone may have to type.
+		return t, err
+	}
+	t.env = []string{"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never"}
+	// Ssh opens the terminal by itself, unless it is made to ask a program. One that is forced already answers for a script.
+	if m.lock.system.Getenv("SSH_ASKPASS_REQUIRE") != "force" {
+		t.env = append(t.env, "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS=false")
+	}
+	return t, err
+}
+
+func (t *transport) git(r remote, timeout time.Duration, args ...string) ([]byte, error) {
+	env := slices.Concat(t.env, slices.Concat(t.settings, r.settings()).environment())
+	return t.mirror.git(host.Command{Args: args, Env: env, Timeout: timeout})
+}
+
+// branches asks a remote what it has now.
+func (t *transport) branches(r remote) (map[string]objects.ID, error) {
+	out, err := t.git(r, t.timeout, "ls-remote", "--heads", alias)
+	branches := map[string]objects.ID{}
+	for line := range strings.Lines(string(out)) {
+		tip, name, _ := strings.Cut(strings.TrimSpace(line), "\trefs/heads/")
+		if id, err := objects.ParseID(tip); err == nil {
+			branches[name] = id
+		}
+	}
+	return branches, err
+}
+
+// fetch brings the remote's traces, and is the zero ID if it has none. A pattern, unlike a name, may match nothing.
+func (t *transport) fetch(r remote) (objects.ID, error) {
+	_, err := t.git(r, transferFactor*t.timeout, "fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
+		"--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph", alias, "+"+tracesRef+"*:"+fetchedRef+"*")
+	return t.mirror.ref(fetchedRef), err
+}
+
+// push succeeds only if the remote's traces are still at old.
+func (t *transport) push(r remote, commit, old objects.ID) error {
+	_, err := t.git(r, transferFactor*t.timeout, "push", "--porcelain", "--no-verify", "--no-signed", "--no-follow-tags",
+		"--recurse-submodules=no", "--force-with-lease="+tracesRef+":"+old.String(), alias, commit.String()+":"+tracesRef)
+	return err
+}
