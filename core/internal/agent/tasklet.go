@@ -25,13 +25,16 @@ type turnRecord struct {
 
 // Redacted is a tasklet without its secrets. Its summary is quoted anew, since
 // one that was cut from the original may hold part of a secret.
-func (a *Answer) Redacted(t api.Tasklet) api.Tasklet {
-	t.Prompts = mapTexts(t.Prompts, a.redact)
+func Redacted(t api.Tasklet, redact func(string) string) api.Tasklet {
+	t.Prompts = mapTexts(t.Prompts, redact)
 	if t.Summary.Model == "" {
 		t.Summary = tasklet.Summarise(t.Prompts)
 	}
 	return t
 }
+
+// Redacted applies the Answer's rules to a tasklet.
+func (a *Answer) Redacted(t api.Tasklet) api.Tasklet { return Redacted(t, a.redact) }
 
 // AddTasklet adds a Redacted tasklet, with as much of its conversation as fits
 // in share bytes. Its summary may go beyond the share.

@@ -69,7 +69,7 @@ func outline(document string) (nodes []string, fenced []string) {
 		case *ast.FencedCodeBlock:
 			fenced = append(fenced, string(node.Lines().Value(source)))
 		case *ast.Text:
-			nodes = append(nodes, strings.Trim(string(node.Value(source)), "0123456789-: "+"Lines of"))
+			nodes = append(nodes, strings.Trim(string(node.Value(source)), "0123456789-: Linesof"))
 		}
 		return ast.WalkContinue, nil
 	})

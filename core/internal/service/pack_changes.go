@@ -138,7 +138,6 @@ func (p *packing) ofRange() (files []pack.File, err error) {
 	if err = cmp.Or(baseErr, tipErr, err); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(deltas, func(a, b objects.Delta) int { return cmp.Compare(a.Path, b.Path) })
 	var renamed map[string]string
 	if !p.span.Base.IsZero() {
 		if renamed, err = p.repo.RenamesBetween(p.span.Base, p.span.Tip); err != nil {

@@ -3,12 +3,13 @@ package service
 import (
 	"runtime"
 	"slices"
-	"strings"
 
+	"github.com/tracelet/tracelet/core/internal/agent"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/decisions"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/pack"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
 	"github.com/tracelet/tracelet/predicate"
 )
 
@@ -41,7 +42,6 @@ func (p *packing) addPredicates() error {
 			}
 		}
 	}
-	slices.SortFunc(related, func(a, b pack.File) int { return strings.Compare(a.Path, b.Path) })
 	if err := p.addFiles("Reading related files", related); err != nil {
 		return err
 	}
@@ -63,7 +63,11 @@ func (p *packing) tasklet(id string) api.Tasklet {
 			found = &entry{}
 		}
 		found.id = id
-		t = p.catalogue.describe(found, false)
+		// A title or summary that was cut from the original may hold part of a secret.
+		t = agent.Redacted(p.catalogue.describe(found, false), p.Redact)
+		if len(t.Prompts) > 0 {
+			t.Title = tasklet.Title(t.Prompts)
+		}
 		p.tasklets[id] = t
 	}
 	return t
