@@ -19,7 +19,8 @@ type Host struct {
 	Files  Files
 	System System
 
-	// The streams are unbuffered, and only the commands use them.
+	// The streams are unbuffered, and are for the commands. A method that is
+	// asked for its progress writes that to Stdout, and nothing else.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }

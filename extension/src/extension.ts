@@ -8,6 +8,7 @@ import { decisions } from "./decisions/index.ts";
 import type { Feature } from "./feature.ts";
 import { firstRun } from "./first-run.ts";
 import { hover } from "./hover.ts";
+import { pack } from "./pack.ts";
 import { Panel } from "./panel.ts";
 import { personEdit } from "./person-edit.ts";
 import { Repositories } from "./repositories.ts";
@@ -27,6 +28,7 @@ const FEATURES: Feature[] = [
   tree,
   search,
   reuse,
+  pack,
   decisions,
   personEdit,
   firstRun,

@@ -137,7 +137,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     const root = this.#root;
     if (!root || !VERBS.includes(verb)) return;
     // The editor that the command opens has no blame, and the reader still wants this tasklet beside it.
-    if (/^(open|compare|edit)/.test(verb)) this.#pinned = { root, view: this.#view() };
+    if (/^(open|compare|edit|pack)/.test(verb)) this.#pinned = { root, view: this.#view() };
     void vscode.commands.executeCommand(`tracelet.${verb}`, { target: { ...target, root } });
   }
 

@@ -14,6 +14,7 @@ export const VERBS = [
   "openAllChanges",
   "copyPrompt",
   "copyMarkdown",
+  "packTasklet",
   "editPrompt",
   "blameSession",
 ] as const;

@@ -10,6 +10,7 @@ import { columnSuite } from "./column.ts";
 import { compareSuite } from "./compare.ts";
 import { firstRunSuite } from "./first-run.ts";
 import { onDemandSuite } from "./on-demand.ts";
+import { packSuite } from "./pack.ts";
 import { panelSuite } from "./panel.ts";
 import { reuseSuite } from "./reuse.ts";
 import { wholeWaySuite } from "./whole-way.ts";
@@ -35,5 +36,6 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("before and after", compareSuite);
   describe("reuse", reuseSuite);
   describe("browsing", browseSuite);
+  describe("packs", packSuite);
   describe("the whole way", wholeWaySuite);
 });

@@ -19,6 +19,7 @@ export function toolbar(ask: Ask): HTMLElement {
     tool("diff-multiple", "All changes", "openAllChanges"),
     tool("filter", "Only this session", "blameSession"),
     tool("markdown", "Copy as Markdown", "copyMarkdown"),
+    tool("package", "Context pack", "packTasklet"),
   );
 }
 
@@ -40,10 +41,12 @@ export function summary(tasklet: Tasklet, survival: HTMLElement, ask: Ask): HTML
   const { id, model, cost, tokens, files, commits = [] } = tasklet;
   const used = tokens.input + tokens.output + tokens.reasoning + tokens.cache_read + tokens.cache_write;
   const changes = files.slice(0, MOST_FILES).map((path) => change(path, ask));
+  const labels = Object.entries(tasklet.vars ?? {}).map(([name, value]) => h("li", {}, oneLine(`${name}: ${value}`)));
   const rows: [string, string | HTMLElement][] = [
     ["Changed", h("ul", { class: "files" }, ...changes, others(files))],
     ["Now", survival],
     ["Commits", commits.map((commit) => commit.slice(0, 7)).join(", ") || "None on this branch"],
+    ["Variables", labels.length > 0 ? h("ul", { class: "files" }, ...labels) : ""],
     ["Model", model ?? ""],
     ["Cost", facts(cost > 0 && dollars(cost), used > 0 && plural(used, "token"))],
     ["Tasklet", id.slice(0, 12)],

@@ -461,7 +461,10 @@ export interface PackParams extends Where {
   output?: string;
   /** WithText asks for the text as well as the file. */
   with_text?: boolean;
-  /** Progress asks for a Progress, as one line of JSON on the module's stdout, whenever the work has advanced. */
+  /**
+   * Progress asks for a line of JSON on the module's stdout whenever the work has advanced:
+   * {"stage": "Reading files", "done": 150, "total": 900}.
+   */
   progress?: boolean;
 }
 

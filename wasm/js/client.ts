@@ -18,11 +18,20 @@ export class CoreError extends Error {
   }
 }
 
+/** How far one stage of a slow call has come. */
+export interface Progress {
+  stage: string;
+  done: number;
+  total: number;
+}
+
 export interface ClientOptions {
   /** The absolute path of tracelet.wasm. */
   module: string;
   /** The absolute path of worker.cjs. */
   worker: string;
+  /** Hears from the calls that were asked for their progress. */
+  onProgress?: (progress: Progress) => void;
 }
 
 type Answer<R> = { result: R } | { error: { code: CoreError["code"]; message: string } };
@@ -144,6 +153,8 @@ export class Client {
     const worker = new Worker(this.#options.worker, { workerData: setup, transferList: [port2], execArgv: [] });
     const thread = { worker, port, answered: new Int32Array(setup.answered) };
     port.on("message", (text: string) => this.#answer(JSON.parse(text)));
+    const { onProgress } = this.#options;
+    if (onProgress) worker.on("message", (line: string) => onProgress(JSON.parse(line)));
     worker.on("error", (cause) => this.#bury(thread, describe(cause)));
     worker.on("exit", (status) => this.#bury(thread, `it ended with status ${status}`));
     return thread;

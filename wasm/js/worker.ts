@@ -1,14 +1,20 @@
 // The thread behind a Client. It answers each request before it reads the next.
 
-import { workerData } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { compile, Instance, type Streams } from "./instance.ts";
 import type { Request, WorkerSetup } from "./messages.ts";
 
 /** Linear memory never shrinks, so an instance that one large call has swollen is replaced. */
 const memoryCeiling = 384 << 20;
 
-/** The process's streams belong to the program that embeds the core. */
-const noStreams: Streams = { read: () => 0, write: (_, from) => from.length };
+/** The process's streams belong to the program that embeds the core. All that a method writes to stdout is progress. */
+const streams: Streams = {
+  read: () => 0,
+  write(descriptor: number, from: Uint8Array): number {
+    if (descriptor === 1) parentPort?.postMessage(Buffer.from(from).toString());
+    return from.length;
+  },
+};
 
 const setup: WorkerSetup = workerData;
 const answered = new Int32Array(setup.answered);
@@ -18,7 +24,7 @@ let instance: Instance | undefined;
 function load(): Instance {
   try {
     compiled ??= compile(setup.module);
-    instance ??= new Instance(compiled, noStreams);
+    instance ??= new Instance(compiled, streams);
     return instance;
   } catch (cause) {
     throw new Error(`cannot load ${setup.module}: ${(cause as Error).message}`);

@@ -33,7 +33,8 @@ type PackParams struct {
 	Output string `json:"output,omitempty"`
 	// WithText asks for the text as well as the file.
 	WithText bool `json:"with_text,omitempty"`
-	// Progress asks for a Progress, as one line of JSON on the module's stdout, whenever the work has advanced.
+	// Progress asks for a line of JSON on the module's stdout whenever the work has advanced:
+	// {"stage": "Reading files", "done": 150, "total": 900}.
 	Progress bool `json:"progress,omitempty"`
 }
 
