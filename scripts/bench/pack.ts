@@ -78,7 +78,11 @@ export function benchPack(rounds = 3): Packed[] {
   }
 }
 
-// Usage: node scripts/run.js bench/pack [ROUNDS]
-if (process.argv[1] === join(root, "scripts", "bench", "pack.ts")) {
-  console.table(benchPack(Number(process.argv[2] ?? 3)));
+/** The step of `npm run bench`. Its table has other columns than the rest. */
+export function pack(): void {
+  console.log("\n| Program | Files | Output | CPU time | Wall time |\n|---|---|---|---|---|");
+  for (const { program, files, megabytes, cpuSeconds, wallSeconds } of benchPack()) {
+    const times = `${cpuSeconds.toFixed(1)} s | ${wallSeconds.toFixed(1)} s`;
+    console.log(`| ${program} | ${files.toLocaleString("en")} | ${megabytes.toFixed(0)} MB | ${times} |`);
+  }
 }

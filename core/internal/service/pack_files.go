@@ -149,7 +149,9 @@ func (p *packing) ofTasklet() (files []pack.File, err error) {
 		switch {
 		case !gitpath.Within(name, p.within):
 		case p.isListed(name):
-			files = append(files, pack.File{Path: name, Focus: true})
+			if files = append(files, pack.File{Path: name, Focus: true}); len(windows) == 0 {
+				p.Omit(name, "diff: recorded in another clone")
+			}
 		default:
 			p.Omit(name, "since deleted, renamed or ignored")
 		}

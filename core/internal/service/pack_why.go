@@ -63,9 +63,9 @@ func (p *packing) tasklet(id string) api.Tasklet {
 			found = &entry{}
 		}
 		found.id = id
-		// A title or summary that was cut from the original may hold part of a secret.
-		t = agent.Redacted(p.catalogue.describe(found, false), p.Redact)
-		if len(t.Prompts) > 0 {
+		// A title or summary that was cut from the original may hold part of a secret. A teammate's was redacted first.
+		if t = p.catalogue.describe(found, false); found.shared == nil && len(t.Prompts) > 0 {
+			t = agent.Redacted(t, p.Redact)
 			t.Title = tasklet.Title(t.Prompts)
 		}
 		p.tasklets[id] = t
