@@ -49,6 +49,13 @@ test("a tool that reads needs the permission to read its file", async () => {
   expect(await call("why", { path: "deploy.key" })).toContain("a rule which prevents");
 });
 
+test("a pack needs the permission to read every file in it", async () => {
+  const { call, repo } = await project({ permission: { read: { "*": "allow", "plans.txt": "deny" } } });
+  repo.write({ "plans.txt": "Not for the agent\n" });
+  expect(await call("pack", { path: "retry.js" })).toMatch(/DELAY_MS.*Limit the retries/s);
+  expect(await call("pack", {})).toContain("a rule which prevents");
+});
+
 const PREDICATE = { path: "retry.js", one_liner: "Retry limits", short: "Four tries", long: "A fifth is banned." };
 const FILE = ".retry.js.predicate";
 
