@@ -9,7 +9,7 @@ import (
 // reach is how many bytes are read at each end of a long text. What lies between is usually pasted.
 const reach = 3000
 
-// sentences finds the prose of a Markdown text, leaving out code, tables, quotations and headings.
+// sentences finds the prose of a Markdown text, leaving out code, stack traces, tables, quotations and headings.
 func sentences(text string) []string {
 	if len(text) <= 2*reach {
 		return prose(text, false)
@@ -32,7 +32,7 @@ func prose(text string, fenced bool) []string {
 		fenced = fenced != fence
 		item, listed := cutMarker(line)
 		indented := paragraph == "" && !listed && (strings.HasPrefix(raw, "    ") || raw[0] == '\t')
-		if fence || fenced || indented || line == "" || strings.ContainsRune("#|><{}", rune(line[0])) || strings.ContainsRune("{};", rune(line[len(line)-1])) {
+		if fence || fenced || indented || line == "" || isFrame(line) || strings.ContainsRune("#|><{}", rune(line[0])) || strings.ContainsRune("{};", rune(line[len(line)-1])) {
 			found, paragraph = split(found, paragraph), ""
 			continue
 		}
@@ -44,6 +44,16 @@ func prose(text string, fenced bool) []string {
 		}
 	}
 	return split(found, paragraph)
+}
+
+// isFrame knows the lines of a pasted stack trace, in JavaScript, Java and Python.
+func isFrame(line string) bool {
+	if strings.HasPrefix(line, "at ") {
+		place := strings.TrimSuffix(line, ")")
+		unnumbered := strings.TrimRight(place, "0123456789")
+		return unnumbered != place && strings.HasSuffix(unnumbered, ":") && strings.ContainsAny(place, "./")
+	}
+	return strings.HasPrefix(line, `File "`) || strings.HasPrefix(line, "Traceback (")
 }
 
 // cutMarker takes the bullet or number from an item of a list.

@@ -23,7 +23,7 @@ const (
 	choice cue = 1 << iota
 	rule
 	cause
-	// A musing offers or narrates, and settles nothing.
+	// A musing offers, narrates or apologises, and settles nothing.
 	musing
 )
 
@@ -36,7 +36,7 @@ var cues = newPhrases(map[cue][]string{
 	cause: {"because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
 		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way"},
 	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
-		"i'll read", "i'll start"},
+		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies"},
 })
 
 // objections open a prompt that turns down the reply before it.
@@ -62,9 +62,16 @@ func Summarise(prompts []api.Prompt) api.Summary {
 		if i != first && i < len(prompts)-maxTurns {
 			continue
 		}
+		// Only the opening question is known to be a request. A later one may have been answered with a no.
+		if i == first {
+			prompt.Text = request(prompt.Text)
+		}
 		said := sentences(prompt.Text)
 		if i == first && len(said) > 0 {
-			intent, said = lead(said)
+			// What the request introduces may be code, of which only the title quotes any.
+			if intent, said = lead(said); strings.HasSuffix(intent, ":") && strings.HasPrefix(title, intent) {
+				intent = title
+			}
 		}
 		// What came before the request is talk about something else, as far as can be told.
 		if i < first {
@@ -130,7 +137,12 @@ func (d *digest) instructions(said []string, steering bool) {
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
 		switch found := cues.in(sentence); {
-		case asks(sentence) || strings.HasSuffix(sentence, ":") || found&musing != 0:
+		case asks(sentence) || found&musing != 0:
+		case strings.HasSuffix(sentence, ":"):
+			// It introduces a list or code, and stands without them only if it names both sides of a choice.
+			if strings.Contains(sentence, " instead of ") || strings.Contains(sentence, " rather than ") {
+				d.decisions = append(d.decisions, point{strings.TrimSuffix(sentence, ":"), weightReply})
+			}
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightReply})
 		case found&choice != 0:

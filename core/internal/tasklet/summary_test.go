@@ -47,6 +47,21 @@ func TestSummarise(t *testing.T) {
 		"cues are whole words": {
 			[]api.Prompt{{Text: "Tidy the parser", Reply: "Done, sorted. See `is_chosen`."}}, "Tidy the parser", nil, nil,
 		},
+		"chat around a request": {
+			[]api.Prompt{{
+				Text:  "Hi, can you persist the carts? Don't use an ORM.",
+				Reply: "I used `pgxpool` instead of `database/sql`:\n- it batches\n\nThe build failed because I forgot an import.",
+			}},
+			"Persist the carts.", []string{"Don't use an ORM.", "I used `pgxpool` instead of `database/sql`"}, nil,
+		},
+		"a stack trace without a fence": {
+			[]api.Prompt{{Text: "The cart page crashes:\n\nTypeError: items is undefined\n    at Cart (cart.tsx:12:5)\n    at main.js:1:2"}},
+			"The cart page crashes: TypeError: items is undefined", nil, nil,
+		},
+		"a later question settles nothing": {
+			[]api.Prompt{{Type: "plan", Text: "Cache the forecast lookups"}, {Type: "plan", Text: "Could you use Redis for it?"}, {Text: "go"}},
+			"Cache the forecast lookups", nil, nil,
+		},
 		"only code": {[]api.Prompt{{Text: "```\npanic: nil map\n```"}}, "panic: nil map", nil, nil},
 		"Japanese": {
 			[]api.Prompt{{Text: "合計に税を加える", Reply: "合計に消費税を加えました。他は同じです。"}},
@@ -54,7 +69,7 @@ func TestSummarise(t *testing.T) {
 		},
 		"words around a pasted log": {
 			[]api.Prompt{{Text: "Fix this crash:\n```\n" + strings.Repeat("failed because of a fault\n", 40_000) + "```\nNever swallow the error."}},
-			"Fix this crash:", []string{"Never swallow the error."}, nil,
+			"Fix this crash: failed because of a fault", []string{"Never swallow the error."}, nil,
 		},
 	} {
 		want := api.Summary{Intent: c.intent, Decisions: append([]string{}, c.decisions...), Reasons: append([]string{}, c.reasons...)}
@@ -68,19 +83,20 @@ func TestSummarise(t *testing.T) {
 func FuzzSummarise(f *testing.F) {
 	f.Add(planned[0].Text, planned[0].Reply)
 	f.Add(strings.Repeat("é", 1<<19), strings.Repeat("I chose this one, because of that. We went with `x` instead.\n", 500))
+	f.Add("Hi, can you take a look at this? Could you fix the totals? They are off:\n1 + 1", "")
 	f.Add("\x1b[2J caf\xe9 **", "1.\n- \n\t\n。")
 	f.Fuzz(func(t *testing.T, text, reply string) {
 		summary := Summarise([]api.Prompt{{Text: text, Reply: reply}})
 		if len(summary.Decisions) > maxDecisions || len(summary.Reasons) > maxReasons {
 			t.Errorf("too many points: %q", summary)
 		}
-		said := strings.ReplaceAll(strings.ToValidUTF8(text+" "+reply, ""), "*", "")
+		said := strings.ToLower(strings.ReplaceAll(strings.ToValidUTF8(text+" "+reply, ""), "*", ""))
 		for _, line := range append(append(summary.Decisions, summary.Reasons...), summary.Intent) {
 			if !utf8.ValidString(line) || utf8.RuneCountInString(line) > maxIntent || strings.ContainsAny(line, "\n\x1b") {
 				t.Errorf("not a short line: %q", line)
 			}
 			for word := range strings.FieldsSeq(strings.ReplaceAll(line, "*", "")) {
-				if !strings.Contains(said, strings.TrimRight(word, ";…")) {
+				if !strings.Contains(said, strings.ToLower(strings.TrimRight(word, ".;…"))) {
 					t.Errorf("nobody said %q", word)
 				}
 			}

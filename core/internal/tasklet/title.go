@@ -40,14 +40,15 @@ func Title(prompts []api.Prompt) string {
 	return shorten(line)
 }
 
-// opening finds the prompt that gives the title, and its first line, which is empty if no prompt has text.
+// opening finds the prompt that gives the title, and its headline, which is empty if no prompt has text.
 func opening(prompts []api.Prompt) (index int, chosen string) {
 	for i, prompt := range slices.Backward(prompts) {
-		line := firstLine(prompt.Text)
+		text := request(prompt.Text)
+		line := firstLine(text)
 		words := wordsOf(line)
 		afterPlan := i > 0 && prompts[i-1].Type == "plan"
 		if line != "" && (chosen == "" || len(subject(words)) > 0) {
-			index, chosen = i, line
+			index, chosen = i, headline(text)
 		}
 		if standsAlone(words, afterPlan) && (prompt.Type != "plan" || !afterPlan) {
 			break
