@@ -193,6 +193,16 @@ func TestAReplyChangesAWatchedFile(t *testing.T) {
 	p.equal(strings.HasSuffix(call[api.Markdown](p, "markdown", api.ShowParams{Where: p.Where, ID: id}).Text, "All done.\n```\n"), true)
 }
 
+func TestMarkdownLeadsWithTheSummaryAndHasNoSecret(t *testing.T) {
+	p := newProject(t)
+	id := p.say("s", "Keep carts in postgres://app:tr0ub4dor@db/shop. Never cache the totals.", total)
+	text := call[api.Markdown](p, "markdown", api.ShowParams{Where: p.Where, ID: id}).Text
+	lead, _, _ := strings.Cut(text, "- Tasklet:")
+	if !strings.Contains(lead, "Decision: Never cache the totals.") || strings.Contains(text, "tr0ub4dor") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
 func TestCommitsStandInForAMissingCheckpoint(t *testing.T) {
 	p := newProject(t)
 	p.write("app.py", "# by hand, not committed\n")

@@ -84,10 +84,34 @@ func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unseen(r) }), " ")
 }
 
-// Tasklet writes a tasklet's facts and conversation under a heading of the given level, from 1 to 5.
+// Tasklet writes a tasklet's summary, facts and conversation under a heading of the given level, from 1 to 5.
 func Tasklet(t api.Tasklet, level int) string {
-	parts := []string{strings.Repeat("#", level) + " " + Inline(t.Title), Facts(t)}
+	parts := []string{strings.Repeat("#", level) + " " + Inline(t.Title)}
+	var points []string
+	for _, line := range Gist(t) {
+		points = append(points, "> - "+line[0]+": "+Inline(line[1]))
+	}
+	if len(points) > 0 {
+		parts = append(parts, "> **Summary**\n>\n"+strings.Join(points, "\n"))
+	}
+	parts = append(parts, Facts(t))
 	return strings.Join(append(parts, Conversation(t.Prompts, level+1)...), "\n\n") + "\n"
+}
+
+// Gist labels the lines of a summary that the title has not already said.
+func Gist(t api.Tasklet) (lines [][2]string) {
+	add := func(label string, texts ...string) {
+		for _, text := range texts {
+			if text != "" && text != t.Title && text != t.Title+"." {
+				lines = append(lines, [2]string{label, text})
+			}
+		}
+	}
+	add("Intent", t.Summary.Intent)
+	add("Decision", t.Summary.Decisions...)
+	add("Reason", t.Summary.Reasons...)
+	add("Summary by", t.Summary.Model)
+	return lines
 }
 
 // Conversation gives the blocks of some prompts, each under a heading of the given level.

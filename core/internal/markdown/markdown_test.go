@@ -26,6 +26,7 @@ func TestTextStaysText(t *testing.T) {
 func TestTasklet(t *testing.T) {
 	got := Tasklet(api.Tasklet{
 		ID: "9f2c", Title: "Round *all* prices", Model: "local/coder", Cost: 0.25, Files: []string{"a.py", "b.py"},
+		Summary: api.Summary{Intent: "Round *all* prices.", Decisions: []string{"Halves go to <even>"}, Reasons: []string{"It has no bias"}},
 		Prompts: []api.Prompt{
 			{Type: "plan", Timestamp: "2026-03-01T09:30:00Z", Text: "Round them", Questions: []api.Question{
 				{Text: "Halves?", Options: []string{"Up", "To even"}, Answers: []string{"To even"}},
@@ -35,6 +36,11 @@ func TestTasklet(t *testing.T) {
 		},
 	}, 2)
 	want := strings.ReplaceAll(`## Round \*all\* prices
+
+> **Summary**
+>
+> - Decision: Halves go to \<even\>
+> - Reason: It has no bias
 
 - Tasklet: '9f2c'
 - Model: 'local/coder'

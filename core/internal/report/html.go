@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/markdown"
 	"github.com/tracelet/tracelet/core/internal/stats"
 	"github.com/tracelet/tracelet/core/internal/term"
 )
@@ -116,7 +117,7 @@ func (p *page) tasklet(place int, t stats.Tasklet) {
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 	p.put(`<article id="t%d" class="c%d"><h3><b>%[1]d</b> %[3]s</h3><p class="facts"><code>%s</code> · %s</p>`,
 		place+1, place%colours, t.Title, short(t.ID), strings.Join(facts, " · "))
-	for _, line := range gist(t.Tasklet) {
+	for _, line := range markdown.Gist(t.Tasklet) {
 		p.put(`<p><span class="label">%s</span> %s</p>`, line[0], line[1])
 	}
 	p.put(`<p><span class="label">Files</span>`)

@@ -24,7 +24,7 @@ func (r Report) Markdown() string {
 	parts = append(parts, folded("Lines by model, author, folder and file", tables))
 	for i, t := range r.Tasklets {
 		facts := markdown.Facts(t.Tasklet) + "\n- Lines: " + outcome(t)
-		for _, line := range gist(t.Tasklet) {
+		for _, line := range markdown.Gist(t.Tasklet) {
 			facts += "\n- " + line[0] + ": " + markdown.Inline(line[1])
 		}
 		parts = append(parts, "### "+strconv.Itoa(i+1)+". "+markdown.Inline(t.Title), facts)

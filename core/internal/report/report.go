@@ -62,20 +62,4 @@ func outcome(t stats.Tasklet) string {
 	return stats.Number(t.Work.Remaining) + " of " + stats.Count(t.Work.Written, "line") + " surviving"
 }
 
-// gist labels the lines of a summary that the title has not already said.
-func gist(t api.Tasklet) (lines [][2]string) {
-	add := func(label string, texts ...string) {
-		for _, text := range texts {
-			if text != "" && text != t.Title && text != t.Title+"." {
-				lines = append(lines, [2]string{label, text})
-			}
-		}
-	}
-	add("Intent", t.Summary.Intent)
-	add("Decision", t.Summary.Decisions...)
-	add("Reason", t.Summary.Reasons...)
-	add("Summary by", t.Summary.Model)
-	return lines
-}
-
 func short(id string) string { return id[:min(len(id), 8)] }
