@@ -42,7 +42,10 @@ func (c *checker) problem(source string, line int, severity, kind, message, mend
 }
 
 func (c *checker) fixed(format string, args ...any) {
-	c.report.Fixed = append(c.report.Fixed, fmt.Sprintf(format, args...))
+	// A test has two relationships with its subject, and one rename mends both.
+	if mend := fmt.Sprintf(format, args...); !slices.Contains(c.report.Fixed, mend) {
+		c.report.Fixed = append(c.report.Fixed, mend)
+	}
 }
 
 func (c *checker) check(source string) (err error) {
@@ -52,6 +55,10 @@ func (c *checker) check(source string) (err error) {
 		}
 	}
 	name := predicate.PathOf(source)
+	if c.fix { // A predicate that was moved over a draft is checked under that name a second time.
+		quoted := gitpath.Quote(name)
+		c.report.Problems = slices.DeleteFunc(c.report.Problems, func(p api.PredicateProblem) bool { return p.Path == quoted })
+	}
 	p, problems := parseFile(c.Disk, c.Repo.Path(name), name)
 	valid := !slices.ContainsFunc(problems, func(p api.PredicateProblem) bool { return p.Severity == severityError })
 	if c.fix && valid {
@@ -111,22 +118,13 @@ func (c *checker) orphan(source string) (string, error) {
 		return "", err
 	}
 	if moved != "" {
-		switch target, message := predicate.PathOf(moved), fmt.Sprintf("%s was renamed to %s", source, moved); {
-		case c.info(target).Exists:
-			c.problem(source, 1, severityError, "orphan", message, fmt.Sprintf("merge this predicate into %s, and delete it", target))
-		case !c.fix:
-			c.problem(source, 1, severityError, "orphan", message, runFix+" to move this predicate")
-		default:
-			c.fixed("moved %s to %s", name, target)
-			return moved, c.relocate(name, target)
-		}
-		return "", nil
+		return c.renamed(source, moved)
 	}
 	commit, err := c.committed(name, data)
 	switch message := source + " does not exist"; {
 	case err != nil:
 		return "", err
-	case commit.IsZero() && (p == nil || !allGenerated(p) || bytes.Contains(data, []byte("<!--"))):
+	case commit.IsZero() && !c.redraftable(source):
 		c.problem(source, 1, severityError, "orphan", message, "move or delete this predicate yourself, since git has no copy of its text")
 	case !c.fix:
 		c.problem(source, 1, severityError, "orphan", message, runFix+" to delete this predicate")
@@ -135,6 +133,35 @@ func (c *checker) orphan(source string) (string, error) {
 		return "", c.relocate(name, "")
 	}
 	return "", nil
+}
+
+// renamed is orphan for a source that has a new name. A draft may have been generated under that name since.
+func (c *checker) renamed(source, moved string) (string, error) {
+	name, target := predicate.PathOf(source), predicate.PathOf(moved)
+	message, taken := fmt.Sprintf("%s was renamed to %s", source, moved), c.info(target).Exists
+	superseded := taken && c.redraftable(source)
+	switch {
+	case taken && !superseded && !c.redraftable(moved):
+		c.problem(source, 1, severityError, "orphan", message, fmt.Sprintf("merge this predicate into %s, and delete it", target))
+	case superseded && !c.fix:
+		c.problem(source, 1, severityError, "orphan", message, runFix+" to delete this predicate")
+	case !c.fix:
+		c.problem(source, 1, severityError, "orphan", message, runFix+" to move this predicate")
+	case superseded:
+		c.fixed("deleted %s, since %s has taken its place", name, target)
+		return "", c.relocate(name, "")
+	default:
+		c.fixed("moved %s to %s", name, target)
+		return moved, c.relocate(name, target)
+	}
+	return "", nil
+}
+
+// redraftable reports whether a source's predicate holds nothing of a person's: no value, comment or unknown element.
+func (c *checker) redraftable(source string) bool {
+	data, _ := c.load(source) // One that cannot be read does not parse.
+	p, problems := predicate.Parse(data)
+	return p != nil && len(problems) == 0 && allGenerated(p) && !bytes.Contains(data, []byte("<!--"))
 }
 
 // relocate moves a predicate, or deletes it if it has no place to go.
