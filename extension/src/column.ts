@@ -22,6 +22,13 @@ const BLANK: vscode.ThemableDecorationAttachmentRenderOptions = {
   textDecoration: cellStyle("solid"),
 };
 
+/** Half of a diff has no room for titles beside its code. */
+const BAR_ONLY: vscode.ThemableDecorationAttachmentRenderOptions = {
+  contentText: " ",
+  width: "0",
+  margin: "0 1ch 0 0",
+};
+
 /**
  * Draws the blame column, the ruler marks and the picked tasklet's highlight.
  * The column is text before each line. An icon in the gutter would have no
@@ -53,6 +60,7 @@ export class Column implements vscode.Disposable {
           if (this.#drawn.has(editor)) this.#drawHighlight(editor);
         }
       }),
+      vscode.window.onDidChangeTextEditorViewColumn(({ textEditor }) => this.#draw(textEditor)),
       vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor, visibleRanges }) => {
         const drawn = this.#drawn.get(textEditor);
         const covered = ({ start, end }: vscode.Range): boolean | undefined =>
@@ -79,7 +87,8 @@ export class Column implements vscode.Disposable {
     const cells: vscode.DecorationOptions[] = [];
     for (const { start, end } of spans) {
       for (let line = start; line <= end; line++) {
-        const before = cell(annotation, lines, line);
+        const full = cell(annotation, lines, line);
+        const before = isEmbedded(editor) ? { ...full, ...BAR_ONLY } : full;
         cells.push({ range: new vscode.Range(line, 0, line, 0), renderOptions: { before } });
       }
     }
@@ -105,9 +114,15 @@ export class Column implements vscode.Disposable {
 
   #drawHighlight(editor: vscode.TextEditor): void {
     const blocks = this.annotations.get(editor.document)?.lines?.blocks ?? [];
-    const picked = this.annotations.picked;
+    // A tint would muddy a diff's own.
+    const picked = isEmbedded(editor) ? undefined : this.annotations.picked;
     editor.setDecorations(this.#highlight, blocks.filter((block) => block.tasklet === picked).map(rangeOf));
   }
+}
+
+/** Whether the editor is part of another, such as a diff or a peek. */
+function isEmbedded(editor: vscode.TextEditor): boolean {
+  return editor.viewColumn === undefined;
 }
 
 function rangeOf(block: Block): vscode.Range {

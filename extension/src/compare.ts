@@ -61,7 +61,7 @@ interface Subject {
 }
 
 export const compare: Feature = (services) => {
-  const { core } = services;
+  const { core, panel } = services;
   const versions = new Versions(core);
   const { executeCommand } = vscode.commands;
 
@@ -82,6 +82,7 @@ export const compare: Feature = (services) => {
         `This machine has no checkpoint of the tasklet, so "before" is the ${names.before}. The commit may hold other changes too.`,
       );
     }
+    panel.keep(target.root, tasklet);
     return { tasklet, path, before, existed: exists, names } satisfies Subject;
   }
 

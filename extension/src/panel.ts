@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import type { Tasklet } from "../../wasm/js/api.ts";
 import { type Annotations, canBlame } from "./annotations.ts";
 import { type Core, failureOf } from "./core.ts";
 import { selectedLines } from "./lines.ts";
 import { type Action, type FromPage, type ToPage, VERBS, type View } from "./protocol.ts";
-import { NO_FILE, OFF, viewOf } from "./view.ts";
+import { NO_FILE, OFF, taskletView, viewOf } from "./view.ts";
 
 const VIEW_ID = "tracelet.prompts";
 
@@ -43,6 +44,14 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 
   async pin(root: string, view: View): Promise<void> {
     await this.#open({ root, view });
+  }
+
+  /** Keeps a tasklet on show beside a diff of it, without bringing the panel into view. */
+  keep(root: string, tasklet: Tasklet): void {
+    const shown = this.#view();
+    const listed = shown.kind === "listing" && shown.entries.some(({ id }) => id === tasklet.id);
+    this.#pinned = { root, view: listed ? shown : taskletView(tasklet, { place: "Before and after" }) };
+    this.#draw();
   }
 
   resolveWebviewView(host: vscode.WebviewView): void {

@@ -81,13 +81,20 @@ export function viewOf(
   };
 }
 
-/** A tasklet that has no line left to put the cursor on. */
-export function taskletView({ id, title, model, timestamp }: Tasklet): View {
+const NO_LINE_LEFT = {
+  place: "No line in the work tree",
+  note: "Its lines were replaced or removed, or are on another branch.",
+};
+
+/** A tasklet apart from the cursor: by default, because it has no line left to put the cursor on. */
+export function taskletView(
+  { id, title, model, timestamp }: Tasklet,
+  heading: { place: string; note?: string } = NO_LINE_LEFT,
+): View {
   return {
     kind: "listing",
-    place: "No line in the work tree",
+    ...heading,
     count: "1 tasklet",
-    note: "Its lines were replaced or removed, or are on another branch.",
     entries: [{ id, title, model, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 }],
     picked: id,
     revision: id,

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { agent, blame, eventually, notifications, panelText, press, repository, vscode } from "./window.ts";
+import { agent, blame, column, eventually, notifications, panelText, press, repository, vscode } from "./window.ts";
 
 const [COMMITTED, BEFORE, AFTER, NOW] = ["rate = 1\n", "rate = 2\n", "rate = 2\ntax = rate * price\n", "# Tax\n"];
 
@@ -47,6 +47,23 @@ export function compareSuite() {
     await press("All changes");
     await eventually(() => textOf(".multiDiffEntry .editor.modified")).toEqual(["Tax is added last.\n", AFTER]);
     expect(folder.read("tax.py")).toBe(AFTER + NOW);
+  });
+
+  test("a diff opened by a command keeps the tasklet in the panel, and its width for the code", async () => {
+    const { folder } = taxed();
+    await blame(folder.path("tax.py"));
+    await vscode.goToLine(2);
+    await vscode.command("Tracelet: Compare Previous Version with Current File");
+    await eventually(sides).toEqual([BEFORE, AFTER + NOW]);
+    const cell = vscode.page.locator('.editor.modified .view-line [class*="TextEditorDecorationType"]').first();
+    await eventually(async () => (await cell.boundingBox())?.width).toBeLessThan(40);
+
+    await vscode.open(folder.path("tax.py"));
+    await vscode.goToLine(2);
+    await eventually(column).toContain("Add tax|");
+    await vscode.command("Tracelet: Compare Before and After");
+    await eventually(sides).toEqual([BEFORE, AFTER]);
+    expect(await panelText()).toContain("Add tax");
   });
 
   test("survival and the current file follow a rename", async () => {

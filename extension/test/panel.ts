@@ -81,6 +81,21 @@ export function panelSuite() {
     expect(await panelText("dl")).toMatch(/app\.py[\s\S]*local\/coder-32b[\s\S]*\$1\.25/);
   });
 
+  test("the summary leads a tasklet, under a heading that is not broken", async () => {
+    const folder = repository();
+    agent(folder).play({
+      text: "Add a greeting. Never print the user's name.",
+      files: { "hi.py": "print('hello')\n" },
+    });
+    await blame(folder.path("hi.py"));
+    await eventually(() => panelTexts(".summary li, .input")).toEqual([
+      "Never print the user's name.",
+      "Add a greeting. Never print the user's name.",
+    ]);
+    const word = await vscode.panel.locator(".summary strong").boundingBox();
+    expect(word.height).toBeLessThan(24);
+  });
+
   test("a reply and a commit each refresh the open tasklet", async () => {
     const { folder, session } = await show({ text: "Write it", files: CODE });
     session.reply("All done now.");
