@@ -18,18 +18,18 @@ import (
 
 // project is a real repository and a Core.
 type project struct {
-	*testing.T
+	testing.TB
 	api.Where
 	core    *core.Core
 	prompts int
 }
 
-func newProject(t *testing.T) *project {
+func newProject(t testing.TB) *project {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	p := &project{T: t, Where: api.Where{Dir: filepath.ToSlash(dir)}, core: core.New(oshost.New())}
+	p := &project{TB: t, Where: api.Where{Dir: filepath.ToSlash(dir)}, core: core.New(oshost.New())}
 	p.check(err)
 	t.Cleanup(p.core.Close)
 	p.git("init", "--quiet")

@@ -21,7 +21,7 @@ func TestScenarios(t *testing.T) {
 			scenario.Run(t, "testdata/"+folder, options)
 		})
 	}
-	for _, folder := range []string{"capture", "edits", "history", "agent-git", "repositories"} {
+	for _, folder := range []string{"capture", "edits", "history", "agent-git", "repositories", "team"} {
 		run(folder, folder, scenario.Options{})
 	}
 	// What git did in a shell call is harder to tell without its command line, and without a reflog.

@@ -12,7 +12,7 @@ import (
 )
 
 // algorithm must grow with any change to this package or to diff that can change a map.
-const algorithm = 2
+const algorithm = 3
 
 // mapKey is everything that a map depends on.
 type mapKey struct {

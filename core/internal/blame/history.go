@@ -87,7 +87,10 @@ func (e *Engine) askHistory(id objects.ID, path string) {
 		return
 	}
 	if len(rows) == 0 { // Unchanged since tracing began.
-		if same := slices.IndexFunc(horizon, func(old objects.ID) bool { return e.blobAt(old, path) == e.blobAt(id, path) }); same >= 0 {
+		ends := func(old objects.ID) bool {
+			return e.blobAt(old, path) == e.blobAt(id, path) && e.boundOf(old) == untraceable
+		}
+		if same := slices.IndexFunc(horizon, ends); same >= 0 {
 			e.walk.skips[fileAt{id, path}] = horizon[same]
 		}
 		return

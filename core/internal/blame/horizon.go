@@ -58,7 +58,8 @@ func (e *Engine) boundOf(id objects.ID) store.Position {
 	case !seen:
 		bound = e.end
 	}
-	if e.earliest != nil && e.earliest != e.horizon && e.behind(e.earliest, id) {
+	// A teammate's horizon is only a claim, so it cannot hide what was traced here.
+	if (e.horizon == nil || bound == teamOnly) && e.earliest != nil && e.earliest != e.horizon && e.behind(e.earliest, id) {
 		bound = untraceable
 	}
 	e.walk.bounds[id] = bound

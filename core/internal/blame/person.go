@@ -101,12 +101,6 @@ func (e *Engine) personMap(v version) Map {
 		inherited: make([]bool, text.Len()), loose: make([]bool, text.Len()), likeness: map[int]likeness{}, search: search{heard: map[any]bool{}},
 		deltas: map[objects.ID][]objects.Delta{},
 	}
-	for i, owner := range published.expand(text.Len()) {
-		if owner != nil { // The rest may be this clone's, which the teammate had not received.
-			d.settle(i, owner)
-			d.inherited[i] = true
-		}
-	}
 	for _, p := range parents {
 		d.inherit(p)
 	}
@@ -125,6 +119,12 @@ func (e *Engine) personMap(v version) Map {
 	for i, like := range d.likeness {
 		if !d.settled[i] {
 			d.owners[i] = d.after(like.owner, api.Step{Kind: api.StepEdit})
+		}
+	}
+	// What the teammate left untraced may be this clone's, which they had not received.
+	for i, claimed := range published.expand(text.Len()) {
+		if claimed != nil && !e.contests(d.owners[i], claimed) {
+			d.owners[i] = claimed
 		}
 	}
 	return compress(d.owners)

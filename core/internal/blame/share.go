@@ -31,12 +31,33 @@ func (e *Engine) Witnesses(id, fork objects.ID) ([]*store.Witness, error) {
 		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
 			found := map[string]bool{}
 			e.broughtTo(id, commit, delta, found)
-			if tasklets := slices.Sorted(maps.Keys(found)); slices.ContainsFunc(tasklets, e.recordedHere) {
+			if tasklets := slices.Sorted(maps.Keys(found)); slices.ContainsFunc(tasklets, e.recordedHere) && !e.coincides(id, delta) {
 				witnesses = append(witnesses, e.describe(id, commit, fork, delta, tasklets))
 			}
 		}
 		return witnesses
 	})
+}
+
+// coincides reports whether a teammate has claimed, in this very commit, all that seems to
+// be this clone's. Then two agents wrote the same lines, and this one's may never have been pushed.
+func (e *Engine) coincides(id objects.ID, delta objects.Delta) bool {
+	theirs := slices.DeleteFunc(e.sharedExactly(delta.Path, delta.Before.ID, delta.After.ID), func(w *store.Witness) bool { return w.Commit != id })
+	if len(theirs) == 0 {
+		return false
+	}
+	text := e.text(delta.After.ID).Named(delta.Path)
+	own, claimed := e.commitMap(id, delta.Path, e.end).expand(text.Len()), applySpans(theirs[0], theirs[0].Spans, nil).expand(text.Len())
+	contested := false
+	for i, link := range diff.Align(e.text(delta.Before.ID), text).Links {
+		if kept(link) || text.Weight(i) == 0 || own[i] == nil || !e.recordedHere(own[i].head()) {
+			continue
+		}
+		if contested = claimed[i] != nil && e.contests(own[i], claimed[i]); !contested {
+			return false
+		}
+	}
+	return contested
 }
 
 func (e *Engine) recordedHere(tasklet string) bool {
@@ -97,7 +118,7 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 		w.Excerpt = w.Excerpt.AppendGap()
 	}
 	w.Added = store.MarksOf(w.Added)
-	if len(w.Added) == 0 {
+	if len(lineless(w)) > 0 {
 		_, w.Removed = store.MarksBetween(old.text, current.text)
 	}
 	return w

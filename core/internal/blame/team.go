@@ -35,16 +35,20 @@ func compareShared(a, b *store.Witness) int {
 
 // sharedExactly lists the witnesses of one very change, newest first.
 func (e *Engine) sharedExactly(path string, base, blob objects.ID) []*store.Witness {
+	return slices.DeleteFunc(e.sharedWith(path, cmp.Or(blob, base)), func(w *store.Witness) bool { return w.Base != base || w.Blob != blob })
+}
+
+// sharedWith lists a path's witnesses that may have a blob on either side, newest first.
+func (e *Engine) sharedWith(path string, blob objects.ID) []*store.Witness {
 	if e.teamEnd == 0 {
 		return nil
 	}
-	positions, err := e.store.Team.WithBlob(blob, e.teamEnd)
-	if blob.IsZero() {
-		positions, err = e.store.Team.WithPath(path, e.teamEnd)
-	}
-	return slices.DeleteFunc(e.shared(positions, err), func(w *store.Witness) bool {
-		return string(w.Path) != path || w.Base != base || w.Blob != blob
-	})
+	return slices.DeleteFunc(e.shared(e.store.Team.WithVersion(path, blob)), func(w *store.Witness) bool { return string(w.Path) != path })
+}
+
+// contests reports whether a teammate's claim to a line denies what was recorded here.
+func (e *Engine) contests(own, claimed *Owner) bool {
+	return own != nil && own.Origin == api.OriginAgent && !(Map{{Owner: claimed}}).mentions(own.head()) && e.recordedHere(own.head())
 }
 
 // sharedMap is the map that a teammate published for this change. It reads no file.
@@ -61,6 +65,9 @@ func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
 	return applySpans(witnesses[at], witnesses[at].Spans, first.lineMap), true
 }
 
+// maxSharedRuns bounds a map, which spans that repeat the parent's lines could multiply in every commit.
+const maxSharedRuns = 1 << 18
+
 func applySpans(w *store.Witness, spans []store.Span, base Map) Map {
 	var m Map
 	add := func(run Run) {
@@ -71,6 +78,9 @@ func applySpans(w *store.Witness, spans []store.Span, base Map) Map {
 		}
 	}
 	for _, span := range spans {
+		if len(m) > maxSharedRuns {
+			return nil
+		}
 		start, count, owner := span[0], span[1], span[2]
 		if owner >= 0 {
 			add(Run{start, start + count, (*Owner)(&w.Owners[owner])})
@@ -108,24 +118,16 @@ func (e *Engine) mayLend(w *store.Witness, id objects.ID) bool {
 	return later
 }
 
+// maxShared is how many witnesses a search by content reads.
+const maxShared = 48
+
 // sharedByContent finds the witnesses that have some of the lines, newest first.
 func (e *Engine) sharedByContent(marks store.Marks) []*store.Witness {
 	if e.teamEnd == 0 {
 		return nil
 	}
-	const most = 48
-	positions := e.vote(marks, most, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithMark(mark, e.teamEnd) })
+	positions := e.vote(marks, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithMark(mark, e.teamEnd) })
 	return slices.DeleteFunc(e.shared(positions, nil), func(w *store.Witness) bool { return w.Added.Shared(marks) == 0 })
-}
-
-// sharedLately lists the last few witnesses of a path that this clone received.
-func (e *Engine) sharedLately(path string) []*store.Witness {
-	if e.teamEnd == 0 {
-		return nil
-	}
-	const lookBack = 16
-	positions, err := e.store.Team.WithPath(path, e.teamEnd)
-	return slices.DeleteFunc(e.shared(positions[max(0, len(positions)-lookBack):], err), func(w *store.Witness) bool { return string(w.Path) != path })
 }
 
 // excerpt is a witness's lines in this version's words.
@@ -141,7 +143,7 @@ func (d *draft) teamTestimonies() []testimony {
 	e := d.engine
 	marks := d.openMarks()
 	found := e.sharedByContent(marks)
-	for _, w := range e.sharedLately(d.path) {
+	for _, w := range e.sharedWith(d.path, d.first.blob) {
 		// Its lines may all have been edited since, so that no mark leads to it.
 		if w.Base == d.first.blob && !slices.Contains(found, w) {
 			found = append(found, w)
@@ -175,13 +177,35 @@ func (d *draft) takeFromTeam(witnesses []*store.Witness) {
 
 // broughtByTeam finds the teammates' tasklets that left no line to show for a change.
 func (e *Engine) broughtByTeam(id objects.ID, delta objects.Delta, removed store.Marks, found map[string]bool) {
-	exact := e.sharedExactly(delta.Path, delta.Before.ID, delta.After.ID)
-	for _, w := range append(exact, e.sharedLately(delta.Path)...) {
-		deletes := len(w.Removed) > 0 && 2*w.Removed.Shared(removed) > len(w.Removed)
-		if (deletes || slices.Contains(exact, w)) && e.mayLend(w, id) {
+	if e.teamEnd == 0 {
+		return
+	}
+	for _, w := range e.sharedExactly(delta.Path, delta.Before.ID, delta.After.ID) {
+		if e.mayLend(w, id) {
 			for _, tasklet := range w.Tasklets {
 				found[tasklet] = true
 			}
 		}
 	}
+	positions := e.vote(removed, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithRemoval(delta.Path, mark) })
+	for _, w := range e.shared(positions, nil) {
+		if string(w.Path) == delta.Path && 2*w.Removed.Shared(removed) > len(w.Removed) && e.mayLend(w, id) {
+			for _, tasklet := range lineless(w) {
+				found[tasklet] = true
+			}
+		}
+	}
+}
+
+// lineless lists a witness's tasklets that wrote none of its commit's lines.
+func lineless(w *store.Witness) []string {
+	wrote := map[string]bool{}
+	for _, span := range w.Spans {
+		if owner := span[2]; owner >= 0 {
+			for _, author := range w.Owners[owner].Chain {
+				wrote[author.Tasklet] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(w.Tasklets), func(tasklet string) bool { return wrote[tasklet] })
 }

@@ -31,7 +31,7 @@ func (e *Engine) Traceable(id objects.ID) (map[string]bool, error) {
 }
 
 func (e *Engine) inEvidence(delta objects.Delta) bool {
-	if len(e.witnessesAt(delta.Path, e.end, 1)) > 0 || len(e.sharedLately(delta.Path)) > 0 {
+	if len(e.witnessesAt(delta.Path, e.end, 1)) > 0 || len(e.positions(e.store.Team.WithPath(delta.Path, e.teamEnd))) > 0 {
 		return true
 	}
 	added, _ := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))

@@ -41,21 +41,3 @@ func (r *Repo) Graph(include, exclude []objects.ID) ([][]objects.ID, error) {
 	}
 	return rows, err
 }
-
-// Fork is the newest ancestor that a commit shares with any of some others, or the zero ID.
-func (r *Repo) Fork(commit objects.ID, others ...objects.ID) (fork objects.ID, err error) {
-	if commit.IsZero() || len(others) == 0 {
-		return fork, nil
-	}
-	args := []string{"merge-base", commit.String()}
-	for _, other := range others {
-		args = append(args, other.String())
-	}
-	out, err := r.git(args...)
-	if ids := parseIDs(out); len(ids) > 0 {
-		return ids[0], err
-	} else if exitedWith(err, 1) {
-		return fork, nil
-	}
-	return fork, err
-}

@@ -179,7 +179,7 @@ func (s *syncing) widen(p pushed, byCommit map[objects.ID][]*store.Witness) erro
 		if !slices.ContainsFunc(narrow, func(w *store.Witness) bool { return last[w] }) {
 			continue
 		}
-		fork, err := p.repo.Fork(row[0], p.trunk)
+		fork, err := p.repo.MergeBase(row[0], []objects.ID{p.trunk})
 		if err != nil {
 			return err
 		}

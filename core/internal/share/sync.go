@@ -195,7 +195,6 @@ func (s *syncing) pull(from remote) (*union, error) {
 
 // pushed finds the code remote, and what it has. A remote that holds this project's history is its own code remote.
 func (s *syncing) pushed(branches map[string]objects.ID) (pushed, error) {
-	const maxCompared = 200
 	r := s.store.Repo
 	name := s.user.String(codeRemoteKey, "")
 	p, err := findPushed(r, s.remote, branches)
@@ -204,10 +203,10 @@ func (s *syncing) pushed(branches map[string]objects.ID) (pushed, error) {
 	}
 	if name == "" {
 		head, err := r.Head()
-		if err != nil {
+		if err != nil || head.IsZero() {
 			return p, err
 		}
-		if fork, err := r.Fork(head, p.tips[:min(len(p.tips), maxCompared)]...); err != nil || !fork.IsZero() {
+		if fork, err := r.MergeBase(head, p.tips); err != nil || !fork.IsZero() {
 			return p, err
 		}
 	}

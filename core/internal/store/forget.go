@@ -30,7 +30,11 @@ func (s *Store) Tombstones() ([]string, error) {
 }
 
 // Bury adds a tombstone.
-func (s *Store) Bury(id string) error { return disk.Append(s.Disk, s.tombstonesPath(), Tombstone{id}) }
+func (s *Store) Bury(id string) error {
+	err := disk.Append(s.Disk, s.tombstonesPath(), Tombstone{id})
+	_ = s.Disk.Replace(s.NotedPath(), nil) // At worst an editor shows the text a little longer.
+	return err
+}
 
 // Erase takes the text of the tasklet that a prompt ends out of its session's journal. Bury it first.
 func (s *Store) Erase(id, last string) error {

@@ -29,7 +29,9 @@ func (s *Store) noteForSync(session string, entries []tasklet.Entry) error {
 	}
 	var turns []Turn
 	for _, entry := range entries {
-		turns = append(turns, Turn{session, entry.PromptID})
+		if entry.Event.Event != tasklet.Forgotten {
+			turns = append(turns, Turn{session, entry.PromptID})
+		}
 	}
 	return disk.Append(s.Disk, s.turnsPath(), slices.Compact(turns)...)
 }

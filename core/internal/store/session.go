@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -46,9 +47,9 @@ func (s *Store) Note(session string, entries ...tasklet.Entry) error {
 		return err
 	}
 	if slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return forgotten(entry.PromptID) }) {
-		return s.blank(session, forgotten)
+		err = s.blank(session, forgotten)
 	}
-	return s.noteForSync(session, entries)
+	return cmp.Or(err, s.noteForSync(session, entries))
 }
 
 // Session reads a session's conversation, which is empty if none was recorded.

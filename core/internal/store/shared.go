@@ -37,7 +37,7 @@ type Witness struct {
 	Excerpt fingerprint.Lines `json:"excerpt,omitempty"`
 	// ExcerptSpans is their owners, by their place in the excerpt.
 	ExcerptSpans []Span `json:"excerpt_spans,omitempty"`
-	// Added is the marks of the new traced lines, and Removed of those that the commit removed.
+	// Added is the marks of the new traced lines, and Removed of those that the commit removed, if a tasklet left no line.
 	Added   Marks `json:"added,omitempty"`
 	Removed Marks `json:"removed,omitempty"`
 }
@@ -104,14 +104,27 @@ func validSpans(spans []Span, lines, lowest, owners int) bool {
 }
 
 func (w *Witness) keys() []key {
-	keys := []key{pathKey(string(w.Path)), blobKey(w.Blob)}
-	for _, id := range w.Tasklets {
-		keys = append(keys, taskletKey(id))
+	path := string(w.Path)
+	keys := []key{pathKey(path), versionKey(path, w.Base), versionKey(path, w.Blob)}
+	for _, mark := range w.Removed {
+		keys = append(keys, pathKey(path)^key(mark))
 	}
 	for _, mark := range w.Added {
 		keys = append(keys, key(mark))
 	}
 	return keys
+}
+
+func versionKey(path string, blob objects.ID) key { return pathKey(path) ^ blobKey(blob) }
+
+// WithVersion finds the witnesses that may have a version of a file on either side. The zero ID is its absence.
+func (e *Evidence) WithVersion(path string, blob objects.ID) ([]Position, error) {
+	return e.find(versionKey(path, blob), e.index.end)
+}
+
+// WithRemoval finds the witnesses that may have taken a line out of a file.
+func (e *Evidence) WithRemoval(path string, mark uint32) ([]Position, error) {
+	return e.find(pathKey(path)^key(mark), e.index.end)
 }
 
 // Witnesses reads the witnesses at some positions, passing over any other record.

@@ -38,6 +38,8 @@ type script struct {
 	// cases counts the folders that "fresh" has made, and root is the current one.
 	cases int
 	root  string
+	// strangers counts the clones that "agree" has made.
+	strangers int
 	// git is the program that the core runs, and skew how far its clock is ahead.
 	git  string
 	skew time.Duration
@@ -55,6 +57,7 @@ var commands = map[string]func(*script, []string){
 	"expect": (*script).expect, "owners": (*script).owners, "via": (*script).via,
 	"tasklets": (*script).tasklets, "brought": (*script).brought, "commits": (*script).commits,
 	"files": (*script).files, "prompts": (*script).prompts, "ids": (*script).ids,
+	"publish": (*script).publish, "clone": (*script).clone, "ship": (*script).ship, "agree": (*script).agree, "crowd": (*script).crowd,
 }
 
 // fallible are the commands that "!" expects to fail.
@@ -63,6 +66,8 @@ var fallible = map[string]func(*script, []string) error{
 	"sh":       func(s *script, args []string) error { return s.Exec("sh", "-ec", strings.Join(args, " ")) },
 	"event":    (*script).event,
 	"tracelet": (*script).tracelet,
+	"holds":    (*script).holds,
+	"serves":   (*script).serves,
 }
 
 // Run runs each script of a folder as a subtest.

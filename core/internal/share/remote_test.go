@@ -1,0 +1,41 @@
+package share
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestPlaceIsTheRepositoryHoweverItIsReached(t *testing.T) {
+	groups := [][]string{
+		{"https://forge.example/team/app.git", "https://ci:job-token@forge.example/team/app/", "git@forge.example:team/app.git", "ssh://git@forge.example/team/app"},
+		{"https://forge.example/team/app-traces.git"},
+		{"../app.git", "/work/app.git", "file:///work/app.git"},
+		{"C:/work/app.git"},
+	}
+	seen := map[string]string{}
+	for _, urls := range groups {
+		want := place(urls[0], "/work/clone")
+		if other, taken := seen[want]; taken {
+			t.Errorf("%s is taken for %s", urls[0], other)
+		}
+		seen[want] = urls[0]
+		for _, url := range urls {
+			if place(url, "/work/clone") != want {
+				t.Errorf("%s is not taken for %s", url, urls[0])
+			}
+		}
+	}
+}
+
+func TestTransportGetsOnlyWhatItLacks(t *testing.T) {
+	global := []string{"file:/home/.gitconfig", "http.extraheader\nX-One: 1"}
+	local := []string{
+		"file:.git/config", "core.hookspath\nhooks", "file:.git/config", "remote.origin.mirror",
+		"file:.git/config", "http.sslverify", "file:.git/config", "credential.helper\n",
+	}
+	got := parseSettings(slices.Concat(global, local)).forTransport(parseSettings(global)).environment()
+	want := []string{"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=http.sslverify", "GIT_CONFIG_VALUE_0=true", "GIT_CONFIG_KEY_1=credential.helper", "GIT_CONFIG_VALUE_1="}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
