@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -109,7 +110,7 @@ func chainOf(chain []store.Author, lines []*Owner) []store.Author {
 			older = append(older, owner.Chain...)
 		}
 	}
-	slices.SortStableFunc(older, func(a, b store.Author) int { return cmp.Compare(b.Time, a.Time) })
+	order.By(older, func(a, b store.Author) int { return cmp.Compare(b.Time, a.Time) })
 	for _, author := range older {
 		if len(chain) < store.MaxChain && !slices.ContainsFunc(chain, func(a store.Author) bool { return a.Tasklet == author.Tasklet }) {
 			chain = append(chain, author)

@@ -10,6 +10,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -23,7 +24,7 @@ func (e *Engine) shared(positions []store.Position, err error) []*store.Witness 
 	e.check(err)
 	witnesses, err := e.store.Team.Witnesses(positions)
 	e.check(err)
-	slices.SortFunc(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
+	order.By(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
 	return witnesses
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -87,7 +88,7 @@ func (r *recording) overlaps(n *neighbours, delta objects.Delta) ([]overlap, err
 		}
 		spans = append(spans, overlap{Start: other.Start, End: n.end, Before: before, After: delta.After})
 	}
-	slices.SortStableFunc(spans, func(a, b overlap) int { return a.Start.Compare(b.Start) })
+	order.By(spans, func(a, b overlap) int { return a.Start.Compare(b.Start) })
 	return spans, nil
 }
 

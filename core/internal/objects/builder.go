@@ -3,19 +3,19 @@ package objects
 import (
 	"bytes"
 	"compress/zlib"
-	"crypto/sha1"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"maps"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
+
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 const (
@@ -144,7 +144,7 @@ func (b *builder) publish(prefix string, now time.Time) error {
 	}
 	defer b.reset()
 	binary.BigEndian.PutUint32(b.data[len(packMagic):], uint32(len(b.entries)))
-	sum := sha1.Sum(b.data)
+	sum := checksum(b.data)
 	d := b.folder.disk
 	path := fmt.Sprintf("%s/pack/%s%016x%016x%08x", b.folder.path, prefix, now.UnixNano(), rand.Uint64(), rand.Uint32())
 	if err := d.ReplaceDurably(path+".pack", append(b.data, sum[:]...)); err != nil {
@@ -159,7 +159,7 @@ func (b *builder) publish(prefix string, now time.Time) error {
 
 // index needs no table of large offsets: a pack ends long before 2 GiB.
 func (b *builder) index(packSum []byte) []byte {
-	ids := slices.SortedFunc(maps.Keys(b.entries), func(x, y ID) int { return bytes.Compare(x[:], y[:]) })
+	ids := order.Collect(maps.Keys(b.entries), func(x, y ID) int { return bytes.Compare(x[:], y[:]) })
 	data := append(make([]byte, 0, indexTables+len(ids)*indexRow+2*idSize), indexMagic...)
 	for first, count := 0, 0; first < 256; first++ {
 		for count < len(ids) && int(ids[count][0]) == first {
@@ -174,6 +174,6 @@ func (b *builder) index(packSum []byte) []byte {
 		crcs, offsets = binary.BigEndian.AppendUint32(crcs, entry.crc), binary.BigEndian.AppendUint32(offsets, uint32(entry.offset))
 	}
 	data = append(append(append(data, crcs...), offsets...), packSum...)
-	sum := sha1.Sum(data)
+	sum := checksum(data)
 	return append(data, sum[:]...)
 }

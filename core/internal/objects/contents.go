@@ -3,7 +3,6 @@ package objects
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha1"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // indexRow is what an index holds for each object: its id, checksum and offset.
@@ -44,7 +44,7 @@ func (f *Folder) listLoose(start byte, folders, enough int) ([]looseFile, error)
 			}
 		}
 	}
-	slices.SortStableFunc(files, func(a, b looseFile) int { return a.modified.Compare(b.modified) })
+	order.By(files, func(a, b looseFile) int { return a.modified.Compare(b.modified) })
 	return files, nil
 }
 
@@ -93,7 +93,7 @@ func (p *pack) list() ([]packEntry, error) {
 			crc: binary.BigEndian.Uint32(crcs[4*i:]), offset: int64(binary.BigEndian.Uint32(offsets[4*i:])),
 		}
 	}
-	slices.SortFunc(entries, func(a, b packEntry) int { return cmp.Compare(a.offset, b.offset) })
+	order.By(entries, func(a, b packEntry) int { return cmp.Compare(a.offset, b.offset) })
 	return entries, nil
 }
 
@@ -163,6 +163,6 @@ func sealed(data []byte) bool {
 	if len(data) < idSize {
 		return false
 	}
-	sum := sha1.Sum(data[:len(data)-idSize])
+	sum := checksum(data[:len(data)-idSize])
 	return bytes.HasSuffix(data, sum[:])
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/hash"
 )
 
 // ID is the SHA-1 of an object. The zero ID stands for no object.
@@ -95,4 +96,12 @@ func ReadBlob(r Reader, id ID) ([]byte, error) {
 		return nil, nil
 	}
 	return readAs(r, id, plumbing.BlobObject)
+}
+
+// checksum is the SHA-1 that ends a pack or its index. crypto/sha1 would add its certified framework to the module.
+func checksum(data []byte) (sum [idSize]byte) {
+	h := hash.New(hash.CryptoType)
+	_, _ = h.Write(data) // It cannot fail.
+	h.Sum(sum[:0])
+	return sum
 }

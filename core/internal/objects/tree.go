@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // Entry is a name's mode and object in a tree. The zero Entry is an absent name.
@@ -120,7 +122,7 @@ type Delta struct {
 // DiffTrees lists the files that differ, in order of path. It reads only the folders that do.
 func DiffTrees(r Reader, before, after ID) ([]Delta, error) {
 	deltas, err := diffTrees(r, "", before, after, nil)
-	slices.SortFunc(deltas, func(a, b Delta) int { return cmp.Compare(a.Path, b.Path) })
+	order.By(deltas, func(a, b Delta) int { return cmp.Compare(a.Path, b.Path) })
 	return deltas, err
 }
 

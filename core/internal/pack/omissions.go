@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/markdown"
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // omissions lists all that is left out or cut short, by reason and then by path.
@@ -31,7 +32,7 @@ func (b *Builder) omissions() []api.Omission {
 		}
 		all = append(all, api.Omission{Path: p.name, Reason: reason})
 	}
-	slices.SortFunc(all, func(x, y api.Omission) int {
+	order.By(all, func(x, y api.Omission) int {
 		return cmp.Or(cmp.Compare(x.Reason, y.Reason), cmp.Compare(x.Path, y.Path))
 	})
 	return slices.Compact(all)

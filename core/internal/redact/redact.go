@@ -6,8 +6,9 @@ package redact
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // Marker stands where a secret was.
@@ -81,7 +82,7 @@ func (r *Redactor) Redact(text string) (string, []Finding) {
 			redacted = shorten(redacted, home)
 		}
 		if redacted == text {
-			slices.SortStableFunc(findings, func(a, b Finding) int { return a.Line - b.Line })
+			order.By(findings, func(a, b Finding) int { return a.Line - b.Line })
 			return text, findings
 		}
 		text = redacted
@@ -92,7 +93,7 @@ func replace(text string, spans []span) (string, []Finding) {
 	if len(spans) == 0 {
 		return text, nil
 	}
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	order.By(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var out strings.Builder
 	out.Grow(len(text))
 	var findings []Finding

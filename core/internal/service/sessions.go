@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // histories visits the prompts of one session or, with none named, of each.
@@ -73,7 +74,7 @@ func (s *Service) Sessions(where api.Where) (api.Sessions, error) {
 		}
 		sessions = append(sessions, session)
 	})
-	slices.SortStableFunc(sessions, func(a, b api.Session) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	order.By(sessions, func(a, b api.Session) int { return latestFirst(a.Timestamp, b.Timestamp) })
 	return api.Sessions{Sessions: sessions, Warnings: warnings}, err
 }
 
@@ -104,7 +105,7 @@ func (s *Service) Search(params api.SearchParams) (api.Hits, error) {
 			}
 		}
 	})
-	slices.SortStableFunc(hits, func(a, b api.Hit) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	order.By(hits, func(a, b api.Hit) int { return latestFirst(a.Timestamp, b.Timestamp) })
 	return api.Hits{Hits: hits[:min(len(hits), cmp.Or(params.Limit, len(hits)))], Total: len(hits), Warnings: warnings}, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -40,7 +41,7 @@ func findPushed(r *repo.Repo, code remote, branches map[string]objects.ID) (p pu
 			known[name] = tip
 		}
 	}
-	tips := slices.SortedFunc(maps.Values(known), func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
+	tips := order.Collect(maps.Values(known), func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
 	return pushed{r, slices.Compact(tips), cmp.Or(known[head], known["main"], known["master"], known["trunk"], known["develop"])}, err
 }
 

@@ -2,10 +2,10 @@ package store
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/lru"
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // tailLimit is how much of the journal a new process may have to read before it can answer.
@@ -66,7 +66,7 @@ func (x *index) load(size Position) {
 			found = append(found, s)
 		}
 	}
-	slices.SortFunc(found, func(a, b *segment) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)) })
+	order.By(found, func(a, b *segment) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)) })
 	reach := Position(0)
 	for _, s := range found {
 		if s.from == reach {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // A summary's size, in characters and points.
@@ -172,7 +173,7 @@ func turnsDown(prompt string) bool {
 func best(points []point, most int) []string {
 	ranked := slices.Clone(points)
 	slices.Reverse(ranked)
-	slices.SortStableFunc(ranked, func(a, b point) int { return cmp.Compare(b.weight, a.weight) })
+	order.By(ranked, func(a, b point) int { return cmp.Compare(b.weight, a.weight) })
 	kept := map[string]bool{}
 	for _, p := range ranked {
 		if len(kept) < most {
