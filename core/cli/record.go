@@ -37,7 +37,8 @@ Every event has "event", and all but person-edit have "session_id":
   undo         prompt_id: the prompt joins no later tasklet
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
                change only those files, or a shell call's command and dir
-  tool-end     call_id: what changed since tool-start is the agent's
+  tool-end     call_id: what changed since tool-start is the agent's; optional
+               deadline (RFC 3339), after which a change is someone else's
   tool-abort   call_id: the tool never ran
   person-edit  paths: a person has just saved these
   idle         the agent has stopped`,
@@ -62,7 +63,7 @@ func (a *app) record() error {
 	input := bufio.NewReaderSize(a.host.Stdin, 64<<10)
 	var outcome error
 	for number := 1; ; number++ {
-		line, readErr := input.ReadBytes('\n')
+		line, readErr := readLine(input)
 		if readErr != nil && !errors.Is(readErr, io.EOF) {
 			return fmt.Errorf("cannot read events: %w", readErr)
 		}
@@ -83,6 +84,22 @@ func (a *app) record() error {
 	}
 }
 
+// maxLine bounds an event as it is sent, with room for the escapes in the longest text.
+const maxLine = 64 << 20
+
+// readLine reads a whole line, and keeps little more of it than maxLine.
+func readLine(input *bufio.Reader) (line []byte, err error) {
+	for {
+		part, err := input.ReadSlice('\n')
+		if len(line) <= maxLine {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
 func (a *app) recordLine(line []byte) error {
 	event, err := parseEvent(line)
 	if err != nil {
@@ -98,6 +115,9 @@ func (a *app) recordLine(line []byte) error {
 
 // parseEvent ignores unknown fields, which a newer sender may add.
 func parseEvent(line []byte) (event api.Event, err error) {
+	if len(line) > maxLine {
+		return event, fmt.Errorf("the line is longer than %d MiB", maxLine>>20)
+	}
 	if bytes.IndexByte(line, 0) >= 0 {
 		return event, errors.New("the line holds a NUL byte: events must be UTF-8, not UTF-16")
 	}

@@ -41,3 +41,12 @@ test("closing gives up on a core that never answers, and says so", async () => {
   await recorder.close();
   expect(notices.fault).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("began to exit"));
 });
+
+test("a tool-end carries the moment at which the wait for it ends", async () => {
+  const core = { call: vi.fn(() => Promise.resolve({})) };
+  const before = Date.now();
+  await new Recorder(core, "/", reporter(), 1000).sendInTime({ event: "tool-end" });
+  const sent = Date.parse(core.call.mock.calls[0][1].event.deadline) - 1000;
+  expect(sent).toBeGreaterThanOrEqual(before);
+  expect(sent).toBeLessThanOrEqual(Date.now());
+});

@@ -58,9 +58,13 @@ export class Recorder {
     return stored;
   }
 
-  /** Whether the event was stored within the limit. One that is late may still be stored. */
+  /**
+   * Whether the event was stored within the limit. One that is late may still be stored, so a
+   * tool-end is told when the agent went on, and claims nothing that changed after that.
+   */
   async sendInTime(event: Event): Promise<boolean> {
-    return !this.behind && this.inTime(this.send(event));
+    const deadline = new Date(Date.now() + this.limitMs).toISOString();
+    return !this.behind && this.inTime(this.send(event.event === "tool-end" ? { ...event, deadline } : event));
   }
 
   /** As `sendInTime`, but it stops the thread: the only way to wait in a hook nobody awaits. */

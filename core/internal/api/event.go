@@ -70,6 +70,8 @@ type Event struct {
 	Command string `json:"command,omitempty"`
 	// Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it.
 	Dir string `json:"dir,omitempty"`
+	// Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed.
+	Deadline string `json:"deadline,omitempty"`
 	// PID is the agent's process. Once that has died, its open windows no
 	// longer keep other sessions from claiming their changes.
 	PID int `json:"pid,omitempty"`

@@ -28,7 +28,7 @@ func (r *recording) claim(s *store.Store, w *window) error {
 			deltas = append(deltas, objects.Delta{Path: string(path), Before: before, After: after})
 		}
 	}
-	if len(deltas) == 0 {
+	if deltas = r.timely(s, deltas); len(deltas) == 0 {
 		return nil
 	}
 	n, err := r.findNeighbours(s, w)

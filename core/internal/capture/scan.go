@@ -21,6 +21,8 @@ type snapshot struct {
 	Tree objects.ID `json:"tree"`
 	// Skipped lists files, and folders of untracked files, that the tree does not show as they were.
 	Skipped []gitpath.Path `json:"skipped,omitempty"`
+	// Flooded is those of the folders whose tracked files it does not show either.
+	Flooded []gitpath.Path `json:"flooded,omitempty"`
 }
 
 // scanned is a snapshot, and what else the scan found.
@@ -66,13 +68,18 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 			edits[changed.Path] = changed.Staged
 		}
 	}
-	untracked, crowded := limitUntracked(status.Untracked, func(paths []string) []host.Info { return lstatAll(s, paths) })
+	lstat := func(paths []string) []host.Info { return lstatAll(s, paths) }
+	untracked, crowded := limitUntracked(status.Untracked, lstat)
+	paths, flooded := limitUntracked(paths, lstat)
 	var faults map[string]error
 	if result.read, faults, err = r.readChanged(s, cache+"/files.json", append(paths, untracked...), modes); err != nil {
 		return result, err
 	}
 	for _, folder := range crowded {
 		faults[folder] = errCrowded
+	}
+	for _, folder := range flooded {
+		faults[folder], result.Flooded = errFlooded, append(result.Flooded, gitpath.Path(folder))
 	}
 	maps.Copy(edits, result.read)
 	head, err := objects.ReadCommit(s, status.Head)
@@ -90,7 +97,7 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 			r.warn("%s is not traced: %v", "./"+path, faults[path])
 		}
 	}
-	if last.Base == result.Base && last.Tree == result.Tree && slices.Equal(last.Skipped, result.Skipped) {
+	if last.Base == result.Base && last.Tree == result.Tree && slices.Equal(last.Skipped, result.Skipped) && slices.Equal(last.Flooded, result.Flooded) {
 		return result, nil
 	}
 	return result, s.Disk.ReplaceJSON(snapshotPath(s), result.snapshot)
@@ -144,7 +151,7 @@ func settled(info host.Info, now time.Time) bool {
 // hides reports whether a snapshot cannot vouch for its side of a delta.
 func (s snapshot) hides(delta objects.Delta) bool {
 	return slices.ContainsFunc(s.Skipped, func(skipped gitpath.Path) bool {
-		untracked := !delta.Before.Exists() || !delta.After.Exists()
-		return delta.Path == string(skipped) || untracked && gitpath.Within(delta.Path, string(skipped))
+		unseen := !delta.Before.Exists() || !delta.After.Exists() || slices.Contains(s.Flooded, skipped)
+		return delta.Path == string(skipped) || unseen && gitpath.Within(delta.Path, string(skipped))
 	})
 }

@@ -22,12 +22,12 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if err != nil {
 		return err
 	}
-	deltas = realDeltas(s, w, end.snapshot, deltas)
+	deltas = r.timely(s, realDeltas(s, w, end.snapshot, deltas))
 	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.IndexStamp() == w.Git.Index {
 		return nil
 	}
 	history, err := readArrivals(s, w, end.Base)
-	if err != nil {
+	if err != nil || r.movedLate(s) {
 		return err
 	}
 	n, err := r.findNeighbours(s, w)
@@ -54,6 +54,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		_, isPredicate := predicate.SourceOf(s.Path) // Tracelet may write one at any time.
 		return isPredicate
 	})
+	steps = r.limitSteps(s, steps)
 	guessed, err := history.guess(steps)
 	if err != nil {
 		return err

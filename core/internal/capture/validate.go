@@ -11,6 +11,9 @@ import (
 // maxText bounds the text of one event. No model takes a prompt of this size.
 const maxText = 16 << 20
 
+// Bounds on the rest of an event: an id or a name, and the paths.
+const maxName, maxPaths = 64 << 10, 5000
+
 func validate(e api.Event) error {
 	type field struct{ name, value string }
 	session, prompt, call := field{"session_id", e.SessionID}, field{"prompt_id", e.PromptID}, field{"call_id", e.CallID}
@@ -42,6 +45,17 @@ func validate(e api.Event) error {
 	}
 	if size := len(e.Text) + len(strings.Join(slices.Concat(e.Options, e.Answers, e.Decisions, e.Reasons), "")); size > maxText {
 		return api.Errorf(api.CodeUsage, "the event holds %d bytes of text, and the limit is %d MiB", size, maxText>>20)
+	}
+	for _, f := range []field{session, prompt, call, {"part_id", e.PartID}, {"tool", e.Tool}, {"agent", e.Agent}, {"model", e.Model}} {
+		if len(f.value) > maxName {
+			return api.Errorf(api.CodeUsage, "%s has %d bytes, and the limit is %d KiB", f.name, len(f.value), maxName>>10)
+		}
+	}
+	if len(e.Paths) > maxPaths {
+		return api.Errorf(api.CodeUsage, "the event names %d paths, and the limit is %d", len(e.Paths), maxPaths)
+	}
+	if _, err := time.Parse(time.RFC3339, strings.ToUpper(e.Deadline)); err != nil && e.Deadline != "" {
+		return api.Errorf(api.CodeUsage, "the deadline %.40q is not RFC 3339, such as 2026-03-01T09:30:00Z", e.Deadline)
 	}
 	if slices.ContainsFunc(e.Paths, func(path string) bool { return path == "" || strings.Contains(path, "\x00") }) {
 		return api.Errorf(api.CodeUsage, "a path is empty or holds a NUL")
