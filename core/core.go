@@ -28,6 +28,7 @@ var methods = map[string]method{
 	"version": bind((*service.Service).Version),
 	"status":  bind((*service.Service).Status),
 	"verify":  bind((*service.Service).Verify),
+	"gc":      bind((*service.Service).GC),
 	"record":  bind((*service.Service).Record),
 	"blame":   bind((*service.Service).Blame),
 	"log":     bind((*service.Service).Log),

@@ -37,6 +37,7 @@ func (a *app) commands() []*cobra.Command {
 		installCommand(),
 		uninstallCommand(),
 		doctorCommand(),
+		a.gcCommand(),
 		a.completionCommand(),
 	}
 }

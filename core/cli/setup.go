@@ -39,7 +39,8 @@ func doctorCommand() *cobra.Command {
 		Short: "Check the set-up and say how to mend it",
 		Long: `Check Node, git, the WebAssembly module, OpenCode and its plugin, the VS Code
 extension and this repository's store, and say how to mend what does not work.
-It changes nothing, and exits 1 when something is broken.`,
+It repairs the store where it can and says what it did, changes nothing else,
+and exits 1 when something is broken.`,
 		Example: `  tracelet doctor
   tracelet doctor --json`,
 	})

@@ -14,6 +14,8 @@ export interface Methods {
   "file": { params: FileParams; result: File };
   /** Forget removes a tasklet's text, here at once and from a remote at the next sync. */
   "forget": { params: ForgetParams; result: Forgot };
+  /** GC packs the store and removes what nothing needs. */
+  "gc": { params: GCParams; result: Collected };
   /** History gives every prompt of a session, those that changed nothing too. */
   "history": { params: HistoryParams; result: History };
   /** Log lists tasklets. */
@@ -69,8 +71,8 @@ export interface Methods {
   "tools": { params: Record<string, never>; result: Tools };
   /** Vars reads or changes the variables of a work tree or a tasklet. */
   "vars": { params: VarsParams; result: Vars };
-  /** Verify reads the whole store. */
-  "verify": { params: Where; result: Health };
+  /** Verify reads the whole store, and repairs it if asked to. */
+  "verify": { params: VerifyParams; result: Health };
   /** Version tells the release and the store format. */
   "version": { params: Record<string, never>; result: About };
 }
@@ -183,6 +185,25 @@ export type Code =
   /** "internal" is a fault in Tracelet itself. */
   | "internal";
 
+/** Collected is the result of "gc". */
+export interface Collected {
+  /** BytesBefore and BytesAfter are the size of the store's files, each rounded up to 4 KiB. */
+  bytes_before: number;
+  bytes_after: number;
+  /**
+   * Objects are kept and DroppedObjects gone. WaitingObjects go in a gc an
+   * hour or more later, unless they are needed by then. In a dry run the
+   * objects of the tasklets to be dropped still count as kept.
+   */
+  objects: number;
+  waiting_objects: number;
+  dropped_objects: number;
+  /** Leftovers counts the other files that were removed. */
+  leftovers: number;
+  /** Dropped is the abandoned tasklets, newest first and without their prompts. */
+  dropped: Tasklet[];
+}
+
 /** Commit is a commit and the tasklets whose changes it brought in. */
 export interface Commit {
   id: string;
@@ -243,6 +264,8 @@ export interface Event {
   command?: string;
   /** Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it. */
   dir?: string;
+  /** Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed. */
+  deadline?: string;
   /**
    * PID is the agent's process. Once that has died, its open windows no
    * longer keep other sessions from claiming their changes.
@@ -315,6 +338,19 @@ export interface Forgot {
   warnings?: string[];
 }
 
+/** GCParams are the parameters of "gc". */
+export interface GCParams extends Where {
+  /**
+   * DropAbandonedBefore is a time. Tasklets that ended before it are dropped
+   * if no commit, stash or work tree holds anything of them.
+   */
+  drop_abandoned_before?: string;
+  /** Now drops unneeded objects without a grace period. No agent may be at work. */
+  now?: boolean;
+  /** DryRun changes nothing. */
+  dry_run?: boolean;
+}
+
 /** Group is the tally of one model, author, folder or value. */
 export interface Group extends Tally {
   /** Name is empty for the tasklets that have no model, author or value. The top folder is ".". */
@@ -325,8 +361,9 @@ export interface Group extends Tally {
 export interface Health {
   git_version: string;
   tasklets: number;
-  /** Problems holds one sentence for each record that cannot be read. */
+  /** Problems holds one sentence for each thing that is still wrong, and Repairs for each that was mended. */
   problems: string[];
+  repairs: string[];
 }
 
 /** History is the result of "history": every prompt of a session. */
@@ -1105,6 +1142,12 @@ export interface VarsParams extends Where {
   unset?: string[];
   /** Tasklet chooses a recorded tasklet's variables instead of the work tree's, which label the tasklets that follow. */
   tasklet?: string;
+}
+
+/** VerifyParams are the parameters of "verify". */
+export interface VerifyParams extends Where {
+  /** Repair mends what can be mended. What is damaged is set aside, never deleted. */
+  repair?: boolean;
 }
 
 /** Where names the folder that a method works from. */

@@ -45,6 +45,7 @@ type Status struct {
 type Health struct {
 	GitVersion string `json:"git_version"`
 	Tasklets   int    `json:"tasklets"`
-	// Problems holds one sentence for each record that cannot be read.
+	// Problems holds one sentence for each thing that is still wrong, and Repairs for each that was mended.
 	Problems []string `json:"problems"`
+	Repairs  []string `json:"repairs"`
 }

@@ -62,7 +62,7 @@ func (e *Engine) brought(id objects.ID) []string {
 		e.broughtTo(id, commit, delta, found)
 	}
 	tasklets = slices.Sorted(maps.Keys(found))
-	if e.err == nil {
+	if e.err == nil && e.damage == nil {
 		e.cache.save("commits", key, tasklets)
 	}
 	return tasklets

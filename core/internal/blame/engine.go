@@ -24,6 +24,8 @@ import (
 type Engine struct {
 	store *store.Store
 	err   error
+	// damage is why the call had to do without an object that is damaged. Its maps then have gaps, and last only as long as it does.
+	damage error
 	// late, if set, tells when to give up.
 	late func() bool
 	// end and teamEnd are where the journals ended when the call began.
@@ -48,6 +50,7 @@ func New(s *store.Store) *Engine {
 // derive runs one call.
 func derive[T any](e *Engine, call func() T) (result T, err error) {
 	// Commits are not kept between calls, since git may have pruned them.
+	e.damage = nil
 	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](4<<20)
 	if traced, err := e.store.Traced(); err != nil || !traced {
 		return result, err
@@ -64,9 +67,15 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	}
 	e.shallow = e.store.Repo.Shallowness()
 	result = call()
+	if e.damage != nil {
+		e.cache = newCache(e.store)
+	}
 	e.cache.finish()
 	return result, e.err
 }
+
+// Damage tells of a damaged object that the last call had to do without, or is nil.
+func (e *Engine) Damage() error { return e.damage }
 
 // Committed is the map of a file in a commit.
 func (e *Engine) Committed(commit objects.ID, path string) (Map, error) {
@@ -90,7 +99,9 @@ func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map,
 // check keeps the call's first failure, and reports whether err is nil. An
 // object that is gone is no failure: history is pruned, and clones are shallow.
 func (e *Engine) check(err error) bool {
-	if err != nil && e.err == nil && !errors.Is(err, objects.ErrNotFound) && !errors.Is(err, objects.ErrTooLarge) {
+	if errors.Is(err, objects.ErrDamaged) {
+		e.damage = err
+	} else if err != nil && e.err == nil && !errors.Is(err, objects.ErrNotFound) && !errors.Is(err, objects.ErrTooLarge) {
 		e.err = err
 	}
 	return err == nil

@@ -49,7 +49,7 @@ func sightedTips(s *store.Store) []objects.ID {
 }
 
 func (r *recording) sight(s *store.Store, tips []objects.ID) error {
-	first, known := s.Evidence.Empty(), sightedTips(s)
+	first, known := s.Evidence.Unbegun(), sightedTips(s)
 	if !first && slices.Equal(tips, known) {
 		return nil
 	}

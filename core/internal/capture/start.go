@@ -111,7 +111,7 @@ func (r *recording) startNamed(s *store.Store, paths []string, elsewhere []gitpa
 	if err != nil {
 		return err
 	}
-	if w.Snapshot = lastSnapshot(s); w.Snapshot.Tree.IsZero() || w.Snapshot.Base != head || s.Evidence.Empty() {
+	if w.Snapshot = lastSnapshot(s); w.Snapshot.Tree.IsZero() || w.Snapshot.Base != head || s.Evidence.Unbegun() {
 		survey, err := r.survey(s)
 		if err != nil {
 			return err

@@ -103,6 +103,24 @@ func (d Disk) List(folder string) ([]File, error) {
 	return files, err
 }
 
+// Walk describes everything below a folder but the folders.
+func (d Disk) Walk(folder string) ([]File, error) {
+	listed, err := d.List(folder)
+	var files []File
+	for _, file := range listed {
+		if !file.Mode.IsDir() {
+			files = append(files, file)
+			continue
+		}
+		inner, innerErr := d.Walk(file.Path)
+		files, err = append(files, inner...), errors.Join(err, innerErr)
+	}
+	return files, err
+}
+
+// Touch creates an empty file unless there is one by that name.
+func (d Disk) Touch(name string) error { return d.write(name, 0, nil) }
+
 // Replace writes a file so that readers see the old content or the new, never a part.
 func (d Disk) Replace(name string, data []byte) error { return d.replace(name, data, false) }
 
@@ -156,11 +174,11 @@ func (d Disk) write(name string, flag int, data []byte) error {
 func (d Disk) create(name string, flag int) (billy.File, error) {
 	flag |= os.O_WRONLY | os.O_CREATE
 	file, err := d.OpenFile(name, flag, fileMode)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return file, err
+	// Gc removes empty folders, even one that has just been made.
+	for attempts := 3; errors.Is(err, fs.ErrNotExist) && attempts > 0; attempts-- {
+		if err = d.MakeFolder(Parent(name)); err == nil {
+			file, err = d.OpenFile(name, flag, fileMode)
+		}
 	}
-	if err := d.MakeFolder(Parent(name)); err != nil {
-		return nil, err
-	}
-	return d.OpenFile(name, flag, fileMode)
+	return file, err
 }

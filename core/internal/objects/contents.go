@@ -20,9 +20,6 @@ import (
 // indexRow is what an index holds for each object: its id, checksum and offset.
 const indexRow = idSize + 4 + 4
 
-// errDamaged marks stored bytes that are wrong, as opposed to a failure to read them.
-var errDamaged = errors.New("damaged")
-
 // looseFile is an object in a file of its own.
 type looseFile struct {
 	id       ID
@@ -55,8 +52,11 @@ func (f *Folder) readLoose(id ID) (Object, error) {
 		return Object{}, err
 	}
 	object, err := f.decodeLoose(data)
+	if errors.Is(err, errEmpty) {
+		return Object{}, err
+	}
 	if err != nil || object.ID() != id {
-		return Object{}, fmt.Errorf("object %s is %w", id, errDamaged)
+		return Object{}, fmt.Errorf("object %s is %w", id, ErrDamaged)
 	}
 	return object, nil
 }
@@ -83,7 +83,7 @@ func (p *pack) list() ([]packEntry, error) {
 	}
 	total := (len(data) - indexTables - 2*idSize) / indexRow
 	if total < 0 || !bytes.HasPrefix(data, []byte(indexMagic)) || !sealed(data) {
-		return nil, fmt.Errorf("%s.idx is %w", p.path, errDamaged)
+		return nil, fmt.Errorf("%s.idx is %w", p.path, ErrDamaged)
 	}
 	entries := make([]packEntry, total)
 	crcs, offsets := data[min(len(data), indexTables+total*idSize):], data[min(len(data), indexTables+total*(idSize+4)):]

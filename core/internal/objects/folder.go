@@ -133,7 +133,7 @@ func (f *Folder) read(id ID) (Object, error) {
 			}
 		}
 		if !errors.Is(err, ErrNotFound) && !errors.Is(err, fs.ErrNotExist) {
-			failure = err
+			failure = asDamage(err)
 		}
 	}
 	data, err := f.disk.Read(f.loosePath(id))
@@ -143,7 +143,8 @@ func (f *Folder) read(id ID) (Object, error) {
 	if err != nil {
 		return Object{}, err
 	}
-	return f.decodeLoose(data)
+	object, err := f.decodeLoose(data)
+	return object, asDamage(err)
 }
 
 func (f *Folder) listPacks() (changed bool, err error) {
@@ -182,6 +183,9 @@ func (f *Folder) loosePath(id ID) string {
 }
 
 func (f *Folder) decodeLoose(compressed []byte) (Object, error) {
+	if len(compressed) == 0 {
+		return Object{}, errEmpty
+	}
 	stream, err := f.inflate(bytes.NewReader(compressed))
 	if err != nil {
 		return Object{}, err
@@ -192,7 +196,8 @@ func (f *Folder) decodeLoose(compressed []byte) (Object, error) {
 	kindName, sizeText, _ := strings.Cut(string(header), " ")
 	kind, kindErr := plumbing.ParseObjectType(kindName)
 	size, sizeErr := strconv.ParseInt(sizeText, 10, 64)
-	if kindErr != nil || sizeErr != nil {
+	const maxRatio = 1032 // Of deflate.
+	if kindErr != nil || sizeErr != nil || kind.IsDelta() || size < 0 || size > maxRatio*int64(len(compressed)) {
 		return Object{}, errors.New("the object's header is damaged")
 	}
 	data, err := readExactly(io.MultiReader(bytes.NewReader(rest), stream), size)
@@ -214,8 +219,14 @@ func readExactly(stream io.Reader, size int64) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	data := make([]byte, size)
-	_, err := io.ReadFull(stream, data)
-	return data, err
+	if _, err := io.ReadFull(stream, data); err != nil {
+		return nil, err
+	}
+	// Only a read past the end makes the stream compare its checksum.
+	if n, err := stream.Read(make([]byte, 1)); n > 0 || errors.Is(err, zlib.ErrChecksum) {
+		return nil, zlib.ErrChecksum
+	}
+	return data, nil
 }
 
 // keptLoose reports whether an object's file is there and ends with the

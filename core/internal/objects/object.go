@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/hash"
@@ -70,6 +71,19 @@ func Digest(parts ...string) string {
 
 // ErrNotFound means that an object is not there, as opposed to unreadable.
 var ErrNotFound = errors.New("object not found")
+
+// ErrDamaged means that the stored bytes are wrong, as opposed to a failure to read them.
+var ErrDamaged = errors.New("damaged")
+
+var errEmpty = fmt.Errorf("its file is empty, so it is %w", ErrDamaged)
+
+// asDamage takes any failure of decoding for damage, unless the file system or a limit caused it.
+func asDamage(err error) error {
+	if _, io := errors.AsType[*fs.PathError](err); err == nil || io || errors.Is(err, ErrTooLarge) || errors.Is(err, ErrDamaged) {
+		return err
+	}
+	return fmt.Errorf("it is %w (%s)", ErrDamaged, err.Error())
+}
 
 // Reader finds objects by id.
 type Reader interface {

@@ -52,7 +52,7 @@ func (f *Folder) Tidy(now func() time.Time, budget time.Duration) error {
 			break
 		}
 		object, err := f.readLoose(file.id)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) {
 			continue // Another packer has it, or it waits to be repaired.
 		}
 		if err != nil {

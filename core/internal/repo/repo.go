@@ -99,7 +99,7 @@ func (r *Repo) Name() string {
 	if r.GitDir == r.CommonDir {
 		return "main"
 	}
-	return objects.Digest(path.Base(r.GitDir))[:12]
+	return linkedName(path.Base(r.GitDir))
 }
 
 // Shared reports whether the repository has linked work trees, which share its branches and its stash.

@@ -49,6 +49,9 @@ func (s *Service) Blame(params api.BlameParams) (api.Blame, error) {
 		result.Text = append(result.Text, string(text.Line(i)))
 	}
 	c := &catalogue{store: st}
+	if damage := s.engine(st).Damage(); damage != nil {
+		c.warn("some lines may be untraced or have the wrong tasklet, so run tracelet doctor: " + damage.Error())
+	}
 	for _, r := range result.Ranges {
 		for _, id := range r.Tasklets {
 			if _, described := result.Tasklets[id]; described {

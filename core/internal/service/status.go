@@ -1,12 +1,8 @@
 package service
 
 import (
-	"fmt"
-
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture"
-	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // Status describes a work tree.
@@ -30,49 +26,4 @@ func (s *Service) Status(where api.Where) (api.Status, error) {
 	}
 	status.OpenWindows, err = capture.CountOpen(s.host.System, st)
 	return status, err
-}
-
-// Verify reads the whole store.
-func (s *Service) Verify(where api.Where) (api.Health, error) {
-	defer s.registry.Release()
-	st, err := s.registry.At(where.Dir)
-	if err != nil {
-		return api.Health{}, err
-	}
-	health := api.Health{Problems: []string{}}
-	if health.GitVersion, err = st.Repo.GitVersion(); err != nil {
-		return health, err
-	}
-	c := &catalogue{store: st}
-	entries, err := c.all()
-	if err != nil {
-		return health, err
-	}
-	problems, err := st.Team.Scan(func(*store.Window) {})
-	if c.warn(problems...); err != nil {
-		return health, err
-	}
-	checked := map[objects.ID]bool{{}: true}
-	for _, entry := range entries {
-		c.describe(entry, true)
-		windows, err := st.Evidence.OfTasklet(entry.id)
-		if err != nil {
-			return health, err
-		}
-		for _, w := range windows {
-			for _, change := range w.Changes {
-				for _, id := range []objects.ID{change.Before.ID, change.After.ID, w.Before, w.After} {
-					if checked[id] {
-						continue
-					}
-					checked[id] = true
-					if object, err := st.Read(id); err != nil || object.ID() != id {
-						c.warn(fmt.Sprintf("object %s of tasklet %s is missing or damaged", id, entry.id))
-					}
-				}
-			}
-		}
-	}
-	health.Tasklets, health.Problems = len(entries), append(health.Problems, c.warnings...)
-	return health, nil
 }

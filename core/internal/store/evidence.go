@@ -96,13 +96,18 @@ func (e *Evidence) at(position Position) (Record, error) {
 	if record, ok := e.records.Get(position); ok {
 		return record, nil
 	}
-	data, err := e.readLines(position, 2048)
+	line, err := e.line(position)
 	if err != nil {
 		return Record{}, err
 	}
-	line, _, _ := bytes.Cut(data, []byte("\n"))
 	record, _ := e.decode(position, line) // Scan reports the damage.
 	return record, nil
+}
+
+func (e *Evidence) line(position Position) ([]byte, error) {
+	data, err := e.readLines(position, 2048)
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	return line, err
 }
 
 // scan visits the records from a position on, and returns where they end.

@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
@@ -170,12 +171,31 @@ func (e *Evidence) FirstSeen(commit objects.ID) (at Position, seen bool, err err
 	return at, seen, err
 }
 
-// Horizon is where tracing began: the journal's first record, or nil if that is no sighting.
+// Horizon is where tracing began: the journal's first whole record, or nil if that is no sighting.
 func (e *Evidence) Horizon() (*Sighting, error) {
-	const first = 1 // Every append starts with a line end.
+	const first, attempts = 1, 16 // Every append starts with a line end.
 	if e.index.end == 0 && e.Empty() {
 		return nil, nil
 	}
 	record, err := e.at(first)
-	return record.Sighting, err
+	if err != nil || record.Sighting != nil || record.Window != nil {
+		return record.Sighting, err
+	}
+	// A full disk has cut the first short, and perhaps some more.
+	data, err := e.read(0, attempts*16<<10)
+	for offset, line := range disk.Records(data) {
+		if record, err := e.decode(Position(offset), line); err == nil {
+			return record.Sighting, nil
+		}
+	}
+	return nil, err
+}
+
+// Unbegun reports whether the journal has neither a horizon nor a window.
+func (e *Evidence) Unbegun() bool {
+	if horizon, err := e.Horizon(); horizon != nil || err != nil {
+		return false
+	}
+	traced, err := e.HasWindows()
+	return err == nil && !traced
 }

@@ -35,6 +35,14 @@ const config = `[core]
 	auto = 0
 `
 
+// skeleton is the files of a new store and their contents. The last tells that it is complete.
+var skeleton = [][2]string{
+	{"HEAD", "ref: refs/checkpoints/main\n"},
+	{"config", config},
+	{"objects/info/alternates", "../../objects\n"},
+	{"format", fmt.Sprintln(Format)},
+}
+
 // Store is the private repository, seen from one work tree.
 type Store struct {
 	Dir  string
@@ -78,6 +86,9 @@ func (s *Store) Check() error {
 		return err
 	}
 	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	if len(data) == 0 { // A loss of power can leave that of a new store.
+		version, err = 1, nil
+	}
 	if err != nil || version < 1 {
 		return api.Errorf(api.CodeUnsupported, "%s should hold a format version, and holds %.20q", file, data)
 	}
@@ -126,12 +137,7 @@ func (s *Store) writeSkeleton(dir string) error {
 	if err := s.Disk.MakeFolder(dir + "/refs"); err != nil {
 		return err
 	}
-	for _, file := range [][2]string{
-		{"HEAD", "ref: refs/checkpoints/main\n"},
-		{"config", config},
-		{"objects/info/alternates", "../../objects\n"},
-		{"format", fmt.Sprintln(Format)},
-	} {
+	for _, file := range skeleton {
 		if err := s.Disk.Replace(dir+"/"+file[0], []byte(file[1])); err != nil {
 			return err
 		}

@@ -164,9 +164,10 @@ func (r *Reader) Text() string { return string(r.Bytes()) }
 
 // Texts takes a list of strings.
 func (r *Reader) Texts() []string {
-	list := make([]string, r.Uint())
-	for i := range list {
-		list[i] = r.Text()
+	count := r.Uint()
+	list := make([]string, 0, min(int(count), len(r.rest)/4))
+	for range count {
+		list = append(list, r.Text())
 	}
 	return list
 }

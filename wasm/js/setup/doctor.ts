@@ -54,15 +54,22 @@ async function checkStore(client: Client, dir: string): Promise<Finding> {
   const name = "Store";
   try {
     const { store } = await client.call("status", { dir });
-    const { tasklets, problems } = await client.call("verify", { dir });
+    const { tasklets, problems, repairs } = await client.call("verify", { dir, repair: true });
+    const detail = [...abridge(problems), ...abridge(repairs).map((repair) => `Repaired: ${repair}`)].join("\n");
     if (problems.length > 0) {
       const fix = `The other records still work. To get these back, restore ${store} from a backup.`;
-      return { name, status: "broken", detail: problems.join("\n"), fix };
+      return { name, status: "broken", detail, fix };
     }
+    if (repairs.length > 0) return { name, status: "warning", detail };
     if (!existsSync(store)) return { name, status: "ok", detail: "none yet; an agent's first prompt here creates it" };
     return { name, status: "ok", detail: `${tasklets} ${tasklets === 1 ? "tasklet" : "tasklets"} in ${store}` };
   } catch (cause) {
     const outside = cause instanceof CoreError && cause.code === "no-repository";
     return { ...broken(name, cause), ...(outside && { status: "skipped" }) };
   }
+}
+
+function abridge(sentences: string[]): string[] {
+  const most = 20;
+  return sentences.length > most ? [...sentences.slice(0, most), `and ${sentences.length - most} more`] : sentences;
 }

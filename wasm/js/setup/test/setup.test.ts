@@ -153,12 +153,16 @@ test("doctor names what is missing", () => {
   });
 });
 
-test("doctor finds a damaged record", () => {
+test("doctor repairs what it can, and reports the rest", () => {
   const prompt = { event: "prompt", session_id: "s", prompt_id: "p", type: "build", text: "Greet" };
   const input = JSON.stringify({ ...prompt, timestamp: "2026-03-14T09:00:00Z" });
   spawnSync(process.execPath, [join(dist, "tracelet.js"), "record"], { cwd: repo.dir, env: sandbox.env, input });
   expect(doctor().Store).toMatchObject({ status: "ok", detail: expect.stringContaining("0 tasklets") });
 
   appendFileSync(repo.path(".git/tracelet/evidence.jsonl"), "not a record\n");
+  expect(doctor().Store).toMatchObject({ status: "warning", detail: expect.stringMatching(/^Repaired.*evidence/) });
+  expect(doctor().Store.status).toBe("ok");
+
+  appendFileSync(repo.path(".git/tracelet/evidence.jsonl"), '{"window":{}}\n');
   expect(doctor().Store).toMatchObject({ status: "broken", detail: expect.stringContaining("evidence.jsonl") });
 });
