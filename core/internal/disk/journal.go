@@ -47,14 +47,7 @@ func (d Disk) Overwrite(name string, offset int64, data []byte) error {
 
 // Erase overwrites a record with line ends, which readers skip. The others keep their positions, and appends go on meanwhile.
 func (d Disk) Erase(name string, offset int64, size int) error {
-	file, err := d.OpenFile(name, os.O_WRONLY, fileMode)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Seek(offset, io.SeekStart); err == nil {
-		_, err = file.Write(bytes.Repeat([]byte("\n"), size))
-	}
-	return errors.Join(err, file.Close())
+	return d.Overwrite(name, offset, bytes.Repeat([]byte("\n"), size))
 }
 
 // Finished cuts off a last line that has no end yet: its writer may still be at work.

@@ -85,5 +85,5 @@ func (s *Store) blank(id string, forgotten func(prompt string) bool) error {
 			return err
 		}
 	}
-	return nil
+	return s.dropAside(path) // They cannot say whose words they hold either.
 }

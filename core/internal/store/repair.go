@@ -55,7 +55,19 @@ func (in *inspection) found(problem string, mend func() (string, error)) {
 	in.Problems = append(in.Problems, problem)
 }
 
-func (in *inspection) aside() string { return in.Dir + "/damaged" }
+// aside holds what a repair has taken out.
+func (s *Store) aside() string { return s.Dir + "/damaged" }
+
+// dropAside deletes the records that repairs have taken out of a journal.
+func (s *Store) dropAside(journal string) error {
+	names, err := s.Disk.Names(s.aside())
+	for _, name := range names {
+		if strings.HasPrefix(name, path.Base(journal)+".") {
+			err = errors.Join(err, s.Disk.Delete(s.aside()+"/"+name))
+		}
+	}
+	return err
+}
 
 func (in *inspection) short(name string) string { return strings.TrimPrefix(name, in.Dir+"/") }
 

@@ -187,3 +187,15 @@ func TestOnlyTheOwnerCanEnterTheStore(t *testing.T) {
 		}
 	})
 }
+
+func TestForgettingReachesWhatARepairSetAside(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.turn("secret", "app.txt")
+	w.check(w.appendLine(strings.TrimPrefix(w.glob("sessions/*/*")[0], w.Dir), `{"event":"reply","text":"sec`))
+	w.contains(w.call("verify", object{"repair": true}).Repairs, "moved it to damaged/")
+	w.call("forget", object{"id": w.call("blame", object{"path": "app.txt"}).Ranges[0].Tasklets[0]})
+	if left := w.glob("damaged/*"); len(left) > 0 {
+		t.Errorf("%q is still there", left)
+	}
+}
