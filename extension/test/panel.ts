@@ -84,13 +84,13 @@ export function panelSuite() {
   test("the summary leads a tasklet, under a heading that is not broken", async () => {
     const folder = repository();
     agent(folder).play({
-      text: "Add a greeting. Never print the user's name.",
+      text: "Greet whoever starts the program for the first time. Never print the user's name.",
       files: { "hi.py": "print('hello')\n" },
     });
     await blame(folder.path("hi.py"));
-    await eventually(() => panelTexts(".summary li, .input")).toEqual([
+    await eventually(() => panelTexts(".summary p, .summary li, .input")).toEqual([
       "Never print the user's name.",
-      "Add a greeting. Never print the user's name.",
+      "Greet whoever starts the program for the first time. Never print the user's name.",
     ]);
     const word = await vscode.panel.locator(".summary strong").boundingBox();
     expect(word.height).toBeLessThan(24);

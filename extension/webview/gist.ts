@@ -4,7 +4,7 @@ import { h, icon } from "./dom.ts";
 
 /** A tasklet's summary, or nothing when its title has said it all. */
 export function gist({ title, summary: { intent, decisions, reasons, model } }: Tasklet): HTMLElement[] {
-  const newIntent = intent !== "" && intent !== title;
+  const newIntent = !["", title, `${title}.`].includes(intent);
   if (!newIntent && decisions.length + reasons.length === 0) return [];
   return [
     h(
