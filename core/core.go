@@ -56,6 +56,9 @@ var methods = map[string]method{
 	"vars":      bind((*service.Service).Vars),
 	"check":     bind((*service.Service).Check),
 
+	"auto_sync":      bind((*service.Service).AutoSync),
+	"sync_cancelled": bind((*service.Service).SyncCancelled),
+
 	"stats":  bind((*service.Service).Stats),
 	"report": bind((*service.Service).Report),
 

@@ -25,9 +25,12 @@ export function failureOf(error: unknown): Failure {
  * search holds up neither typing nor a save. None starts before its first call.
  */
 export class Core implements vscode.Disposable {
+  /** Where the module is, for a feature that keeps an instance of its own. */
+  readonly options: ClientOptions;
   readonly #blame: Lane;
   readonly #others: Lane;
   readonly #events: Client;
+  readonly #writers = new Set<Client>();
   #loaded = false;
 
   constructor(
@@ -35,6 +38,7 @@ export class Core implements vscode.Disposable {
     readonly log: vscode.LogOutputChannel,
   ) {
     const options: ClientOptions = { module: join(folder, "tracelet.wasm"), worker: join(folder, "worker.cjs") };
+    this.options = options;
     this.#blame = new Lane(options);
     this.#others = new Lane(options);
     this.#events = new Client(options);
@@ -50,6 +54,23 @@ export class Core implements vscode.Disposable {
     return this.#logged(lane.call(method, params, signal));
   }
 
+  /** Runs a slow method that must not be repeated, on an instance of its own. Cancelling ends that instance only. */
+  async write<M extends keyof Methods>(
+    method: M,
+    params: Methods[M]["params"],
+    signal?: AbortSignal,
+  ): Promise<Methods[M]["result"]> {
+    const client = new Client(this.options);
+    const done = this.#logged(client.call(method, params));
+    this.#writers.add(client);
+    if (signal?.aborted) client.cancel();
+    signal?.addEventListener("abort", () => client.cancel());
+    return done.finally(() => {
+      this.#writers.delete(client);
+      void client.close();
+    });
+  }
+
   async record(dir: string, event: Event): Promise<void> {
     await this.#logged(this.#events.call("record", { dir, event }));
   }
@@ -57,6 +78,7 @@ export class Core implements vscode.Disposable {
   dispose(): void {
     this.#blame.dispose();
     this.#others.dispose();
+    for (const client of this.#writers) client.cancel();
     void this.#events.close();
   }
 

@@ -16,6 +16,7 @@ import { reuse } from "./reuse.ts";
 import { reveal } from "./reveal.ts";
 import { search } from "./search.ts";
 import { StatusItem } from "./status-item.ts";
+import { sync } from "./sync.ts";
 import { tree } from "./tree.ts";
 
 const FEATURES: Feature[] = [
@@ -30,6 +31,7 @@ const FEATURES: Feature[] = [
   reuse,
   pack,
   decisions,
+  sync,
   personEdit,
   firstRun,
 ];

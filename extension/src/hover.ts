@@ -39,12 +39,18 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
   const sections = [
     [
       `**${escapeMarkdown(newest.title)}**`,
-      escapeMarkdown(facts(newest.model, age(newest.timestamp))),
+      escapeMarkdown(facts(newest.author, newest.model, age(newest.timestamp))),
       range.origin === "mixed" ? "*An agent wrote this line, and a person edited it.*" : "",
     ],
     older
       .slice(0, MOST_OVERWRITTEN)
-      .map((tasklet) => facts(`Overwrote ${link(tasklet.title, tasklet)}`, age(tasklet.timestamp))),
+      .map((tasklet) =>
+        facts(
+          `Overwrote ${link(tasklet.title, tasklet)}`,
+          escapeMarkdown(tasklet.author ?? ""),
+          age(tasklet.timestamp),
+        ),
+      ),
     [facts(link("Show prompts", newest), ...offers, older.length > 0 && plural(range.tasklets.length, "tasklet"))],
   ];
   const text = sections.map((paragraphs) => paragraphs.filter(Boolean).join("\n\n")).filter(Boolean);

@@ -138,6 +138,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     if (action === "show") void vscode.commands.executeCommand("tracelet.showBlame");
     else if (action === "cancel") void vscode.commands.executeCommand("tracelet.hideBlame");
     else if (action === "install") void vscode.commands.executeCommand("tracelet.installPlugin");
+    else if (action === "fetch") void vscode.commands.executeCommand("tracelet.fetch");
     else if (action === "retry") this.annotations.active?.reload();
     else if (action === "log") this.core.log.show(true);
   }

@@ -3,7 +3,7 @@
 import type { Survival, Tasklet, Turn } from "../../wasm/js/api.ts";
 
 /** Something that a button on the page can ask for. The page cannot name a command. */
-export type Action = "show" | "cancel" | "retry" | "log" | "install";
+export type Action = "show" | "cancel" | "retry" | "log" | "install" | "fetch";
 
 /** The commands, without "tracelet.", that the page may run on a tasklet or a prompt. */
 export const VERBS = [
@@ -47,6 +47,8 @@ export interface Entry {
   id: string;
   title: string;
   model?: string;
+  /** The teammate who shared it. */
+  author?: string;
   timestamp: string;
   /** The id of a theme colour. */
   colour: string;

@@ -95,7 +95,7 @@ function turnRow(root: string, turn: Turn): Row {
 }
 
 /** Under a file, a tasklet stands for its change to that file. Elsewhere it lists its files. */
-function taskletRow(root: string, { id, title, timestamp, model, files }: Tasklet, path?: string): Row {
+function taskletRow(root: string, { id, title, timestamp, model, author, files }: Tasklet, path?: string): Row {
   const target = { root, id, path };
   const changes = (): Row[] =>
     files.map((file) => {
@@ -106,7 +106,7 @@ function taskletRow(root: string, { id, title, timestamp, model, files }: Taskle
   return {
     key: id,
     label: oneLine(title),
-    description: facts(age(timestamp), oneLine(modelName(model))),
+    description: facts(oneLine(author ?? ""), age(timestamp), oneLine(modelName(model))),
     iconPath: icon("sparkle"),
     contextValue: "prompt tasklet",
     command: { command: "tracelet.goToCode", title: "Go to Code", arguments: [{ target }] },

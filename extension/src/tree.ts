@@ -15,6 +15,7 @@ const GROUPING = "grouping";
 const PAGE = 200;
 /** While an agent works, the view is read again at most this often. */
 const REFRESH_MS = 1500;
+const UNSYNCED = "This clone has no traces yet. Teammates may have shared some: run Tracelet: Fetch Traces.";
 
 class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<undefined>();
@@ -111,9 +112,11 @@ class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
       this.view.message = root ? "" : "No folder or file of this window is in a git repository.";
       if (!root) return [];
       this.view.description = `${oneLine(basename(root))} by ${this.#grouping}`;
-      this.#watch.set((await core.read("status", { dir: root })).watch);
+      const { watch, unsynced } = await core.read("status", { dir: root });
+      this.#watch.set(watch);
       const rows = await rowsOf(core, root, this.#grouping, signal);
-      if (rows.length === 0) this.view.message = "Nothing is recorded here yet. Have OpenCode change a file.";
+      if (rows.length === 0)
+        this.view.message = unsynced ? UNSYNCED : "Nothing is recorded here yet. Have OpenCode change a file.";
       return rows;
     } catch (error) {
       if (signal !== this.#reading.signal) return [];

@@ -20,6 +20,8 @@ export const OFF = notice("AI Blame is off for this file", "Turn it on to see wh
   actions: ["show"],
 });
 
+const MAY_FETCH = "Teammates may have shared traces on the remote. Fetching them sends none of yours.";
+
 export function viewOf(
   annotation: Pick<Annotation, "state" | "colour" | "revision" | "only">,
   selection: Span,
@@ -35,10 +37,14 @@ export function viewOf(
       return notice(`Nothing to mark for ${only}`, "Other lines of this file are traced.", { actions: ["show"] });
     }
     if (status.traced) {
-      return notice(
-        "No line here is traced",
-        "People wrote this file, or an agent wrote it while Tracelet was not recording.",
-      );
+      const detail = "People wrote this file, or an agent wrote it while Tracelet was not recording.";
+      if (!status.unsynced) return notice("No line here is traced", detail);
+      return notice("No line here is traced", `${detail} ${MAY_FETCH}`, { actions: ["fetch"] });
+    }
+    if (status.unsynced) {
+      return notice("This clone has no traces yet", `${MAY_FETCH} To record your own prompts, install the plugin.`, {
+        actions: ["fetch", "install"],
+      });
     }
     return notice(
       "Nothing is recorded in this repository yet",
@@ -55,10 +61,11 @@ export function viewOf(
   const entries = [...new Set(ranges.flatMap((range) => range.tasklets))]
     .flatMap((id) => blame.tasklets[id] ?? [])
     .map(
-      ({ id, title, model, timestamp }): Entry => ({
+      ({ id, title, model, author, timestamp }): Entry => ({
         id,
         title,
         model,
+        author,
         timestamp,
         colour: annotation.colour(id),
         overwritten: !current.has(id),
@@ -88,14 +95,14 @@ const NO_LINE_LEFT = {
 
 /** A tasklet apart from the cursor: by default, because it has no line left to put the cursor on. */
 export function taskletView(
-  { id, title, model, timestamp }: Tasklet,
+  { id, title, model, author, timestamp }: Tasklet,
   heading: { place: string; note?: string } = NO_LINE_LEFT,
 ): View {
   return {
     kind: "listing",
     ...heading,
     count: "1 tasklet",
-    entries: [{ id, title, model, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 }],
+    entries: [{ id, title, model, author, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 }],
     picked: id,
     revision: id,
   };

@@ -56,6 +56,13 @@ export function unlinked(text: string): string {
   return oneLine(text).replaceAll("](", "] (");
 }
 
+/** What a sync did, in one sentence. */
+export function synced(done: { remote: string; received: number; sent: number }, fetchOnly: boolean): string {
+  const received = done.received > 0 ? plural(done.received, "tasklet") : "no new tasklets";
+  if (fetchOnly) return `Fetched ${received} from ${done.remote}.`;
+  return `Synced with ${done.remote}: received ${received}, sent ${done.sent > 0 ? done.sent.toLocaleString("en") : "none"}.`;
+}
+
 /** "31 of 40 lines remain". */
 export function remaining({ remaining: left, written }: { remaining: number; written: number }): string {
   if (written === 0) return "It wrote no new lines";

@@ -23,8 +23,8 @@ const textOf = (editor) =>
         .join("\n"),
     ),
   );
-const sides = async () => [...(await textOf(".editor.original")), ...(await textOf(".editor.modified"))];
-const tab = () => vscode.page.locator(".editor-group-container.active .tab.active").innerText();
+export const sides = async () => [...(await textOf(".editor.original")), ...(await textOf(".editor.modified"))];
+export const tab = () => vscode.page.locator(".editor-group-container.active .tab.active").innerText();
 
 export function compareSuite() {
   test("the panel opens each of the four forms, and keeps the tasklet beside them", async () => {

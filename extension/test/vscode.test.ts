@@ -13,6 +13,7 @@ import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
 import { panelSuite } from "./panel.ts";
 import { reuseSuite } from "./reuse.ts";
+import { teamSuite } from "./team.ts";
 import { wholeWaySuite } from "./whole-way.ts";
 import { closeWindow, openWindow, vscode } from "./window.ts";
 
@@ -38,4 +39,6 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("browsing", browseSuite);
   describe("packs", packSuite);
   describe("the whole way", wholeWaySuite);
+  // This one is last, since it reloads the window.
+  describe("in a team", teamSuite);
 });

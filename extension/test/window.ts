@@ -12,13 +12,14 @@ export let vscode: VSCode;
 let repositories = 0;
 
 export const workspace = () => join(sandbox.root, "workspace");
-/** The workspace has two roots. */
+/** The workspace has three roots. */
 export const secondFolder = () => join(sandbox.root, "second");
+export const thirdFolder = () => join(sandbox.root, "third");
 export const openCodePath = () => join(sandbox.root, "opencode-stand-in");
 
 export async function openWindow(programs) {
   sandbox = new Sandbox();
-  const [folders, file] = [[workspace(), secondFolder()], join(sandbox.root, "both.code-workspace")];
+  const [folders, file] = [[workspace(), secondFolder(), thirdFolder()], join(sandbox.root, "all.code-workspace")];
   for (const folder of folders) mkdirSync(folder);
   writeFileSync(file, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
   const settings = { "tracelet.opencodePath": openCodePath(), "diffEditor.useInlineViewWhenSpaceIsLimited": false };

@@ -52,6 +52,7 @@ export class Card {
     this.#title.textContent = oneLine(entry.title);
     this.#badge.hidden = !entry.overwritten;
     this.#facts.textContent = facts(
+      oneLine(entry.author ?? ""),
       age(entry.timestamp),
       modelName(entry.model),
       entry.lines > 0 && `${plural(entry.lines, "line")} in this file`,

@@ -16,6 +16,7 @@ const LABELS: Record<Action, string> = {
   log: "Open Log",
   cancel: "Cancel",
   install: "Install OpenCode Plugin",
+  fetch: "Fetch Traces",
 };
 
 const vscode = acquireVsCodeApi();

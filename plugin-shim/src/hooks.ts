@@ -1,24 +1,30 @@
+import type { AutoSync } from "../../wasm/js/auto-sync.ts";
 import { type AgentTools, schemaOf } from "./agent-tools.ts";
 import { Conversation } from "./conversation.ts";
 import type { Notices } from "./notices.ts";
 import type { BusEvent, Hooks, Part, ToolCall } from "./opencode.ts";
-import type { Recorder } from "./recorder.ts";
+import { type Recorder, within } from "./recorder.ts";
 import { Sessions } from "./sessions.ts";
 import type { Summaries } from "./summaries.ts";
 import { type Reach, reach } from "./tools.ts";
 import { Windows } from "./windows.ts";
+
+/** `opencode run` exits as soon as it is idle, which is when a sync of what the agent pushed begins. */
+const SYNC_EXIT_MS = 5000;
 
 /** Routes OpenCode's hooks and events for one folder. */
 export function createHooks(
   recorder: Recorder,
   tools: AgentTools,
   summaries: Summaries,
+  sync: AutoSync,
   notices: Pick<Notices, "fault">,
 ): Hooks {
   const sessions = new Sessions();
   const conversation = new Conversation(recorder, sessions);
   const windows = new Windows(recorder);
   let disposed = false;
+  let syncing: Promise<void> = Promise.resolve();
 
   /** A hook that throws fails the user's prompt or tool. The body starts before this returns. */
   function guarded<Args extends unknown[]>(
@@ -64,6 +70,8 @@ export function createHooks(
       case "session.idle":
         conversation.idle(properties.sessionID);
         summaries.idle(properties.sessionID);
+        // The turn's last reply is stored first, so that it travels with its tasklet.
+        syncing = recorder.caughtUp().then(() => sync.check());
         return windows.idle(properties.sessionID);
       case "message.updated":
         if (properties.info.role === "assistant") sessions.stepped(properties.info);
@@ -119,7 +127,7 @@ export function createHooks(
       disposed = true;
       await Promise.all([windows.closeAll(), summaries.close()]);
       await recorder.close();
-      await tools.close();
+      await Promise.all([tools.close(), within(SYNC_EXIT_MS, syncing).then(() => sync.stop())]);
     }),
   };
 }

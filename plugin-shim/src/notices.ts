@@ -18,7 +18,16 @@ export class Notices {
     this.log("error", cause);
     if (this.shown) return;
     this.shown = true;
-    const message = `Some changes may go untraced: ${cause}\nRun "tracelet doctor" to check.`;
+    this.show(`Some changes may go untraced: ${cause}\nRun "tracelet doctor" to check.`);
+  }
+
+  /** Logs and shows a failure that leaves tracing unharmed. */
+  tell(message: string): void {
+    this.warn(message);
+    this.show(message);
+  }
+
+  private show(message: string): void {
     // `opencode run` draws no toast, and any other command's screen would be spoilt by stderr.
     if (runArguments(process.argv)) process.stderr.write(`tracelet: ${message}\n`);
     const body = { title: "Tracelet", message, variant: "warning" } as const;

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { AutoSync } from "../../wasm/js/auto-sync.ts";
 import { Client } from "../../wasm/js/client.ts";
 import { AgentTools } from "./agent-tools.ts";
 import { createHooks } from "./hooks.ts";
@@ -31,7 +32,12 @@ async function server({ client, directory }: PluginInput): Promise<Partial<Hooks
   const summaries = new Summaries(core, client.session, directory, notices);
   const tools = new AgentTools(new Client(files), directory, notices);
   recorder.onRefresh = (sessionID) => tools.refreshPredicates(sessionID);
-  return createHooks(recorder, tools, summaries, notices);
+  const sync = new AutoSync(files, {
+    folders: () => (recorder.inRepository ? [directory] : []),
+    log: (message) => notices.warn(message),
+    show: (message) => notices.tell(message),
+  });
+  return createHooks(recorder, tools, summaries, sync, notices);
 }
 
 export default { id: "tracelet", server };

@@ -51,6 +51,21 @@ export class Sandbox {
     return folder;
   }
 
+  /** Makes a bare repository, and pushes a repository's branch to it as "origin". */
+  publish(repository: Folder): Folder {
+    const remote = this.folder();
+    remote.git("init", "--quiet", "--bare");
+    repository.git("remote", "add", "origin", remote.dir);
+    repository.git("push", "--quiet", "--set-upstream", "origin", "HEAD");
+    return remote;
+  }
+
+  clone(remote: Folder, dir?: string): Folder {
+    const folder = dir ? new Folder(dir, this.env) : this.folder();
+    remote.git("clone", "--quiet", ".", folder.dir);
+    return folder;
+  }
+
   remove(): void {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }

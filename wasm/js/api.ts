@@ -2,6 +2,8 @@
 
 /** The core's methods. */
 export interface Methods {
+  /** AutoSync syncs, without asking for credentials, if that is turned on and due. */
+  "auto_sync": { params: Where; result: AutoSynced };
   /** Blame tells who wrote each line of a file. */
   "blame": { params: BlameParams; result: Blame };
   /** CallTool answers an agent. It fails only for an unknown tool: any other failure is an answer, which the agent can act on. */
@@ -65,6 +67,8 @@ export interface Methods {
   "survival": { params: SurvivalParams; result: Survivals };
   /** Sync exchanges traces with a remote. */
   "sync": { params: SyncParams; result: Synced };
+  /** SyncCancelled lets other syncs go ahead of one that will never finish. */
+  "sync_cancelled": { params: SyncCancelledParams; result: Record<string, never> };
   /** Templates lists the goals that a pack can start from. */
   "templates": { params: Where; result: Templates };
   /** Tools lists what an agent can call. The list is the same everywhere. */
@@ -92,6 +96,19 @@ export type Absence =
   | "withheld"
   /** "unshared" is a teammate's tasklet of which only the id has arrived. */
   | "unshared";
+
+/**
+ * AutoSynced is the result of "auto_sync", which syncs only if the user has
+ * turned that on and a sync is due. Hosts call it as often as they like.
+ */
+export interface AutoSynced {
+  ran: boolean;
+  /** Failure says why the sync failed. */
+  failure?: string;
+  /** Repeated means that the sync before it failed too, so the user has been told. */
+  repeated?: boolean;
+  warnings?: string[];
+}
 
 /** Blame is the result of "blame". */
 export interface Blame {
@@ -851,6 +868,8 @@ export interface Status {
   head: string;
   /** Traced is whether an agent's change has ever been recorded here. */
   traced: boolean;
+  /** Unsynced is whether this clone has a remote, and has no traces or has never synced: teammates' traces may be waiting there. */
+  unsynced?: boolean;
   /** OpenWindows counts the tool calls under way in this work tree. */
   open_windows: number;
   /**
@@ -961,6 +980,14 @@ export interface Survivals {
   warnings?: string[];
 }
 
+/**
+ * SyncCancelledParams are the parameters of "sync_cancelled". A host calls it after
+ * ending an instance in the middle of a sync, so that the next need not wait for that one.
+ */
+export interface SyncCancelledParams extends Where {
+  ticket: string;
+}
+
 /** SyncParams are the parameters of "sync". */
 export interface SyncParams extends Where {
   /**
@@ -974,6 +1001,8 @@ export interface SyncParams extends Where {
   fetch_only?: boolean;
   /** Interactive lets git and ssh ask for credentials on the terminal. */
   interactive?: boolean;
+  /** Ticket is any text that tells this sync from the host's others, for "sync_cancelled". */
+  ticket?: string;
 }
 
 /** Synced is the result of "sync". After a dry run, its counts say what a real one would send. */

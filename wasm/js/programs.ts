@@ -43,7 +43,7 @@ export function run(request: Reader, reply: Writer): void {
  * Searches only the absolute folders of PATH. Left to itself, Windows would
  * first try the working folder, and so run a git.exe that a repository holds.
  */
-function findProgram(name: string): string {
+export function findProgram(name: string): string {
   const folders = isAbsolute(name) ? [""] : programFolders(process.env);
   for (const folder of folders) {
     const path = join(folder, windows && !/\.exe$/i.test(name) ? `${name}.exe` : name);

@@ -31,6 +31,8 @@ type Status struct {
 	Head string `json:"head"`
 	// Traced is whether an agent's change has ever been recorded here.
 	Traced bool `json:"traced"`
+	// Unsynced is whether this clone has a remote, and has no traces or has never synced: teammates' traces may be waiting there.
+	Unsynced bool `json:"unsynced,omitempty"`
 	// OpenWindows counts the tool calls under way in this work tree.
 	OpenWindows int `json:"open_windows"`
 	// WindowsDir holds a file for each of them, and is otherwise empty or

@@ -12,6 +12,15 @@ type SyncParams struct {
 	FetchOnly bool `json:"fetch_only,omitempty"`
 	// Interactive lets git and ssh ask for credentials on the terminal.
 	Interactive bool `json:"interactive,omitempty"`
+	// Ticket is any text that tells this sync from the host's others, for "sync_cancelled".
+	Ticket string `json:"ticket,omitempty"`
+}
+
+// SyncCancelledParams are the parameters of "sync_cancelled". A host calls it after
+// ending an instance in the middle of a sync, so that the next need not wait for that one.
+type SyncCancelledParams struct {
+	Where
+	Ticket string `json:"ticket"`
 }
 
 // Synced is the result of "sync". After a dry run, its counts say what a real one would send.

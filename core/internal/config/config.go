@@ -36,6 +36,7 @@ type Reader struct {
 
 type userValues struct {
 	Values
+	clone  Clone
 	files  []string
 	stamps []host.Info
 }
@@ -144,6 +145,7 @@ func (c *Reader) User(r *repo.Repo) (Values, error) {
 				read.files = append(read.files, repo.Abs(disk.Parent(origin), target))
 			}
 		}
+		read.clone.note(entry)
 		if entry, ok := strings.CutPrefix(entry, userPrefix); ok {
 			read.add(strings.TrimSuffix(origin, ":"), entry)
 		}

@@ -154,6 +154,7 @@ func Facts(t api.Tasklet) string {
 			rows = append(rows, "- "+name+": "+strings.Join(spans, ", "))
 		}
 	}
+	list("Author", t.Author)
 	list("Model", t.Model)
 	if t.Cost > 0 {
 		rows = append(rows, fmt.Sprintf("- Cost: $%.2f", max(t.Cost, 0.01)))

@@ -164,3 +164,9 @@ func (r *Repo) Shallowness() string {
 	}
 	return objects.Digest(string(data))
 }
+
+// RemoteBranches lists the remote-tracking branches with their commits, as text that a push or a fetch changes.
+func (r *Repo) RemoteBranches() (string, error) {
+	out, err := r.git("for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes")
+	return string(out), err
+}

@@ -107,7 +107,7 @@ func (p *page) bar(t api.Tally, longest int) {
 }
 
 func (p *page) tasklet(place int, t stats.Tasklet) {
-	facts := []string{t.Tool, t.Model, t.Timestamp[:min(len(t.Timestamp), len("2006-01-02"))], outcome(t)}
+	facts := []string{t.Author, t.Model, t.Timestamp[:min(len(t.Timestamp), len("2006-01-02"))], outcome(t)}
 	if t.Cost > 0 {
 		facts = append(facts, stats.Dollars(t.Cost))
 	}

@@ -89,7 +89,7 @@ func publishable(t api.Tasklet, redactor *redact.Redactor) api.Tasklet {
 		t = agent.NewAnswer(redactor).Redacted(t)
 		t.Title = tasklet.Title(t.Prompts)
 	}
-	t.Title, t.Model, t.Files = redactor.Text(t.Title), redactor.Text(t.Model), all(t.Files)
+	t.Title, t.Author, t.Model, t.Files = redactor.Text(t.Title), redactor.Text(t.Author), redactor.Text(t.Model), all(t.Files)
 	t.Summary.Intent, t.Summary.Decisions, t.Summary.Reasons = redactor.Text(t.Summary.Intent), all(t.Summary.Decisions), all(t.Summary.Reasons)
 	values := map[string]string{}
 	for name, value := range t.Vars {

@@ -38,6 +38,8 @@ func (s *Service) Stats(params api.StatsParams) (api.Stats, error) {
 type census struct {
 	catalogue
 	engine *blame.Engine
+	// user is the author of the tasklets that were recorded in this clone.
+	user string
 	// inspect, if set, is shown each file. Its tasklets then keep their prompts.
 	inspect func(compared)
 
@@ -63,8 +65,9 @@ type compared struct {
 }
 
 func (s *Service) newCensus(st *store.Store) *census {
+	clone, _ := s.config.Clone(st.Repo) // Without it they have no author.
 	return &census{
-		catalogue: catalogue{store: st}, engine: s.engine(st),
+		catalogue: catalogue{store: st}, engine: s.engine(st), user: clone.Author,
 		brought: map[string]objects.ID{}, counted: map[string]api.Tally{}, held: map[string]int{},
 	}
 }
@@ -200,6 +203,9 @@ func (c *census) findTasklets() error {
 		}
 		found.id, order[id] = id, found.position
 		t := stats.Tasklet{Tasklet: c.describe(found, c.inspect == nil), Tally: c.counted[id]}
+		if len(windows) > 0 {
+			t.Author = c.user
+		}
 		if commit, brought := c.brought[id]; brought {
 			var wrote work
 			if found.before.IsZero() {

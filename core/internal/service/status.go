@@ -24,6 +24,10 @@ func (s *Service) Status(where api.Where) (api.Status, error) {
 	if status.Traced, err = st.Traced(); err != nil {
 		return status, err
 	}
+	if !status.Traced || !st.Synced() {
+		clone, err := s.config.Clone(st.Repo)
+		status.Unsynced = err == nil && clone.HasRemote // It is only a hint.
+	}
 	status.OpenWindows, err = capture.CountOpen(s.host.System, st)
 	return status, err
 }

@@ -20,6 +20,19 @@ func (s *Service) Sync(params api.SyncParams) (api.Synced, error) {
 	return share.Sync(s.host, st, s.engine(st), s.config, params)
 }
 
+// SyncCancelled lets other syncs go ahead of one that will never finish.
+func (s *Service) SyncCancelled(params api.SyncCancelledParams) (struct{}, error) {
+	defer s.registry.Release()
+	if params.Ticket == "" {
+		return struct{}{}, api.Errorf(api.CodeUsage, "the ticket is missing")
+	}
+	st, err := s.registry.At(params.Dir)
+	if err == nil {
+		share.Cancelled(s.host.System, st, params.Ticket)
+	}
+	return struct{}{}, err
+}
+
 // Forget removes a tasklet's text, here at once and from a remote at the next sync.
 func (s *Service) Forget(params api.ForgetParams) (api.Forgot, error) {
 	defer s.registry.Release()

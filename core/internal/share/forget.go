@@ -22,7 +22,7 @@ func Forget(system host.System, s *store.Store, id, session, prompt string) erro
 	if err != nil || !s.Synced() {
 		return err
 	}
-	l, err := acquire(system, s, 2*defaultTimeout)
+	l, err := acquire(system, s, 2*defaultTimeout, "")
 	if err == nil {
 		defer l.release()
 		err = purge(s, l)

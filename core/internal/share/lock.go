@@ -22,6 +22,7 @@ type lock struct {
 	disk    disk.Disk
 	system  host.System
 	path    string
+	ticket  string
 	held    []byte
 	renewed time.Time
 }
@@ -30,11 +31,13 @@ type holder struct {
 	PID   int       `json:"pid"`
 	Token uint32    `json:"token"`
 	Until time.Time `json:"until"`
+	// Ticket is how the host that started the sync knows it.
+	Ticket string `json:"ticket,omitempty"`
 }
 
-func acquire(system host.System, s *store.Store, patience time.Duration) (*lock, error) {
+func acquire(system host.System, s *store.Store, patience time.Duration, ticket string) (*lock, error) {
 	const pause = 100 * time.Millisecond
-	l := &lock{disk: s.Disk, system: system, path: s.SyncDir() + "/holder"}
+	l := &lock{disk: s.Disk, system: system, path: holderPath(s), ticket: ticket}
 	for waited := time.Duration(0); ; waited += pause {
 		var other holder
 		l.held, _ = l.disk.Read(l.path) // If it cannot be read, replacing it says why.
@@ -49,10 +52,22 @@ func acquire(system host.System, s *store.Store, patience time.Duration) (*lock,
 	}
 }
 
+func holderPath(s *store.Store) string { return s.SyncDir() + "/holder" }
+
+// Cancelled frees the lock of a sync whose instance was ended, which the process outlives.
+func Cancelled(system host.System, s *store.Store, ticket string) {
+	l := &lock{disk: s.Disk, system: system, path: holderPath(s)}
+	l.held, _ = l.disk.Read(l.path) // It may not have got that far.
+	var other holder
+	if json.Unmarshal(l.held, &other) == nil && other.Ticket == ticket && other.PID == system.PID() {
+		l.release()
+	}
+}
+
 // extend holds the lock for some time more.
 func (l *lock) extend(more time.Duration) error {
 	l.renewed = l.system.Now()
-	mine, err := json.Marshal(holder{l.system.PID(), rand.Uint32(), l.renewed.Add(lease + more)})
+	mine, err := json.Marshal(holder{l.system.PID(), rand.Uint32(), l.renewed.Add(lease + more), l.ticket})
 	if err == nil {
 		err = l.disk.Swap(l.system, l.path, l.held, mine)
 	}

@@ -69,7 +69,7 @@ func Sync(h host.Host, st *store.Store, engine *blame.Engine, reader *config.Rea
 	if err := st.Create(); err != nil {
 		return s.result, err
 	}
-	l, err := acquire(h.System, st, 2*s.timeout)
+	l, err := acquire(h.System, st, 2*s.timeout, params.Ticket)
 	if err != nil {
 		return s.result, err
 	}

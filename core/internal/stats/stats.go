@@ -37,7 +37,7 @@ func Sum(tasklets []Tasklet, files []File, depth int) api.Stats {
 	stats := api.Stats{
 		Total:   api.Tally{Work: &api.Work{}},
 		Models:  by(func(t Tasklet) string { return t.Model }),
-		Authors: by(func(t Tasklet) string { return t.Tool }),
+		Authors: by(func(t Tasklet) string { return t.Author }),
 		Vars:    map[string][]api.Group{},
 	}
 	for _, t := range tasklets {

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Recorder } from "../../../scripts/testing/recorder.ts";
 import { projectRoot, Sandbox } from "../../../scripts/testing/sandbox.ts";
@@ -22,7 +23,9 @@ def describe(item):
 const DISCOUNTED = CART.replace("return subtotal", "return subtotal - discount_for(subtotal, items)");
 
 describe.skipIf(!programs)("a report's page", () => {
-  let sandbox, browser, page;
+  let sandbox: Sandbox;
+  let browser: Browser;
+  let page: Page;
   const requests = [];
   const picture = (name) =>
     page.screenshot({ path: join(projectRoot, ".cache", "report", `${name}.png`), fullPage: true });

@@ -1,0 +1,102 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { badRemote } from "../../scripts/testing/bad-remote.ts";
+import { projectRoot, until } from "../../scripts/testing/sandbox.ts";
+import { sides, tab } from "./compare.ts";
+import {
+  agent,
+  blame,
+  CART,
+  column,
+  eventually,
+  notifications,
+  panelText,
+  press,
+  sandbox,
+  thirdFolder,
+  vscode,
+  workspace,
+} from "./window.ts";
+
+const [AUTHOR, START] = ["Sample *Author*", "# Prices are whole cents.\n"];
+let clones = 0;
+
+/** A teammate has pushed a tasklet and synced. Their checkpoint holds an edit that no commit has. */
+function shared(dir = join(workspace(), `clone${++clones}`)) {
+  const theirs = sandbox.repository({ "cart.py": START });
+  theirs.git("config", "user.name", AUTHOR);
+  theirs.write({ "cart.py": `${START}import math\n` });
+  agent(theirs).play({ text: "Add up the cart", reply: "Added `total`.", files: { "cart.py": CART }, minutesAgo: 125 });
+  const commit = theirs.commit("Add the cart");
+  const remote = sandbox.publish(theirs);
+  theirs.tracelet("sync");
+  return { theirs, remote, commit, mine: sandbox.clone(remote, dir) };
+}
+
+const picture = (name) => vscode.page.screenshot({ path: join(projectRoot, ".cache", "team", `${name}.png`) });
+const clear = () => vscode.command("Notifications: Clear All Notifications");
+
+export function teamSuite() {
+  test("a fresh clone offers to fetch, and then names the author", async () => {
+    const { mine, commit } = shared();
+    await blame(mine.path("cart.py"));
+    await eventually(panelText).toContain("Teammates may have shared traces");
+    await picture("offer");
+    expect(mine.tracelet("log", "--json").trim()).toBe("[]");
+    await press("Fetch Traces");
+    await eventually(notifications).toContain("Fetched 1 tasklet from origin.");
+    await eventually(column).toContain("Add up the cart|");
+
+    await vscode.goToLine(2);
+    await eventually(() => panelText(".tasklet .facts")).toContain(`${AUTHOR} · 2 hours ago`);
+    await vscode.toggleView("Tasklets");
+    const tree = vscode.page.getByRole("tree", { name: /Tasklets/ });
+    await tree.getByRole("treeitem", { name: /cart\.py/ }).click();
+    await eventually(() => tree.innerText()).toContain(`${AUTHOR} · 2 hours ago`);
+    await vscode.pointAt(3);
+    await eventually(() => vscode.editor.locator(".monaco-hover:visible").first().innerText()).toContain(AUTHOR);
+    await picture("author");
+    await vscode.toggleView("Tasklets");
+
+    await vscode.command("Tracelet: Compare Before and After");
+    await eventually(sides).toEqual([START, CART]);
+    expect(await tab()).toContain(`parent of ${commit.slice(0, 7)}`);
+    await picture("before");
+    await clear();
+  });
+
+  test("a sync that hangs leaves blame working, and can be cancelled and tried again", async () => {
+    const { theirs, mine, remote } = shared();
+    agent(mine).play({ text: "Add tax", files: { "tax.py": "tax = rate * price_of(item)\n" } });
+    mine.commit("Add tax");
+    mine.git("push", "--quiet");
+    const silent = await badRemote("silent");
+    onTestFinished(silent.stop);
+    mine.git("remote", "set-url", "origin", silent.url);
+    await vscode.open(mine.path("tax.py"));
+    await vscode.command("Tracelet: Sync Traces");
+    await until("the sync to hang", silent.requests);
+    await vscode.titleButton("AI Blame").click();
+    await eventually(column).toEqual(["Add tax|"]);
+    await picture("progress");
+    await vscode.page.locator(".notifications-toasts").getByRole("button", { name: "Cancel" }).click();
+    await eventually(notifications).toBe("");
+
+    mine.git("remote", "set-url", "origin", remote.dir);
+    await vscode.command("Tracelet: Sync Traces");
+    await eventually(notifications).toContain("Synced with origin: received 1 tasklet, sent 1.");
+    expect(silent.requests()).toBe(1);
+    theirs.tracelet("sync");
+    expect(theirs.tracelet("log")).toContain("Add tax");
+    await clear();
+  });
+
+  test("automatic sync fetches unasked once it is turned on", async () => {
+    const { mine } = shared(thirdFolder());
+    mine.git("config", "tracelet.sync.auto", "true");
+    await vscode.page.reload();
+    await until("the traces", () => mine.tracelet("log").includes("Add up the cart"));
+    await blame(mine.path("cart.py"));
+    await eventually(column).toContain("Add up the cart|");
+  });
+}
