@@ -955,7 +955,7 @@ export interface Survival {
   id: string;
   /**
    * Written counts the lines that were the tasklet's when it ended or,
-   * where this machine has no checkpoint, in the last commit that brought it in.
+   * where this machine has no checkpoint, in the commit that has the most of them.
    */
   written: number;
   /**

@@ -18,7 +18,7 @@ type Survivals struct {
 type Survival struct {
 	ID string `json:"id"`
 	// Written counts the lines that were the tasklet's when it ended or,
-	// where this machine has no checkpoint, in the last commit that brought it in.
+	// where this machine has no checkpoint, in the commit that has the most of them.
 	Written int `json:"written"`
 	// Remaining counts those that still are, mixed ones included. It never
 	// exceeds Written, though copying or re-wrapping can make Places hold more.

@@ -48,8 +48,8 @@ type census struct {
 	// tasklets is oldest first.
 	tasklets []stats.Tasklet
 
-	// brought holds the last commit that brought in each tasklet.
-	brought map[string]objects.ID
+	// brought holds the commits that brought in each tasklet.
+	brought map[string][]string
 	// counted holds each tasklet's counted lines, and held all that it has in the same files.
 	counted map[string]api.Tally
 	held    map[string]int
@@ -68,7 +68,7 @@ func (s *Service) newCensus(st *store.Store) *census {
 	clone, _ := s.config.Clone(st.Repo) // Without it they have no author.
 	return &census{
 		catalogue: catalogue{store: st}, engine: s.engine(st), user: clone.Author,
-		brought: map[string]objects.ID{}, counted: map[string]api.Tally{}, held: map[string]int{},
+		brought: map[string][]string{}, counted: map[string]api.Tally{}, held: map[string]int{},
 	}
 }
 
@@ -114,13 +114,13 @@ func (c *census) findCommits(text string) (err error) {
 		if c.span, err = c.store.Repo.Span(text); err != nil {
 			return err
 		}
-		for _, commit := range slices.Backward(c.span.Commits) {
+		for _, commit := range c.span.Commits {
 			ids, err := c.engine.Brought(commit)
 			if err != nil {
 				return err
 			}
 			for _, id := range ids {
-				c.brought[id] = commit
+				c.brought[id] = append(c.brought[id], commit.String())
 			}
 		}
 		return nil
@@ -131,10 +131,7 @@ func (c *census) findCommits(text string) (err error) {
 	if c.span.Tip.IsZero() {
 		return api.Errorf(api.CodeNotFound, "there is no commit yet, and only committed lines are counted")
 	}
-	commits, err := c.engine.Commits(c.span.Tip, 0)
-	for id, newestFirst := range commits {
-		c.brought[id], _ = objects.ParseID(newestFirst[0]) // The engine wrote it.
-	}
+	c.brought, err = c.engine.Commits(c.span.Tip, 0)
 	return err
 }
 
@@ -206,17 +203,19 @@ func (c *census) findTasklets() error {
 		if len(windows) > 0 {
 			t.Author = c.user
 		}
-		if commit, brought := c.brought[id]; brought {
-			var wrote work
+		if commits := c.brought[id]; len(commits) > 0 {
+			var written int
 			if found.before.IsZero() {
-				wrote, err = survey.workIn(commit, found)
+				var wrote work
+				wrote, err = survey.mostWorkIn(commits, found)
+				written = wrote.lines
 			} else {
-				wrote.lines, err = c.engine.Written(windows)
+				written, err = c.engine.Written(windows)
 			}
 			if err != nil {
 				return err
 			}
-			written := cmp.Or(wrote.lines, c.held[id])
+			written = cmp.Or(written, c.held[id])
 			t.Work = &api.Work{Tasklets: 1, Written: written, Remaining: min(written, c.held[id]), Tokens: t.Tokens, Cost: t.Cost}
 		}
 		c.tasklets = append(c.tasklets, t)

@@ -181,21 +181,32 @@ func (v *survey) recordedWork(windows []*store.Window) (work, error) {
 	return work{lines, marks, windows[0].Base}, err
 }
 
-// committedWork is for a tasklet with no checkpoint on this machine: its lines in the last commit that brought it in.
+// committedWork is for a tasklet with no checkpoint on this machine: its lines in the commits that brought it in.
 func (v *survey) committedWork(e *entry) (work, error) {
 	head, err := v.store.Repo.Head()
 	if err != nil {
 		return work{}, err
 	}
 	commits, err := v.engine.Commits(head, e.position)
-	if err != nil || len(commits[e.id]) == 0 {
-		return work{}, err
-	}
-	last, err := objects.ParseID(commits[e.id][0])
 	if err != nil {
 		return work{}, err
 	}
-	return v.workIn(last, e)
+	return v.mostWorkIn(commits[e.id], e)
+}
+
+// mostWorkIn takes the commit that has the most of a tasklet's lines: a later one may bring back only a part.
+func (v *survey) mostWorkIn(commits []string, e *entry) (most work, err error) {
+	for _, name := range commits {
+		commit, parseErr := objects.ParseID(name)
+		wrote, err := v.workIn(commit, e)
+		if err = errors.Join(parseErr, err); err != nil {
+			return work{}, err
+		}
+		if most.base.IsZero() || wrote.lines > most.lines {
+			most = wrote
+		}
+	}
+	return most, nil
 }
 
 func (v *survey) workIn(commit objects.ID, e *entry) (work, error) {
