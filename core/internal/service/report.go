@@ -86,7 +86,7 @@ func publishable(t api.Tasklet, redactor *redact.Redactor) api.Tasklet {
 		return texts
 	}
 	if slices.ContainsFunc(agent.Texts(t), func(text string) bool { return redactor.Text(text) != text }) {
-		t = agent.NewAnswer(redactor).Redacted(t)
+		t = agent.Redacted(t, redactor.Text)
 		t.Title = tasklet.Title(t.Prompts)
 	}
 	t.Title, t.Author, t.Model, t.Files = redactor.Text(t.Title), redactor.Text(t.Author), redactor.Text(t.Model), all(t.Files)
