@@ -20,6 +20,7 @@ import {
 } from "node:fs";
 import { posix } from "node:path";
 import { codeOf, type Handlers, type Name } from "./abi.ts";
+import { uninterrupted } from "./interrupted.ts";
 import { toCorePath } from "./paths.ts";
 import { whenFree } from "./windows.ts";
 
@@ -79,7 +80,7 @@ const exactly = { bigint: true, throwIfNoEntry: false } as const;
 
 function describe(path: Name): BigIntStats | undefined {
   try {
-    return lstatSync(path, exactly);
+    return uninterrupted(() => lstatSync(path, exactly));
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@
 import { closeSync, readFileSync, readSync, writeSync } from "node:fs";
 import { type Handlers, type Name, operations, Reader, Writer } from "./abi.ts";
 import { fileHandlers } from "./files.ts";
+import { uninterrupted } from "./interrupted.ts";
 import { systemHandlers } from "./system.ts";
 import { wasiImports } from "./wasi.ts";
 
@@ -127,7 +128,10 @@ export class Instance {
         attempt(() => {
           const handler = table[op];
           if (!handler) throw new Error(`this host is older than the module: it has no operation ${op}`);
-          handler(new Reader(bytes(pointer, size)), held.reset());
+          const handle = (): void => handler(new Reader(bytes(pointer, size)), held.reset());
+          // A program may have done its work by the time that waiting for it fails.
+          if (operations[op] === "run") handle();
+          else uninterrupted(handle);
           return held.size;
         }),
       take: (pointer: number): void => bytes(pointer, held.size).set(held.message()),
@@ -137,13 +141,14 @@ export class Instance {
       read: (handle: number, pointer: number, size: number, offset: number): number =>
         attempt(() => {
           const into = bytes(pointer, size);
-          return handle > lastStream ? readSync(handle, into, 0, size, offset < 0 ? null : offset) : streams.read(into);
+          if (handle <= lastStream) return streams.read(into);
+          return uninterrupted(() => readSync(handle, into, 0, size, offset < 0 ? null : offset));
         }),
       write: (handle: number, pointer: number, size: number, offset: number): number =>
         attempt(() => {
           const from = bytes(pointer, size);
           if (handle <= lastStream) return streams.write(handle, from);
-          return writeSync(handle, from, 0, size, offset < 0 ? null : offset);
+          return uninterrupted(() => writeSync(handle, from, 0, size, offset < 0 ? null : offset));
         }),
     };
   }
