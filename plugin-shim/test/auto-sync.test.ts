@@ -60,7 +60,12 @@ test("a silent remote holds up neither recording nor the exit", async () => {
   await ask("Write meanwhile", [{ tools: [tool.write("b.txt", "Written while the remote is silent\n")] }]);
   expect(blame("b.txt")).toEqual(["Write meanwhile"]);
 
-  expect((await run(other, "Say goodbye", [{ text: "Goodbye." }])).status).toBe(0);
+  // The turn lasts until a sync, which the timer starts, is waiting for the remote.
+  const hanging = tool.bash("until [ -e .git/hanging ]; do sleep 0.1; done");
+  const exit = run(other, "Say goodbye", [{ tools: [hanging] }]);
+  await until("the second sync to hang", () => silent.requests() === 2);
+  other.write({ ".git/hanging": "" });
+  expect((await exit).status).toBe(0);
 });
 
 test("it asks for no password, and says once that it failed", async () => {
