@@ -22,7 +22,7 @@ function run(repo, text, steps, env = {}) {
 
 const writeAndPush = [{ tools: [tool.write("a.txt", "Hello to every reader\n")] }, { tools: [tool.bash(PUSH)] }];
 
-test("a cloned file cannot turn it on", async () => {
+test("nothing is sent while the user has it off", async () => {
   const { repo, remote } = published({ ".tracelet/config": "[sync]\nauto = true\n[tracelet.sync]\nauto = true\n" });
   // With the key present, the core is asked, and so it is the core that must refuse.
   repo.git("config", "tracelet.sync.auto", "false");
