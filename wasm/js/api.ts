@@ -22,7 +22,7 @@ export interface Methods {
   "history": { params: HistoryParams; result: History };
   /** Log lists tasklets. */
   "log": { params: LogParams; result: Log };
-  /** Markdown writes a tasklet for a review or a ticket. */
+  /** Markdown writes a tasklet for a review or a ticket, and so without its secrets. */
   "markdown": { params: ShowParams; result: Markdown };
   /** Pack makes a context pack. */
   "pack": { params: PackParams; result: Pack };
