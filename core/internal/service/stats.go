@@ -6,12 +6,12 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"sort"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/stats"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -191,14 +191,14 @@ func (c *census) count(file *compared) error {
 func (c *census) findTasklets() error {
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(c.brought)), maps.Keys(c.counted))
 	slices.Sort(ids)
-	survey, order := newSurvey(c.store, c.engine), map[string]store.Position{}
+	survey, positions := newSurvey(c.store, c.engine), map[string]store.Position{}
 	for _, id := range slices.Compact(ids) {
 		runtime.Gosched()
 		found, windows, err := c.one(id)
 		if err != nil {
 			return err
 		}
-		found.id, order[id] = id, found.position
+		found.id, positions[id] = id, found.position
 		t := stats.Tasklet{Tasklet: c.describe(found, c.inspect == nil), Tally: c.counted[id]}
 		if len(windows) > 0 {
 			t.Author = c.user
@@ -220,9 +220,8 @@ func (c *census) findTasklets() error {
 		}
 		c.tasklets = append(c.tasklets, t)
 	}
-	sort.SliceStable(c.tasklets, func(i, j int) bool {
-		a, b := &c.tasklets[i], &c.tasklets[j]
-		return cmp.Or(latestFirst(b.Timestamp, a.Timestamp), cmp.Compare(order[a.ID], order[b.ID])) < 0
+	order.By(c.tasklets, func(a, b stats.Tasklet) int {
+		return cmp.Or(latestFirst(b.Timestamp, a.Timestamp), cmp.Compare(positions[a.ID], positions[b.ID]))
 	})
 	return nil
 }

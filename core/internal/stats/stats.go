@@ -4,11 +4,11 @@ package stats
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -98,9 +98,8 @@ func (g groups) sorted() []api.Group {
 
 // Ranked sorts groups in place, the most traced lines first.
 func Ranked(list []api.Group) []api.Group {
-	sort.Slice(list, func(i, j int) bool { // A generic sort would add its own copy to the module.
-		a, b := &list[i], &list[j]
-		return cmp.Or(b.Agent+b.Mixed-a.Agent-a.Mixed, b.Untraced-a.Untraced, strings.Compare(a.Name, b.Name)) < 0
+	order.By(list, func(a, b api.Group) int {
+		return cmp.Or(b.Agent+b.Mixed-a.Agent-a.Mixed, b.Untraced-a.Untraced, strings.Compare(a.Name, b.Name))
 	})
 	return list
 }
