@@ -76,6 +76,8 @@ type arrivals struct {
 	committed map[string][]committedVersion
 	// made is those commits, and HEAD if it was built on them.
 	made []objects.ID
+	// filtered tells whether git converts a committed path. It is nil until needed.
+	filtered func(path string) bool
 }
 
 type committedVersion struct {
@@ -217,8 +219,11 @@ func (a *arrivals) writes(path string, before, committed objects.Entry) bool {
 	if added, _ := store.MarksBetween(old, current); len(added) == 0 {
 		return false
 	}
-	filtered, err := a.store.Repo.Filtered([]string{path})
-	return err == nil && !filtered[path]
+	if a.filtered == nil { // Git is asked once, for all the paths.
+		filtered, err := a.store.Repo.Filtered(slices.Collect(maps.Keys(a.committed)))
+		a.filtered = func(path string) bool { return err != nil || filtered[path] }
+	}
+	return !a.filtered(path)
 }
 
 // checkedOut reports whether a step leaves a file exactly as git had it somewhere.

@@ -35,7 +35,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		return err
 	}
 	var steps []step
-	for _, delta := range history.withCommitted(deltas) {
+	for _, delta := range slices.DeleteFunc(history.withCommitted(deltas), w.Snapshot.hides) {
 		spans, err := r.overlaps(n, delta)
 		if err != nil {
 			return err

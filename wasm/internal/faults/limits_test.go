@@ -74,10 +74,10 @@ func TestACallThatChangesAFloodOfTrackedFiles(t *testing.T) {
 	w.fill("generated", 10_001, "old")
 	w.Commit("Generate")
 	w.skips("./generated is not traced: more than 5000 tracked files", func() { w.fill("generated", 10_001, "new") })
-	// Git hides the flood from the scans, and the end of the first one is no change by this call.
-	w.contains(w.shell("commits", func() { w.fill("generated", 10_001, "newer"); w.Commit("Again") }), "is not traced")
+	// The first commit takes in changes that no scan saw, and the second hides its own from the scans.
+	w.shell("commits", func() { w.Commit("Again") })
 	w.untraced("generated/0/0.txt")
-	w.contains(w.shell("commits again", func() { w.fill("generated", 10_001, "newest"); w.Commit("Again") }), "more than 10000 files")
+	w.contains(w.shell("writes and commits", func() { w.fill("generated", 10_001, "newer"); w.Commit("Again") }), "more than 10000 files")
 	w.untraced("generated/0/0.txt")
 }
 
