@@ -63,11 +63,12 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 }
 
 // skip leads from a commit to an ancestor with the same version of a file. After
-// a few steps it asks git for the path's whole history, which git walks ten times faster.
+// a few steps it asks git, which walks ten times faster: first for the last change,
+// whose map is usually in the cache, and if the walk goes on, for the whole history.
 func (e *Engine) skip(id objects.ID, path string) objects.ID {
-	const patience = 48
+	const patience = 24
 	if _, known := e.walk.skips[fileAt{id, path}]; !known {
-		if e.walk.steps[path]++; e.walk.steps[path]%patience == 0 {
+		if e.walk.steps[path]++; e.walk.steps[path]%patience == 0 && (e.walk.steps[path] > 2*patience || !e.askLastChange(id, path)) {
 			e.askHistory(id, path)
 		}
 	}
@@ -75,6 +76,18 @@ func (e *Engine) skip(id objects.ID, path string) objects.ID {
 		return to
 	}
 	return id
+}
+
+func (e *Engine) askLastChange(id objects.ID, path string) bool {
+	if e.earliest == nil {
+		return false
+	}
+	last, err := e.store.Repo.LastChangeSince(id, e.earliest.Time, path)
+	if !e.check(err) || last.IsZero() {
+		return false
+	}
+	e.walk.skips[fileAt{id, path}] = last
+	return true
 }
 
 func (e *Engine) askHistory(id objects.ID, path string) {

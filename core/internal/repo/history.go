@@ -2,8 +2,10 @@ package repo
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
@@ -38,6 +40,12 @@ func (r *Repo) NewCommits(head objects.ID, known []objects.ID, limit int) (all, 
 	}
 	out, err = r.revList([]objects.ID{head}, known, append(options, "--not", "--remotes")...)
 	return all, parseIDs(out), err
+}
+
+// LastChangeSince finds the commit that last changed a path, or the zero ID if none did since a time. Unlike PathHistory, it stops there.
+func (r *Repo) LastChangeSince(from objects.ID, since time.Time, path string) (objects.ID, error) {
+	out, err := r.revList([]objects.ID{from}, nil, maxCount(1), "--max-age="+strconv.FormatInt(since.Unix(), 10), "--", path)
+	return cmp.Or(parseIDs(out)...), err
 }
 
 // PathHistory lists the commits that changed a path, newest first. Each row is
