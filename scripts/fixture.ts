@@ -1,0 +1,172 @@
+// Usage: node scripts/run.js fixture NAME
+//
+// Has the built command write a store with every kind of record, and freezes it in wasm/js/testdata
+// with the answers that it gives today. docs/format.md says when to make one.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { answer, fixtures, newcomer, tar } from "./testing/fixture.ts";
+import { Folder, projectRoot, Sandbox } from "./testing/sandbox.ts";
+
+const [name] = process.argv.slice(2);
+if (!name || existsSync(join(fixtures, name))) {
+  console.error(`Name a fixture that is not in ${fixtures}. One that exists is never made again.`);
+  process.exit(2);
+}
+
+const sandbox = new Sandbox();
+process.on("exit", () => sandbox.remove());
+const top = sandbox.folder();
+
+function clone(person: string): Folder {
+  top.git("init", "--quiet", "--template=", person);
+  const repo = new Folder(top.path(person), sandbox.env);
+  repo.git("remote", "add", "origin", "../origin.git");
+  repo.git("config", "user.name", person);
+  return repo;
+}
+
+/** One agent's session. */
+class Session {
+  #prompts = 0;
+  #calls = 0;
+
+  constructor(
+    private readonly repo: Folder,
+    private readonly id: string,
+  ) {}
+
+  record(event: string, fields: object = {}): void {
+    const input = JSON.stringify({ event, session_id: this.id, prompt_id: `p${this.#prompts}`, ...fields });
+    const command = [join(projectRoot, "dist", "tracelet.js"), "record"];
+    execFileSync(process.execPath, command, { cwd: this.repo.dir, env: sandbox.env, input });
+  }
+
+  prompt(text: string, type = "build"): void {
+    this.#prompts++;
+    const timestamp = new Date().toISOString();
+    this.record("prompt", { type, text, timestamp, tool: "opencode", agent: type, model: "scripted/demo" });
+  }
+
+  call(fields: object, work: () => void): void {
+    const call_id = `c${++this.#calls}`;
+    this.record("tool-start", { call_id, ...fields });
+    work();
+    this.record("tool-end", { call_id });
+  }
+
+  append(path: string, text: string): void {
+    const old = existsSync(this.repo.path(path)) ? this.repo.read(path) : "";
+    this.call({ paths: [path] }, () => this.repo.write({ [path]: old + text }));
+  }
+}
+
+function tasklets(repo: Folder, ...filters: string[]): string[] {
+  return JSON.parse(repo.tracelet("log", "--json", ...filters)).map(({ id }: { id: string }) => id);
+}
+
+function forget(repo: Folder, prompt: string): void {
+  repo.tracelet("forget", ...tasklets(repo, "--grep", prompt));
+  repo.tracelet("sync");
+}
+
+function answersOf(repo: Folder): object[] {
+  const files = repo.git("ls-files", "-z").split("\0").slice(0, -1);
+  return [
+    ...files.map((path) => ["blame", "--json", path]),
+    ["log", "--json"],
+    ["vars", "list", "--json"],
+    ...tasklets(repo).map((id) => ["show", "--json", id]),
+  ].map((args) => ({ args, answer: answer(repo, args) }));
+}
+
+const total = "\ndef total(items):\n    return sum(item.price * item.count for item in items)\n";
+const tax = "\ndef with_tax(amount):\n    return round(amount * (1 + TAX_RATE), 2)\n";
+
+top.git("init", "--quiet", "--bare", "--template=", "origin.git");
+const owner = clone("owner");
+owner.write({ "cart.py": "TAX_RATE = 0.2\n" });
+owner.commit("Start the shop");
+owner.tracelet("vars", "set", "ticket=SHOP-41");
+
+// A conversation with every kind of part.
+const first = new Session(owner, "first");
+first.prompt("How should a cart be summed?", "plan");
+first.record("reply", { part_id: "r1", text: "Multiply, then add. Prices are in €." });
+first.record("question", { part_id: "q1", text: "Add tax?", options: ["Yes", "No"], answers: ["Yes"] });
+first.prompt("Use floats everywhere", "plan");
+first.record("undo");
+first.prompt("Sum the cart");
+first.append("cart.py", total + tax);
+first.record("usage", { part_id: "u1", tokens: { input: 1200, output: 80 }, cost: 0.25 });
+const summary = { text: "Sum the cart", decisions: ["Round once"], reasons: ["Rounding each item drifts"] };
+first.record("summary", { model: "scripted/demo", ...summary });
+owner.write({ "cart.py": owner.read("cart.py").replace(", 2)", ", 3)") });
+owner.commit("Sum the cart");
+
+// A shell call that copies a file and commits, and a tasklet that moves its own lines.
+first.prompt("Keep a copy");
+first.call({ command: "cp cart.py old.py && git add . && git commit -m Copy" }, () => {
+  owner.write({ "old.py": owner.read("cart.py"), "frozen.txt": "old.py is the first release.\n" });
+  owner.commit("Keep a copy");
+});
+first.prompt("Allow discounts");
+const [before, discount] = [owner.read("cart.py"), "def discounted(amount, share):\n    return amount * (1 - share)\n"];
+first.append("cart.py", discount);
+first.call({ paths: ["cart.py", "rabais é.py"] }, () => owner.write({ "cart.py": before, "rabais é.py": discount }));
+owner.commit("Allow discounts");
+owner.git("push", "--quiet", "--set-upstream", "origin", "main");
+owner.tracelet("sync");
+
+// A teammate shares a conversation, forgets a second and withholds a third. The owner forgets one too.
+const mate = clone("mate");
+mate.git("pull", "--quiet", "--set-upstream", "origin", "main");
+mate.tracelet("sync");
+const theirs = new Session(mate, "theirs");
+function publish(prompt: string, path: string, text: string): void {
+  theirs.prompt(prompt);
+  theirs.append(path, text);
+  mate.commit(`Change ${path}`);
+  mate.git("push", "--quiet");
+  mate.tracelet("sync");
+}
+publish("Empty the cart", "cart.py", "\ndef clear(items):\n    del items[:]\n");
+publish("Name our supplier", "supplier.txt", "Goods come from the north depot.\n");
+forget(mate, "Name our supplier");
+mate.git("config", "tracelet.share.text", "false");
+publish("State the hours", "hours.txt", "The shop opens at nine.\n");
+owner.git("pull", "--quiet");
+forget(owner, "Keep a copy");
+
+// A call during a merge, and one whose file another session changes before it ends.
+owner.git("switch", "--quiet", "--create", "side");
+owner.write({ "notes.txt": "Prices come from the catalogue.\n" });
+owner.commit("Add notes");
+owner.git("switch", "--quiet", "main");
+owner.git("merge", "--quiet", "--no-ff", "--no-commit", "side");
+const second = new Session(owner, "second");
+second.prompt("Finish the merge");
+second.append("notes.txt", "Tax is added once, to the total.\n");
+owner.commit("Merge the notes");
+second.prompt("Describe shipping");
+second.call({ command: "make notes" }, () => {
+  owner.write({ "shipping.txt": "Parcels leave on weekdays.\n" });
+  first.prompt("Mention returns");
+  first.append("shipping.txt", "Returns are free for a month.\n");
+});
+owner.commit("Describe shipping");
+owner.git("gc", "--quiet");
+owner.tracelet("gc");
+
+// Loose objects, work that is not committed, and work in another repository.
+second.prompt("Count the items");
+second.append("cart.py", "\ndef size(items):\n    return sum(item.count for item in items)\n");
+const other = clone("other");
+second.prompt("Note it in the other repository");
+second.call({ paths: [other.path("news.txt")] }, () => other.write({ "news.txt": "Carts have a size.\n" }));
+
+const answers = { owner: answersOf(owner), newcomer: answersOf(newcomer(top, sandbox)) };
+mkdirSync(join(fixtures, name), { recursive: true });
+writeFileSync(join(fixtures, name, "answers.json"), `${JSON.stringify(answers, null, 1)}\n`);
+tar(name, ["--numeric-owner", "-czf"], top.dir, "owner", "origin.git");
