@@ -1,3 +1,5 @@
+//go:build unix
+
 package core_test
 
 import (
@@ -9,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -114,13 +117,23 @@ func synthesise(origin *project, tasklets int) {
 	origin.git("gc", "--quiet")
 }
 
+// processorTime includes git's, on both ends. Unlike the clock, it says the same on a busy machine.
+func (p *project) processorTime() (total time.Duration) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		p.check(syscall.Getrusage(who, &usage))
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
+}
+
 // timedSync starts a new Core, as the command does.
 func (p *project) timedSync() (api.Synced, time.Duration) {
 	p.core.Close()
-	start := time.Now()
+	start := p.processorTime()
 	synced := p.sync()
 	p.equal(synced.Warnings, []string(nil))
-	return synced, time.Since(start)
+	return synced, p.processorTime() - start
 }
 
 func sizeOf(p *project, dir string) (size int64) {

@@ -154,6 +154,9 @@ func (a *app) printLog(tasklets []api.Tasklet) {
 		if len(tasklet.Files) == 1 {
 			r.files = cell(tasklet.Files[0])
 		}
+		if tasklet.Author != "" {
+			r.files += " by " + cell(tasklet.Author)
+		}
 		rows[i] = r
 		ageWidth = max(ageWidth, len(r.age))
 		titleWidth = max(titleWidth, term.Width(r.title))

@@ -52,6 +52,9 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 			return a.printJSON(shown)
 		}
 		a.printConversation(shown.Tasklet)
+		if shown.Author != "" { // A teammate's checkpoints are not shared, so there is no diff.
+			a.printFiles(shown.Files)
+		}
 		for _, change := range shown.Changes {
 			a.println()
 			a.printChange(change)
@@ -59,6 +62,13 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 		return nil
 	}
 	return command
+}
+
+func (a *app) printFiles(files []string) {
+	a.println()
+	for _, file := range files {
+		a.println(a.paint(term.Bold, term.Line("changed "+file)))
+	}
 }
 
 func (a *app) showFile(id, side, path string, asJSON bool) error {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/term"
 )
 
 func (a *app) syncCommand() *cobra.Command {
@@ -98,9 +97,7 @@ func (a *app) printSynced(synced api.Synced) {
 func (a *app) printRehearsal(synced api.Synced) {
 	for _, tasklet := range synced.Tasklets {
 		a.printConversation(tasklet)
-		for _, file := range tasklet.Files {
-			a.println(a.paint(term.Dim, "File: "), cell(file))
-		}
+		a.printFiles(tasklet.Files)
 		a.println()
 	}
 	if sent := sending(synced); len(sent) > 0 {

@@ -32,8 +32,7 @@ func WithoutText(e api.Event) api.Event {
 func (s *Session) Forget(last string) []Entry {
 	var entries []Entry
 	for i := slices.Index(s.turns, s.byID[last]); i >= 0 && (entries == nil || !s.turns[i].changed); i-- {
-		prompt := s.turns[i].prompt
-		entries = append(entries, Entry{Event: api.Event{Event: Forgotten, SessionID: prompt.SessionID, PromptID: prompt.PromptID}})
+		entries = append(entries, s.turns[i].tombstone())
 	}
 	return entries
 }
@@ -51,6 +50,10 @@ func (s *Session) Ending(prompt string) string {
 		}
 	}
 	return ""
+}
+
+func (t *turn) tombstone() Entry {
+	return Entry{Event: api.Event{Event: Forgotten, SessionID: t.prompt.SessionID, PromptID: t.prompt.PromptID}}
 }
 
 func (t *turn) dropText() {

@@ -154,6 +154,9 @@ func (s *Session) Entries(last string) []Entry {
 		for _, event := range append([]api.Event{t.prompt}, t.parts...) {
 			entries = append(entries, Entry{Event: event})
 		}
+		if t.forgotten {
+			entries = append(entries, t.tombstone())
+		}
 		if t.summary != nil {
 			entries = append(entries, Entry{Event: *t.summary})
 		}
