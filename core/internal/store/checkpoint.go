@@ -15,7 +15,7 @@ import (
 // agent commit in place of that one.
 func (s *Store) Checkpoint(tasklet string, before, after objects.ID) (user, agent objects.ID, err error) {
 	const attempts = 20
-	ref := s.Dir + "/refs/checkpoints/" + s.Repo.Name()
+	ref := s.Dir + "/refs/heads/" + s.Repo.Name()
 	for range attempts {
 		var old []byte
 		if old, err = s.readOptional(ref); err != nil {

@@ -139,7 +139,7 @@ func (s *Store) Leftovers() (paths []string, err error) {
 // worktreeOf is the name of the linked work tree that a file of the store belongs to, if any.
 func worktreeOf(name string) string {
 	const digits = 12
-	for _, folder := range []string{"state/", "state/windows/", "state/overlaps/", "vars/", "cache/scan/", "refs/checkpoints/"} {
+	for _, folder := range []string{"state/", "state/windows/", "state/overlaps/", "vars/", "cache/scan/", "refs/heads/"} {
 		rest, ok := strings.CutPrefix(name, folder)
 		if ok && len(rest)-len(strings.TrimLeft(rest, "0123456789abcdef")) == digits {
 			return rest[:digits]

@@ -91,9 +91,9 @@ func (s *Store) shallow() (map[objects.ID]bool, error) {
 
 // moveRefs points each ref whose tip is bad at its work tree's latest agent commit, and names those that it moved.
 func (s *Store) moveRefs(latest map[string]objects.ID, bad func(tip objects.ID) bool) (moved []string, err error) {
-	names, err := s.Disk.Names(s.Dir + "/refs/checkpoints")
+	names, err := s.Disk.Names(s.Dir + "/refs/heads")
 	for _, name := range names {
-		ref := s.Dir + "/refs/checkpoints/" + name
+		ref := s.Dir + "/refs/heads/" + name
 		old, readErr := s.Disk.Read(ref)
 		tip, _ := objects.ParseID(strings.TrimSpace(string(old))) // A damaged ref has the zero ID.
 		if readErr != nil || strings.HasSuffix(name, ".lock") || !bad(tip) || !tip.IsZero() && tip == latest[name] {

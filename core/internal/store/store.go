@@ -37,7 +37,7 @@ const config = `[core]
 
 // skeleton is the files of a new store and their contents. The last tells that it is complete.
 var skeleton = [][2]string{
-	{"HEAD", "ref: refs/checkpoints/main\n"},
+	{"HEAD", "ref: refs/heads/main\n"},
 	{"config", config},
 	{"objects/info/alternates", "../../objects\n"},
 	{"format", fmt.Sprintln(Format)},

@@ -53,13 +53,13 @@ func TestAReadOnlyStoreStillAnswers(t *testing.T) {
 
 func TestStaleLocksAreTakenOver(t *testing.T) {
 	w := traceable(t)
-	for _, lock := range []string{"refs/checkpoints/main.lock", "cache/scan/main/index.lock"} {
+	for _, lock := range []string{"refs/heads/main.lock", "cache/scan/main/index.lock"} {
 		w.check(os.WriteFile(w.store(lock), nil, 0o600))
 	}
 	_, err := w.tryTurn("third", "app.txt")
 	w.check(err)
 	w.traced("app.txt", "first", "second", "third")
-	w.contains(w.Git("--git-dir="+w.store(""), "show", "refs/checkpoints/main"), "+third")
+	w.contains(w.Git("--git-dir="+w.store(""), "show", "refs/heads/main"), "+third")
 }
 
 func TestATruncatedObject(t *testing.T) {
@@ -146,7 +146,7 @@ func TestCorruptCachesAndStateChangeNoAnswer(t *testing.T) {
 
 func TestALostSkeletonAndRefAreRepaired(t *testing.T) {
 	w := traceable(t)
-	for _, name := range []string{"HEAD", "config", "format", "objects/info/alternates", "refs/checkpoints/main"} {
+	for _, name := range []string{"HEAD", "config", "format", "objects/info/alternates", "refs/heads/main"} {
 		w.check(os.Truncate(w.store(name), 0))
 	}
 	w.traced("app.txt", "first", "second")

@@ -89,7 +89,7 @@ func TestGCRemovesLeftovers(t *testing.T) {
 	}
 	w.later(2*time.Hour).call("gc", object{})
 	for pattern, most := range map[string]int{
-		"state/windows/*": 0, "state/tmp*": 0, "refs/checkpoints/*": 1, "cache/scan/*/*": 3, "cache/derived/*/*": 6, "objects/??": 0,
+		"state/windows/*": 0, "state/tmp*": 0, "refs/heads/*": 1, "cache/scan/*/*": 3, "cache/derived/*/*": 6, "objects/??": 0,
 	} {
 		if left := w.glob(pattern); len(left) > most {
 			t.Errorf("left behind: %q", left)
