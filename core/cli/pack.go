@@ -143,6 +143,9 @@ func (a *app) runPack(f packFlags) error {
 	if len(result.LeftOut) > 0 {
 		summary = append(summary, fmt.Sprintf("Left out: %d (the pack says why)", len(result.LeftOut)))
 	}
+	if len(result.Files)+len(result.Diffs) == 0 {
+		defer a.say("warning: the pack holds no file and no diff")
+	}
 	if f.copy && a.copyToClipboard(result.Text) {
 		summary = append(summary, "Copied to the clipboard")
 	} else if f.copy {

@@ -93,7 +93,11 @@ func (b *Builder) Fit() error {
 	for _, p := range b.parts {
 		p.shown = 0
 	}
-	if b.listLimit = min(fullList, 10+b.MaxTokens/tokensPerListLine); slack() < 0 {
+	// The names of what is missing must not crowd out what they name.
+	b.listLimit = 1
+	free := slack()
+	longList := min(fullList, 10+b.MaxTokens/tokensPerListLine)
+	if b.listLimit = longList; 4*slack() < 3*free || free < 0 {
 		b.listLimit = 1
 	}
 	if slack() < 0 {
@@ -118,6 +122,10 @@ func (b *Builder) Fit() error {
 			last.shown--
 			room += last.cost(last.form)
 		}
+	}
+	limit := b.listLimit
+	if b.listLimit = longList; slack() < 0 {
+		b.listLimit = limit
 	}
 	return nil
 }

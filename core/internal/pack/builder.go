@@ -192,7 +192,7 @@ func (b *Builder) AddFile(f File, data []byte) error {
 	for _, wanted := range f.Lines {
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 		if wanted.Start > len(lines) {
-			return refuse("%s has only %d lines", wanted.Path, len(lines))
+			return refuse("%s ends at line %d", wanted.Path, len(lines))
 		}
 		end := min(wanted.End, len(lines))
 		blocks = append(blocks, fmt.Sprintf("Lines %d-%d of %d:", wanted.Start, end, len(lines)),

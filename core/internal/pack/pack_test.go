@@ -178,3 +178,16 @@ func TestKeyFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestTheListOfOmissionsLeavesRoomForFiles(t *testing.T) {
+	for budget := 260; budget <= 500; budget += 10 {
+		b := start(t, api.PackParams{MaxTokens: budget})
+		for n := range 10 {
+			must(t, b.AddFile(File{Path: fmt.Sprintf("src/checkout/step%d.py", n)}, []byte(strings.Repeat("pass\n", 20))))
+		}
+		must(t, b.Fit())
+		if result := b.Result(); len(result.Files) == 0 || result.Tokens > budget {
+			t.Errorf("a budget of %d gave %d files in %d tokens", budget, len(result.Files), result.Tokens)
+		}
+	}
+}
