@@ -30,6 +30,8 @@ type testimony struct {
 	// latest is set for the last recorded state on the same parent version. Nothing
 	// recorded lies between it and this version, so less is needed to believe it.
 	latest bool
+	// partial is set for an excerpt, which has only a few lines around each hunk.
+	partial bool
 	// age and name decide between witnesses that fit equally well.
 	age  int64
 	name string
@@ -51,6 +53,9 @@ func (d *draft) hear(t testimony) *hearing {
 	}
 	h := &hearing{testimony: t, draft: d, old: known{text: t.text}}
 	alignment := alignFirmly(h.old.text, d.text)
+	if t.partial {
+		alignment.rejoin(func(i int) bool { return d.inherited[i] && d.text.Weight(i) > 0 })
+	}
 	h.links = alignment.Links
 	for j, gone := range alignment.Gone {
 		if gone {

@@ -40,6 +40,23 @@ func alignFirmly(old, text *diff.Text) firmAlignment {
 	return a
 }
 
+// rejoin keeps each island that has a firm line. An excerpt of short lines looks
+// like an island only because its neighbours were left out, and its context shows where it stands.
+func (a firmAlignment) rejoin(firm func(line int) bool) {
+	for start, end := 0, 0; start < len(a.Links); start = end + 1 {
+		held := false
+		for end = start; kept(a.islands[end]); end++ {
+			held = held || firm(end)
+		}
+		for i := start; held && i < end; i++ {
+			a.Links[i] = a.islands[i]
+			for j := a.Links[i].From; j < a.Links[i].To; j++ {
+				a.Gone[j] = false
+			}
+		}
+	}
+}
+
 // plainRun finds where a run of kept lines ends, and whether anyone might have written it.
 func plainRun(old *diff.Text, links []diff.Link, start int) (end int, plain bool) {
 	weight, heaviest := 0, 0

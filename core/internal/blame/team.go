@@ -159,7 +159,7 @@ func (d *draft) teamTestimonies() []testimony {
 		sameFile := path == d.path || path == d.formerPath || 2*w.Added.Shared(marks) > len(w.Added) && d.files.read(path) == nil
 		if !d.heard[w] && sameFile && e.mayLend(w, d.commit) {
 			testimonies = append(testimonies, testimony{
-				id: w, text: d.excerpt(w), age: w.Committed.Unix(), name: w.Commit.String() + path,
+				id: w, text: d.excerpt(w), partial: true, age: w.Committed.Unix(), name: w.Commit.String() + path,
 				lineMap: func() Map { return applySpans(w, w.ExcerptSpans, nil) }, how: func() api.Step { return how },
 			})
 		}
