@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/redact"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -25,8 +26,13 @@ type turnRecord struct {
 
 // Redacted is a tasklet without its secrets. Its summary is quoted anew, since
 // one that was cut from the original may hold part of a secret.
-func Redacted(t api.Tasklet, redact func(string) string) api.Tasklet {
-	t.Prompts = mapTexts(t.Prompts, redact)
+func Redacted(t api.Tasklet, clean func(string) string) api.Tasklet {
+	t.Prompts = mapTexts(t.Prompts, clean)
+	for _, p := range t.Prompts {
+		for i, q := range p.Questions {
+			p.Questions[i].Answers = redact.Answers(q.Text, q.Options, q.Answers)
+		}
+	}
 	if t.Summary.Model == "" {
 		t.Summary = tasklet.Summarise(t.Prompts)
 	}

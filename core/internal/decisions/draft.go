@@ -100,7 +100,7 @@ func retell(t api.Tasklet, redactor *redact.Redactor) telling {
 	for i, p := range prompts {
 		prompts[i].Text, prompts[i].Reply, prompts[i].Questions = redactor.Text(p.Text), redactor.Text(p.Reply), nil
 		for _, q := range p.Questions {
-			q = api.Question{Text: safe(q.Text), Options: each(q.Options), Answers: each(q.Answers)}
+			q = api.Question{Text: safe(q.Text), Options: each(q.Options), Answers: each(redact.Answers(q.Text, q.Options, q.Answers))}
 			prompts[i].Questions, questions = append(prompts[i].Questions, q), append(questions, q)
 			for _, option := range q.Options {
 				// A dismissed question turned nothing down.

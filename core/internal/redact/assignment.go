@@ -40,6 +40,28 @@ func roleOf(name string) role {
 	return ordinary
 }
 
+// roleIn also knows the names that only their place gives away: "API key" in prose, and Pwd in a connection string.
+func roleIn(text string, start, end int) role {
+	name := text[start:end]
+	switch {
+	case len(name) != len("key"):
+	case strings.EqualFold(name, "key") && at(text, start-1) == ' ':
+		return roleOf(text[skipBack(text, start-1, letter):start-1] + name)
+	case strings.EqualFold(name, "pwd") && at(text, start-1) == ';':
+		return chosen
+	}
+	return roleOf(name)
+}
+
+// element finds the text of an XML element such as <password>.
+func element(text, name string, from int, r role) span {
+	value, _, closed := strings.Cut(text[from:min(len(text), from+256)], "</"+name+">")
+	if !closed || strings.ContainsAny(value, "<\n") || !quotedSecret(name, value, r, ":") || placeholder(value) {
+		return span{}
+	}
+	return span{from, from + len(value), "value of " + name}
+}
+
 // endsWith ignores case, and the name's hyphens and underscores.
 func endsWith(name, ending string) bool {
 	i := len(name)
@@ -57,9 +79,12 @@ func endsWith(name, ending string) bool {
 // assignment finds the literal value given to a name such as DB_PASSWORD.
 func assignment(text string, start, end int) span {
 	name := text[start:end]
-	r := roleOf(name)
+	r := roleIn(text, start, end)
 	if r == ordinary {
 		return span{}
+	}
+	if at(text, end) == '>' && at(text, start-1) == '<' {
+		return element(text, name, end+1, r)
 	}
 	from, operator := valueAfter(text, end)
 	if operator == "" && strings.HasSuffix(text[:start], "--") && at(text, end) == ' ' {
@@ -102,7 +127,7 @@ func valueAfter(text string, i int) (int, string) {
 	if at(text, i) == ']' {
 		i++
 	}
-	i = skip(text, i, blank)
+	i = skip(text, pastBold(text, i), blank)
 	typed := i
 	if at(text, typed) == ':' {
 		typed = skip(text, typed+1, blank)
@@ -117,10 +142,18 @@ func valueAfter(text string, i int) (int, string) {
 			if operator == "==" || operator == "::" {
 				break
 			}
-			return skip(text, i+len(operator), blank), operator
+			return skip(text, pastBold(text, i+len(operator)), blank), operator
 		}
 	}
 	return i, ""
+}
+
+// pastBold steps over the end of Markdown's bold, as in **Password:** and **Password**:.
+func pastBold(text string, i int) int {
+	if strings.HasPrefix(text[i:], "** ") || strings.HasPrefix(text[i:], "**:") {
+		return i + len("**")
+	}
+	return i
 }
 
 const longestValue = 4096

@@ -40,11 +40,25 @@ var secrets = []string{
 	"The password is «hunter2». Use it.",
 	"login --password «hunter2» --verbose",
 	"aws_secret_access_key = «" + noise(20) + "/" + noise(19) + "»",
+	"Server=db;Pwd=«Tr0ub4dor»;",
+	"**Password:** «hunter2»",
+	"**Password**: «hunter2»",
+	"<password>«swordfish»</password>",
+	"My API key is «" + noise(24) + "».",
+	"secret key: «hunter2»",
+	"curl -s \\\n  -u ann:«swordfish» https://example.com",
+	"curl --user 'ann:«swordfish»'",
+	"mysql -u root -p«swordfish»",
+	"mysqldump -p'«swordfish»' shop",
+	"-H 'Cookie: «theme=dark; sid=" + noise(24) + "»'",
 	"Server=db;Password=«Tr0ub4dor»;",
 	`"-----BEGIN PRIVATE KEY-----\n«` + noise(64) + `\nAb==»\n-----END PRIVATE KEY-----\n"`,
 }
 
 var code = []string{
+	"docker run -u 1000:1000 app", "curl -u ann:$PASSWORD", "curl -u ann", "mysql -u root -p shop", "mysql -e x | grep -print0", "find . -print0",
+	"<password>${env.PASSWORD}</password>", "login <password> now", "List<Secret> all", "the API key is missing", "the cache key is " + noise(24),
+	"Cookie: theme=dark", "cookie: req.headers.cookie", `pwd = "/srv/app"`, "secret**2",
 	`CLIENT_SECRET = "client_secret"`, `SIGNIN_TOKEN = "/oauth2/v2.0/token"`, "const RESET_PASSWORD = 100043;",
 	"token = getToken()", "token = tokens[0]", "password = request.form.password1", "password = password2",
 	"password: string", "secret: Uint8Array", "password: str = None", "login(password=password, token=token)",
@@ -86,6 +100,21 @@ func TestCodeStays(t *testing.T) {
 	for _, sample := range code {
 		if got := new(Redactor).Text(sample); got != sample {
 			t.Errorf("%s\nbecame %s", sample, got)
+		}
+	}
+}
+
+func TestAnAnswerIsKnownByItsQuestion(t *testing.T) {
+	for _, c := range []struct{ question, answer, want string }{
+		{"What is the database password?", "hunter2!", Marker},
+		{"Which API key should I use?", noise(20), Marker},
+		{"How should a password be hashed?", "argon2id", "argon2id"},
+		{"Where is the password?", "in vault 2", "in vault 2"},
+		{"Which branch?", "release2", "release2"},
+	} {
+		answers := []string{c.answer}
+		if got := Answers(c.question, []string{"argon2id"}, answers); got[0] != c.want || answers[0] != c.answer {
+			t.Errorf("%s %s became %s", c.question, c.answer, got)
 		}
 	}
 }

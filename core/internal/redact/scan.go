@@ -103,11 +103,11 @@ func builtIn(text string) []span {
 
 // dull rules out most words by their length and their neighbours, which is where the speed comes from.
 func dull(text string, start, end int) bool {
-	if end-start >= longWord {
+	if end-start >= longWord || text[start] == 'p' && at(text, start-1) == '-' {
 		return false
 	}
 	switch at(text, end) {
-	case ':', '=', '"', '\'', '`', '\\', ']':
+	case ':', '=', '"', '\'', '`', '\\', ']', '>', '*':
 		return false
 	case '.':
 		return end-start > len("nhooks") // The longest word before a prefix's dot, after an escape's letter.
@@ -123,6 +123,12 @@ func afterWord(text string, start, end int) span {
 	switch name := text[start:end]; {
 	case at(text, end) == ':' && strings.HasPrefix(text[end:], "://"):
 		return inURL(text, end+len("://"))
+	case at(text, start-1) == '-' && (name == "u" || name == "user"):
+		return userOption(text, start, end)
+	case name[0] == 'p' && strings.HasSuffix(text[:start], " -") && commandIs(text, start, "mysql", "mariadb"):
+		return passwordOption(text, start+1)
+	case (name == "Cookie" || name == "cookie" || name == "Set-Cookie" || name == "set-cookie") && at(text, end) == ':':
+		return cookies(text, end+1)
 	case len(name) < len("pwd"):
 		return span{}
 	case name == "BEGIN" && at(text, start-1) != '_':

@@ -85,8 +85,8 @@ func publishable(t api.Tasklet, redactor *redact.Redactor) api.Tasklet {
 		}
 		return texts
 	}
-	if slices.ContainsFunc(agent.Texts(t), func(text string) bool { return redactor.Text(text) != text }) {
-		t = agent.Redacted(t, redactor.Text)
+	if redacted := agent.Redacted(t, redactor.Text); !slices.Equal(agent.Texts(redacted), agent.Texts(t)) {
+		t = redacted
 		t.Title = tasklet.Title(t.Prompts)
 	}
 	t.Title, t.Author, t.Model, t.Files = redactor.Text(t.Title), redactor.Text(t.Author), redactor.Text(t.Model), all(t.Files)

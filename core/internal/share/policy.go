@@ -137,7 +137,8 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		}
 		for n, q := range prompt.Questions[:min(len(prompt.Questions), 100)] {
 			turn = append(turn, api.Event{
-				Event: api.EventQuestion, PartID: strconv.Itoa(n), Text: words(q.Text), Options: list(q.Options), Answers: list(q.Answers),
+				Event: api.EventQuestion, PartID: strconv.Itoa(n), Text: words(q.Text), Options: list(q.Options),
+				Answers: list(redact.Answers(q.Text, q.Options, q.Answers)),
 			})
 		}
 		if prompt.Reply != "" {
