@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/markdown"
+	"github.com/tracelet/tracelet/core/internal/redact"
 	"github.com/tracelet/tracelet/predicate"
 )
 
@@ -24,7 +25,7 @@ type Builder struct {
 	*Request
 	// WorkTree is absolute, and Folder is the pack's root within it.
 	WorkTree, Folder string
-	// Home is left out of the root's path.
+	// Home is left out of the root's path, and of prose.
 	Home   string
 	Redact func(string) string
 
@@ -52,7 +53,7 @@ func (b *Builder) Start() {
 		return
 	}
 	const tailBytes = 2000
-	log = strings.Trim(b.Redact(log), "\r\n")
+	log = strings.Trim(b.prose(log), "\r\n")
 	p := &part{section: sectionLog, name: "error log"}
 	if len(log) > 2*tailBytes {
 		p.forms = []form{{markdown.Block("[…]" + strings.ToValidUTF8(log[len(log)-tailBytes:], "")), -1, "cut to its end"}}
@@ -60,6 +61,9 @@ func (b *Builder) Start() {
 	p.forms = append(p.forms, form{text: markdown.Block(log), weight: rankMentioned.weight()})
 	b.add(p)
 }
+
+// prose redacts a record or a log. Unlike a file, which must stay exact, it also loses the home folder.
+func (b *Builder) prose(text string) string { return redact.WithoutHome(b.Redact(text), b.Home) }
 
 func (b *Builder) add(p *part) { b.parts = append(b.parts, p) }
 

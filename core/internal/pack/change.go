@@ -102,7 +102,7 @@ func (b *Builder) credit(c Change, added []int) string {
 		if len(t.Prompts) > 0 {
 			quoted = t.Prompts[len(t.Prompts)-1].Text
 		}
-		if quoted = b.Redact(quoted); len(quoted) > maxQuoted {
+		if quoted = b.prose(quoted); len(quoted) > maxQuoted {
 			quoted = strings.ToValidUTF8(quoted[:maxQuoted], "") + "…"
 		}
 		rows = append(rows, "- Tasklet "+markdown.Code(t.ID)+": "+markdown.Code(quoted))

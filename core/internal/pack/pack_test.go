@@ -191,3 +191,18 @@ func TestTheListOfOmissionsLeavesRoomForFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyFilesKeepTheHomeFolder(t *testing.T) {
+	request, err := NewRequest(api.PackParams{ErrorLog: "at /home/ann/shop/cart.py"})
+	must(t, err)
+	b := &Builder{Request: request, WorkTree: "/home/ann/shop", Home: "/home/ann", Redact: new(redact.Redactor).Text}
+	b.Start()
+	tasklet := api.Tasklet{ID: "a1", Title: "Read /home/ann/notes", Prompts: []api.Prompt{{Text: "Read /home/ann/notes"}}}
+	must(t, b.AddFile(File{Path: "cart.py"}, []byte("CACHE = '/home/ann/cache'")))
+	b.AddChange(Change{Kind: "Committed", Path: "cart.py", After: []byte("pass"), Behind: func([]int) []api.Tasklet { return []api.Tasklet{tasklet} }})
+	b.AddTasklet(tasklet, nil, true)
+	must(t, b.Fit())
+	if got := b.Result().Text; strings.Count(got, "/home/ann") != 1 || !strings.Contains(got, "'/home/ann/cache'") || !strings.Contains(got, "at ~/shop") {
+		t.Errorf("got %s", got)
+	}
+}

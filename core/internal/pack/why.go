@@ -63,7 +63,7 @@ func (b *Builder) newTeller(s section, name, heading string, files []string) *te
 	if p.rank <= rankChanged {
 		p.needs = nil
 	}
-	return &teller{part: p, redact: b.Redact, heading: "### " + heading}
+	return &teller{part: p, redact: b.prose, heading: "### " + heading}
 }
 
 // AddPredicate tells the predicate of a file that has been added.

@@ -140,6 +140,14 @@ func pastMarker(text string, at int) int {
 	return at
 }
 
+// WithoutHome writes a home folder's path as ~.
+func WithoutHome(text, home string) string {
+	for _, spelling := range spellings(home) {
+		text = shorten(text, spelling)
+	}
+	return text
+}
+
 // spellings lists the ways in which a folder's path is written. A root has none.
 func spellings(home string) []string {
 	home = strings.TrimRight(strings.ReplaceAll(home, `\`, "/"), "/")
