@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -8,21 +9,24 @@ import (
 // An excerpt of short lines has too little weight to be believed for its content alone.
 func TestShortLinesReachATeammateThroughASquash(t *testing.T) {
 	p := newProject(t)
-	text := strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyz", ""), "\n") + "\n"
+	text := ""
+	for n := 1; n <= 26; n++ {
+		text += fmt.Sprintln(n)
+	}
 	p.write("app.py", text)
-	p.commit("List the letters")
+	p.commit("List some numbers")
 	f := newForge(p)
 	author := f.clone(p, "writer")
 	trunk := author.git("branch", "--show-current")
 	author.git("checkout", "--quiet", "-b", "topic")
 	author.git("push", "--quiet", "--set-upstream", "origin", "topic")
-	text = strings.Replace(text, "f\n", "f\nx = 1\n", 1)
-	first := author.ship("s", "Set x", text)
-	second := author.ship("s", "Set y", strings.Replace(text, "s\n", "s\ny = 2\n", 1))
+	text = strings.Replace(text, "\n6\n", "\n6\nsetup()\n", 1)
+	first := author.ship("s", "Set up", text)
+	second := author.ship("s", "Finish", strings.Replace(text, "\n19\n", "\n19\nfinish()\n", 1))
 	author.sync()
 	author.git("checkout", "--quiet", trunk)
 	author.git("merge", "--quiet", "--squash", "topic")
-	author.commit("Set both")
+	author.commit("Do both")
 	author.git("push", "--quiet", "origin", trunk, ":topic")
 
 	reader := f.clone(author, "reader")
