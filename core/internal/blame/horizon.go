@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -20,14 +21,20 @@ type horizon struct {
 	*store.Sighting
 	// recent marks the commits known not to lie behind it.
 	recent map[objects.ID]bool
+	// older, once listed, marks the commits that lie behind it and not behind the team's.
+	older map[objects.ID]bool
 }
 
 // findHorizons sets this clone's horizon, and the earliest of all. Either is nil if it is not known.
 func (e *Engine) findHorizons() error {
 	own, err := e.store.Evidence.Horizon()
+	previous := e.horizon
 	e.horizon = nil
 	if own != nil {
-		e.horizon = &horizon{own, map[objects.ID]bool{}}
+		e.horizon = &horizon{Sighting: own, recent: map[objects.ID]bool{}}
+		if previous != nil && previous.Time.Equal(own.Time) { // An ancestor stays one.
+			e.horizon.older = previous.older
+		}
 	}
 	if e.earliest = e.horizon; err != nil || e.teamEnd == 0 {
 		return err
@@ -36,7 +43,7 @@ func (e *Engine) findHorizons() error {
 	if team == nil {
 		e.earliest = nil
 	} else if own == nil || team.Time.Before(own.Time) {
-		e.earliest = &horizon{team, map[objects.ID]bool{}}
+		e.earliest = &horizon{Sighting: team, recent: map[objects.ID]bool{}}
 	}
 	return err
 }
@@ -72,7 +79,7 @@ func (e *Engine) behind(h *horizon, id objects.ID) bool {
 	if h.recent[id] {
 		return false
 	}
-	if slices.Contains(h.Commits, id) {
+	if h.older[id] || slices.Contains(h.Commits, id) {
 		return true
 	}
 	if commit, exists := e.commit(id); !exists || commit.Time.After(h.Time) {
@@ -83,5 +90,22 @@ func (e *Engine) behind(h *horizon, id objects.ID) bool {
 	for _, other := range recent {
 		h.recent[other] = true
 	}
+	if len(recent) == 0 && h != e.earliest && h.older == nil {
+		e.listOlder(h)
+	}
 	return len(recent) == 0
+}
+
+// listOlder serves a clone that joined late. Its walks go on behind its own horizon, and would ask git about each commit there.
+func (e *Engine) listOlder(h *horizon) {
+	var began []objects.ID
+	if e.earliest != nil {
+		began = e.earliest.Commits
+	}
+	if commits, err := e.store.Repo.Commits(h.Commits, began, math.MaxInt32); e.check(err) {
+		h.older = map[objects.ID]bool{}
+		for _, id := range commits {
+			h.older[id] = true
+		}
+	}
 }
