@@ -68,7 +68,12 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 func (e *Engine) skip(id objects.ID, path string) objects.ID {
 	const patience = 24
 	if _, known := e.walk.skips[fileAt{id, path}]; !known {
-		if e.walk.steps[path]++; e.walk.steps[path]%patience == 0 && (e.walk.steps[path] > 2*patience || !e.askLastChange(id, path)) {
+		e.walk.steps[path]++
+		// With a deadline there is no time for a whole history.
+		switch steps, hurried := e.walk.steps[path], e.late != nil; {
+		case steps%patience != 0:
+		case (steps <= 3*patience || hurried) && e.askLastChange(id, path):
+		case !hurried:
 			e.askHistory(id, path)
 		}
 	}
