@@ -75,13 +75,13 @@ export async function history(commits: number): Promise<Folder> {
 /** A clone that has synced such a history, and recorded nothing. */
 export async function teammate(commits: number): Promise<Folder> {
   const author = await history(commits);
-  return kept(`teammate-${commits}`, (repo) => {
+  return kept(`teammate-${commits}`, async (repo) => {
     const remote = `${repo.dir}.git`;
     fs.rmSync(remote, { recursive: true, force: true });
     author.git("clone", "--quiet", "--bare", ".", remote);
     author.git("remote", "set-url", "origin", remote);
     author.git("fetch", "--quiet");
-    author.run([...nativeCommand, "sync"]);
+    await undoing(author, async () => author.run([...nativeCommand, "sync"]));
     repo.git("clone", "--quiet", remote, ".");
     repo.run([...nativeCommand, "sync"]);
   });
