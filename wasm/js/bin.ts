@@ -13,7 +13,7 @@ import { invocation, streams } from "./terminal.ts";
 function tuneForShortRuns(): void {
   if (process.versions.bun) return;
   setFlagsFromString("--wasm-lazy-validation");
-  setFlagsFromString("--wasm-tiering-budget=30000000");
+  setFlagsFromString("--wasm-tiering-budget=200000000");
 }
 
 async function main(args: string[]): Promise<number> {
