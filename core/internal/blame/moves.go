@@ -54,9 +54,9 @@ func (d *draft) followMoves() {
 }
 
 // movedWeight is what a block must weigh when a squash may have hidden its move from a file.
-// If the parent has no such file, it may have been renamed long ago, and the block be anyone's boilerplate.
+// If there is no such file now or in the parent, it may have been renamed long ago, and the block be anyone's boilerplate.
 func (d *draft) movedWeight(from string) int {
-	if d.engine.blobAt(d.first.commit, from).IsZero() {
+	if d.engine.blobAt(d.first.commit, from).IsZero() && d.files.read(from) == nil {
 		return 2 * convincing
 	}
 	return convincing
