@@ -45,21 +45,13 @@ func (d *draft) followMoves() {
 			d.take(path, e.text(blob), telling, func() Map { return e.parentMap(d.first.commit, path, d.bound) })
 		}
 	}
+	// A squash can hide both ends of a move, so older witnesses count too, for a larger block.
 	for _, w := range witnesses {
 		if !uncommitted(w) {
-			d.takeFromWitness(w, d.movedWeight(w.path()))
+			d.takeFromWitness(w, convincing)
 		}
 	}
 	d.takeFromTeam(shared)
-}
-
-// movedWeight is what a block must weigh when a squash may have hidden its move from a file.
-// If there is no such file now or in the parent, it may have been renamed long ago, and the block be anyone's boilerplate.
-func (d *draft) movedWeight(from string) int {
-	if d.engine.blobAt(d.first.commit, from).IsZero() && d.files.read(from) == nil {
-		return 2 * convincing
-	}
-	return convincing
 }
 
 // donors is the files that may have lost the lines: those in which windows wrote them or, if one has been renamed since, any that changed.
@@ -87,7 +79,11 @@ func (d *draft) take(path string, text *diff.Text, minWeight int, lineMap func()
 	if !slices.ContainsFunc(diff.Moves(text, nil, d.text, d.open()), kept) {
 		return
 	}
-	gone := alignFirmly(text, d.successor(path, text)).Gone
+	successor := d.successor(path, text)
+	if minWeight > telling && successor.Len() == 0 && d.engine.blobAt(d.first.commit, path).IsZero() {
+		minWeight *= 2 // The file may have been renamed long ago, and the block be anyone's boilerplate.
+	}
+	gone := alignFirmly(text, successor).Gone
 	links := diff.Moves(text, gone, d.text, d.open())
 	dropDoubtful(text, gone, links, minWeight)
 	if !slices.ContainsFunc(links, kept) {

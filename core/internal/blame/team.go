@@ -171,7 +171,7 @@ func (d *draft) teamTestimonies() []testimony {
 func (d *draft) takeFromTeam(witnesses []*store.Witness) {
 	for _, w := range witnesses {
 		if path := string(w.Path); path != d.path && !d.done() && d.engine.mayLend(w, d.commit) {
-			d.take(path, d.excerpt(w), d.movedWeight(path), func() Map { return applySpans(w, w.ExcerptSpans, nil) })
+			d.take(path, d.excerpt(w), convincing, func() Map { return applySpans(w, w.ExcerptSpans, nil) })
 		}
 	}
 }
