@@ -163,6 +163,34 @@ func TestSyncOverHTTP(t *testing.T) {
 	author.syncFails("did not finish within 1s")
 }
 
+// aged reports another version of git than the real one's.
+type aged struct {
+	host.System
+	version string
+}
+
+func (a aged) Run(command host.Command) (host.Output, error) {
+	if command.Args[len(command.Args)-1] == "version" {
+		return host.Output{Stdout: []byte("git version " + a.version + "\n")}, nil
+	}
+	return a.System.Run(command)
+}
+
+func TestSyncNamesAGitThatIsTooOld(t *testing.T) {
+	p := newProject(t)
+	const tooOld, accepted = "sync needs git 2.31 or later, and the one on PATH is ", "there is no remote"
+	for version, want := range map[string]string{
+		"2.30.2": tooOld + "2.30.2", "2.4.0": tooOld, "1.99.0": tooOld, "2.24.3 (Apple Git-128)": tooOld,
+		"2.31.0.windows.1": accepted, "3.0.0": accepted, "unknown": accepted,
+	} {
+		h := oshost.New()
+		h.System = aged{h.System, version}
+		clone := &project{TB: t, Where: p.Where, core: core.New(h)}
+		clone.syncFails(want)
+		clone.core.Close()
+	}
+}
+
 func TestForgettingLosesNothingThatIsAppendedMeanwhile(t *testing.T) {
 	const writers, replies = 3, 30
 	p := newProject(t)

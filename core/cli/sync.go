@@ -86,9 +86,12 @@ func (a *app) printSynced(synced api.Synced) {
 	}
 	if len(sent) > 0 {
 		a.println("Sent to ", remote, ": ", strings.Join(sent, ", "), ".")
+	} else if synced.Unfetched != "" {
+		a.println("Sent nothing to ", remote, ".")
 	} else if synced.Received+synced.Dropped == 0 {
 		a.println("Up to date with ", remote, ".")
 	}
+	a.printUnfetched(synced)
 	if synced.Sent > 0 && !synced.Default {
 		a.say("a sync that names no remote goes elsewhere; 'git config tracelet.share.remote NAME' changes that")
 	}
@@ -104,5 +107,12 @@ func (a *app) printRehearsal(synced api.Synced) {
 		a.println("Would send to ", cell(synced.Remote), ": ", strings.Join(sent, ", "), ".")
 	} else {
 		a.println("Nothing to send to ", cell(synced.Remote), ". Only the tasklets behind pushed commits are shared.")
+	}
+	a.printUnfetched(synced)
+}
+
+func (a *app) printUnfetched(synced api.Synced) {
+	if synced.Unfetched != "" {
+		a.println("Could not see everything: ", cell(synced.Unfetched), " has commits that this clone lacks. If they hold your work, 'git fetch' and another sync will send it.")
 	}
 }

@@ -1021,6 +1021,11 @@ export interface Synced {
   dropped: number;
   /** Restored counts the files of records that the remote had lost, and got back. */
   restored: number;
+  /**
+   * Unfetched is the code's remote, if it has commits that this clone lacks and that may hold
+   * tasklets which are still unsent. A sync after "git fetch" can tell.
+   */
+  unfetched?: string;
   /** Tasklets, set by a dry run, is those to be sent, as a teammate would see them. */
   tasklets?: Tasklet[];
   /** Files, set by a dry run, is the content of each file that would be written on the remote, by its path there. */

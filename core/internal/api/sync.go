@@ -39,6 +39,9 @@ type Synced struct {
 	Dropped   int `json:"dropped"`
 	// Restored counts the files of records that the remote had lost, and got back.
 	Restored int `json:"restored"`
+	// Unfetched is the code's remote, if it has commits that this clone lacks and that may hold
+	// tasklets which are still unsent. A sync after "git fetch" can tell.
+	Unfetched string `json:"unfetched,omitempty"`
 	// Tasklets, set by a dry run, is those to be sent, as a teammate would see them.
 	Tasklets []Tasklet `json:"tasklets,omitzero"`
 	// Files, set by a dry run, is the content of each file that would be written on the remote, by its path there.

@@ -109,6 +109,13 @@ func TestErrorsNameTheLine(t *testing.T) {
 	f := newFixture(t)
 	for text, want := range map[string]string{
 		"[redact]\npattern = a\\d\n":           ":2: git cannot read this line: write each backslash twice",
+		"[redact]\npatterns = a\n":             ":2: redact.patterns: there is no such setting",
+		"[share]\npattern = a\n":               ":2: share.pattern: there is no such setting",
+		"[redact]\npattern = 'a+'\n":           ":2: redact.pattern: the ' and ' around",
+		"[redact]\npattern = “a+”\n":           ":2: redact.pattern: the “ and ” around",
+		"[redact]\npattern = /a+/\n":           ":2: redact.pattern: the / and / around",
+		"[redact]\npattern = a+\u00a0\n":       ":2: redact.pattern: the pattern has an invisible",
+		"[redact]\npattern = #[0-9]+\n":        ":2: redact.pattern: the pattern is empty",
 		"\n\n[redact\n":                        ": git cannot read this line",
 		"\nauto = true\n":                      ":2: auto: it needs a [section]",
 		"[redact]\npattern = a\npattern = (\n": ":3: redact.pattern: the pattern cannot be read",

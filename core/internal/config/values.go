@@ -7,7 +7,7 @@ import (
 )
 
 // Values is the settings of one source. A key is "section.name", in any case.
-// Unknown keys are ignored, since a newer release may have written them.
+// Unknown keys are ignored, since a newer release may have written them, unless a caller asks Strays.
 type Values struct {
 	entries []entry
 	// text is the repository's file, in which errors look up their line.
@@ -87,6 +87,24 @@ func (v Values) Check(key string, check func(value string) error) error {
 	for _, e := range v.find(key) {
 		if err := check(e.value); err != nil {
 			return v.invalid(e, err.Error())
+		}
+	}
+	return nil
+}
+
+// Strays fails on a key that is none of the known ones, yet has the name of one or a part
+// that begins with stem. Ignoring a misspelt rule would let out what it was meant to hold back.
+func (v Values) Strays(stem string, known ...string) error {
+	for _, e := range v.entries {
+		key := "." + strings.ToLower(e.key)
+		exact, alike := false, strings.Contains(key, "."+stem)
+		for _, k := range known {
+			exact = exact || strings.EqualFold(k, e.key)
+			alike = alike || strings.HasSuffix(key, strings.ToLower(k[strings.IndexByte(k, '.'):]))
+		}
+		if alike && !exact {
+			return v.invalid(e, "there is no such setting, and it may be meant to keep text private: correct it to "+
+				v.prefix+strings.Join(known, " or "+v.prefix)+", or remove it")
 		}
 	}
 	return nil

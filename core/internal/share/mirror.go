@@ -125,7 +125,10 @@ type refusal struct{ output string }
 
 // Error is git's own words in one line, without its advice.
 func (r *refusal) Error() string {
-	noise := []string{"hint:", "warning:", "To ", "Done", "Please make sure", "and the repository exists", "failed to push some refs", "unable to read askpass"}
+	if strings.Contains(r.output, "REMOTE HOST IDENTIFICATION HAS CHANGED") { // Ssh draws a box and fills a screen.
+		return "its ssh host key has changed, which can mean an impostor; 'git fetch' shows ssh's whole warning"
+	}
+	noise := []string{"@", "Could not read from remote repository", "hint:", "warning:", "To ", "Done", "Please make sure", "and the repository exists", "failed to push some refs", "unable to read askpass"}
 	var said []string
 	for line := range strings.Lines(r.output) {
 		if strings.HasPrefix(line, "!\t") {
@@ -139,6 +142,9 @@ func (r *refusal) Error() string {
 		if line != "" && !slices.Contains(said, line) && !slices.ContainsFunc(noise, func(n string) bool { return strings.HasPrefix(line, n) }) {
 			said = append(said, line)
 		}
+	}
+	if len(said) == 0 && strings.Contains(r.output, "Could not read") {
+		return "the connection closed without an answer"
 	}
 	if len(said) == 0 {
 		return "git failed and gave no reason"

@@ -92,6 +92,29 @@ func (s *syncing) prepare(p pushed, forgotten map[string]bool) (*outgoing, error
 	return out, cmp.Or(s.addHorizon(out, p), s.ledger.err)
 }
 
+// unfetched names the code remote if its unfetched commits, such as a squash, may hold a
+// tasklet that is still unsent. It reads only the journal's end, so its cost does not grow.
+func (s *syncing) unfetched(p pushed, out *outgoing) (string, error) {
+	const recent = 1 << 20
+	if p.ahead == "" {
+		return "", nil
+	}
+	head, err := p.repo.Head()
+	if err != nil {
+		return "", err
+	}
+	remote := ""
+	err = s.store.Evidence.Since(max(0, out.next.Evidence-recent), func(r store.Record) {
+		// Work on top of HEAD is uncommitted, unless HEAD has come back from a branch.
+		if w := r.Window; remote == "" && w != nil && (w.Base != head || p.deleted) {
+			if shared := s.key("shared", w.Tasklet); !out.keys[shared] && !s.ledger.has(shared) {
+				remote = p.ahead
+			}
+		}
+	})
+	return remote, err
+}
+
 // named is the tasklets that a witness brought, and those in its lines' chains.
 func named(w *store.Witness) map[string]bool {
 	ids := setOf(w.Tasklets)

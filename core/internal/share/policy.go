@@ -3,6 +3,7 @@ package share
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -35,9 +36,13 @@ type policy struct {
 
 func (s *syncing) policy(trunk objects.ID) (*policy, error) {
 	r := s.store.Repo
-	committed, _, err := s.committedSettings(trunk)
+	committed, err := s.committedSettings(trunk)
 	if err != nil {
 		return nil, errors.New("on the remote's default branch, " + err.Error())
+	}
+	chosen := cmp.Or(s.Remote, s.user.String(remoteKey, ""), s.repository.String(remoteKey, ""))
+	if wanted := committed.String(remoteKey, ""); chosen == "" && wanted != "" && wanted != s.remote.name {
+		return nil, fmt.Errorf("the default branch sends traces to the remote %q, and this work tree's %s does not: merge that branch, or name the remote", wanted, config.File)
 	}
 	p := &policy{text: true, allows: map[objects.ID]bool{}}
 	for _, values := range []config.Values{s.user, s.repository, committed} {
@@ -54,17 +59,36 @@ func (s *syncing) policy(trunk objects.ID) (*policy, error) {
 	return p, nil
 }
 
-func (s *syncing) committedSettings(commit objects.ID) (config.Values, objects.ID, error) {
+func (s *syncing) committedSettings(commit objects.ID) (config.Values, error) {
 	file, err := objects.LookupIn(s.engine, commit, config.File)
 	if err != nil || !file.Exists() {
-		return config.Values{}, file.ID, err
+		return config.Values{}, err
 	}
 	data, err := objects.ReadBlob(s.engine, file.ID)
 	if err != nil {
-		return config.Values{}, file.ID, err
+		return config.Values{}, err
 	}
 	values, err := s.config.Parse(s.store.Repo, data)
-	return values, file.ID, err
+	return values, cmp.Or(err, checkKeys(values))
+}
+
+func checkKeys(values config.Values) error {
+	return cmp.Or(values.Strays("shar", textKey, remoteKey, codeRemoteKey, timeoutKey), values.Check(remoteKey, func(name string) error {
+		if name == "" {
+			return errors.New("name a remote, or remove the line")
+		}
+		return nil
+	}))
+}
+
+// checkRules stops a sync that would pass over a rule which was mistyped, or put where nothing reads it.
+func (s *syncing) checkRules() error {
+	for _, entry := range s.settings {
+		if entry.key == textKey || entry.key == remoteKey || entry.key == "redact.pattern" {
+			return fmt.Errorf("%s: %s has no effect in git's configuration: call it tracelet.%[2]s", strings.TrimPrefix(entry.origin, "file:"), entry.key)
+		}
+	}
+	return cmp.Or(checkKeys(s.user), checkKeys(s.repository))
 }
 
 // allowsText reports whether a commit's own settings let text leave. Ones that cannot be read do not.
@@ -74,7 +98,7 @@ func (s *syncing) allowsText(p *policy, commit objects.ID) (bool, error) {
 	if err != nil || known {
 		return allowed, err
 	}
-	values, _, err := s.committedSettings(commit)
+	values, err := s.committedSettings(commit)
 	if err == nil {
 		allowed, err = values.Bool(textKey, true)
 	}

@@ -22,6 +22,10 @@ type pushed struct {
 	tips []objects.ID
 	// trunk is the default branch's tip, or the zero ID.
 	trunk objects.ID
+	// ahead is the remote's name if a fetch would bring commits from it.
+	ahead string
+	// deleted says that a branch which this clone tracks is gone from the remote.
+	deleted bool
 }
 
 // findPushed trusts the remote's own list of branches. A tracking ref only
@@ -35,14 +39,22 @@ func findPushed(r *repo.Repo, code remote, branches map[string]objects.ID) (p pu
 	known := map[string]objects.ID{}
 	for name, tip := range branches {
 		if !r.Has(tip) {
-			tip = tracking[name]
+			// A clone of a single branch never fetches the others.
+			if tip = tracking[name]; !tip.IsZero() || len(tracking) == 0 {
+				p.ahead = code.String()
+			}
 		}
 		if !tip.IsZero() {
 			known[name] = tip
 		}
 	}
 	tips := order.Collect(maps.Values(known), func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
-	return pushed{r, slices.Compact(tips), cmp.Or(known[head], known["main"], known["master"], known["trunk"], known["develop"])}, err
+	for name := range tracking {
+		p.deleted = p.deleted || branches[name].IsZero()
+	}
+	p.repo, p.tips = r, slices.Compact(tips)
+	p.trunk = cmp.Or(known[head], known["main"], known["master"], known["trunk"], known["develop"])
+	return p, err
 }
 
 // only keeps the commits that the remote has.

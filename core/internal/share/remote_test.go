@@ -39,3 +39,18 @@ func TestTransportGetsOnlyWhatItLacks(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestSSHRefusesInOneLine(t *testing.T) {
+	const advice = "fatal: Could not read from remote repository.\n\nPlease make sure you have the correct access rights\nand the repository exists.\n"
+	for said, want := range map[string]string{
+		"git@forge.example: Permission denied (publickey).\r\n":                                                        "git@forge.example: Permission denied (publickey)",
+		"Host key verification failed.\r\n":                                                                            "Host key verification failed",
+		"@@@@\r\n@    WARNING: REMOTE HOST IDENTIFICATION HAS CHANGED!     @\r\n@@@@\r\n":                              "its ssh host key has changed, which can mean an impostor; 'git fetch' shows ssh's whole warning",
+		"@@@@\r\n@  WARNING: UNPROTECTED PRIVATE KEY FILE!  @\r\n@@@@\r\nPermissions 0644 for 'key' are too open.\r\n": "Permissions 0644 for 'key' are too open",
+		"": "the connection closed without an answer",
+	} {
+		if got := (&refusal{said + advice}).Error(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -100,6 +100,9 @@ func (s *syncing) warn(format string, args ...any) {
 
 func (s *syncing) configure() (err error) {
 	r := s.store.Repo
+	if err := checkGit(r); err != nil {
+		return err
+	}
 	if s.user, err = s.config.User(r); err != nil {
 		return err
 	}
@@ -120,6 +123,9 @@ func (s *syncing) configure() (err error) {
 		return err
 	}
 	s.settings = parseSettings(listed)
+	if err := s.checkRules(); err != nil && !s.FetchOnly {
+		return err
+	}
 	if s.upstream = s.settings.last("branch." + branch + ".remote"); s.upstream == "" || s.upstream == "." {
 		s.upstream = "origin"
 	}
@@ -163,6 +169,9 @@ func (s *syncing) exchange() (err error) {
 			return err
 		}
 		if out, err = s.prepare(p, u.forgotten); err != nil {
+			return err
+		}
+		if s.result.Unfetched, err = s.unfetched(p, out); err != nil {
 			return err
 		}
 	}

@@ -1,12 +1,14 @@
 package share
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/repo"
 )
 
 // transferFactor is how much longer a transfer may take than a remote's first answer.
@@ -18,6 +20,16 @@ type transport struct {
 	settings settings
 	env      []string
 	timeout  time.Duration
+}
+
+// checkGit refuses a git that would ignore the settings in its environment, and so not find the remote.
+func checkGit(r *repo.Repo) error {
+	version, err := r.GitVersion()
+	var major, minor int
+	if _, unknown := fmt.Sscanf(version, "%d.%d", &major, &minor); unknown == nil && (major < 2 || major == 2 && minor < 31) {
+		return fmt.Errorf("sync needs git 2.31 or later, and the one on PATH is %s", version)
+	}
+	return err
 }
 
 func newTransport(m *mirror, user settings, timeout time.Duration, interactive bool) (*transport, error) {
