@@ -171,17 +171,18 @@ func BenchmarkSync(b *testing.B) {
 			var sending, receiving, idle time.Duration
 			var grown int64
 			n := existing
-			measure := func() {
-				author, mate = mate, author // So that the sender has just received, which outdates its cached line maps.
+			// A round adds to ten files, from a first one on.
+			measure := func(first int) {
+				author, mate = mate, author // So that the sender has just received.
 				author.git("pull", "--quiet")
-				for range perSync {
+				for file := first; file < first+perSync; file++ {
 					n++
 					author.prompts = n
 					author.record("new", api.Event{Event: api.EventPrompt, Type: "build", Text: fmt.Sprint("Add step ", n), Timestamp: time.Now().Format(time.RFC3339)})
-					author.record("new", api.Event{Event: api.EventToolStart, CallID: "c", Paths: []string{sourcePath(n)}})
-					old, err := os.ReadFile(filepath.Join(author.Dir, sourcePath(n)))
+					author.record("new", api.Event{Event: api.EventToolStart, CallID: "c", Paths: []string{sourcePath(file)}})
+					old, err := os.ReadFile(filepath.Join(author.Dir, sourcePath(file)))
 					author.check(err)
-					author.write(sourcePath(n), string(old)+function(n))
+					author.write(sourcePath(file), string(old)+function(n))
 					author.record("new", api.Event{Event: api.EventToolEnd, CallID: "c"})
 					author.record("new", api.Event{Event: api.EventReply, Text: prose(n)})
 				}
@@ -194,12 +195,17 @@ func BenchmarkSync(b *testing.B) {
 				author.equal([]int{sent.Sent, received.Received}, []int{perSync, perSync})
 				sending, receiving, idle, grown = sending+sendTime, receiving+receiveTime, idle+idleTime, grown+sizeOf(origin, origin.Dir)-before
 			}
-			measure() // Each clone's first round builds its indexes.
-			measure()
+			measure(0) // Each clone's first round builds its indexes.
+			measure(0)
+			sending = 0
+			measure(perSync)
+			measure(perSync)
+			unblamed := sending / 2
 			sending, receiving, idle, grown = 0, 0, 0, 0
 			for b.Loop() {
-				measure()
+				measure(0)
 			}
+			b.ReportMetric(float64(unblamed.Milliseconds()), "send-unblamed-ms")
 			b.ReportMetric(0, "ns/op")
 			for unit, total := range map[string]time.Duration{"send-ms": sending, "receive-ms": receiving, "idle-ms": idle} {
 				b.ReportMetric(float64(total.Milliseconds())/float64(b.N), unit)

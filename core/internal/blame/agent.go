@@ -44,7 +44,7 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 		}
 		writeRest(s, w, before, alignment, edited)
 		return compress(s.owners)
-	})
+	}).lineMap
 }
 
 // arrive settles the lines that came from a source.

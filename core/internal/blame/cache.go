@@ -1,20 +1,19 @@
 package blame
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // algorithm must grow with any change to this package or to diff that can change a map.
-const algorithm = 3
+const algorithm = 4
 
-// mapKey is everything that a map depends on.
+// mapKey is everything that a map depends on, but for what its stamp covers.
 type mapKey struct {
 	// id is a commit, or a blob in a window or without a commit.
 	id    objects.ID
@@ -23,8 +22,8 @@ type mapKey struct {
 	bound store.Position
 	// moves counts the windows that finished a move late enough to change a map under this bound.
 	moves int
-	// team is how much has been received from other clones.
-	team    store.Position
+	// began is the time of the earliest horizon, which a teammate's can move.
+	began   int64
 	shallow string
 }
 
@@ -39,32 +38,76 @@ const (
 
 func (e *Engine) key(kind mapKind, id objects.ID, path string, bound store.Position) mapKey {
 	moves := e.positions(e.store.Evidence.WithMoves(bound + store.MoveReach))
-	return mapKey{id, path, kind, bound, len(moves), e.teamEnd, e.shallow}
+	key := mapKey{id: id, path: path, kind: kind, bound: bound, moves: len(moves), shallow: e.shallow}
+	if e.earliest != nil {
+		key.began = e.earliest.Time.UnixNano()
+	}
+	return key
+}
+
+// stamp tells which of the teammates' records a result could draw on. Only one that was made by then can outdate it.
+type stamp struct {
+	// Until is the latest limit of any team that its derivation asked, in seconds since 1970.
+	Until int64          `json:"until"`
+	Team  store.Position `json:"team"`
+}
+
+type cached struct {
+	lineMap Map
+	stamp
+}
+
+// stamped runs a derivation, and tells what it drew on. The caller draws on the same.
+func (e *Engine) stamped(derive func()) stamp {
+	outer := e.walk.until
+	e.walk.until = 0
+	derive()
+	until := e.walk.until
+	e.walk.until = max(outer, until)
+	return stamp{until, e.store.Team.MadeBy(time.Unix(until, 0))}
+}
+
+// holds reports whether a stamped result is still right. If so, the caller now draws on it.
+func (e *Engine) holds(s stamp) bool {
+	if e.store.Team.MadeBy(time.Unix(s.Until, 0)) != s.Team {
+		return false
+	}
+	e.walk.until = max(e.walk.until, s.Until)
+	return true
 }
 
 // cache keeps maps in memory, and those of a few commits on disk.
 type cache struct {
 	store *store.Store
-	maps  map[mapKey]Map
+	maps  map[mapKey]cached
 	runs  int
 	// unsaved is the commits' maps that this call derived, in the order they were finished.
 	unsaved []mapKey
 }
 
-func newCache(s *store.Store) cache { return cache{store: s, maps: map[mapKey]Map{}} }
+func newCache(s *store.Store) cache { return cache{store: s, maps: map[mapKey]cached{}} }
 
 // remember derives a map once. Nothing is evicted within a call, which could make its cost exponential.
-func (e *Engine) remember(key mapKey, derive func() Map) Map {
-	m, ok := e.cache.maps[key]
+func (e *Engine) remember(key mapKey, derive func() Map) cached {
+	c, ok := e.recall(key)
 	if !ok && !e.stopped() {
-		m = derive()
-		e.keep(key, m)
+		c.stamp = e.stamped(func() { c.lineMap = derive() })
+		e.keep(key, c)
 	}
-	return m
+	return c
+}
+
+// recall finds a map in memory.
+func (e *Engine) recall(key mapKey) (cached, bool) {
+	if c, ok := e.cache.maps[key]; ok && e.holds(c.stamp) {
+		return c, true
+	}
+	delete(e.cache.maps, key)
+	return cached{}, false
 }
 
 // keep remembers a map, unless a failure may have spoilt it.
-func (e *Engine) keep(key mapKey, m Map) {
+func (e *Engine) keep(key mapKey, m cached) {
 	if e.err != nil {
 		return
 	}
@@ -72,37 +115,42 @@ func (e *Engine) keep(key mapKey, m Map) {
 	if _, known := c.maps[key]; !known && key.kind == ofCommit {
 		c.unsaved = append(c.unsaved, key)
 	}
-	c.maps[key] = m
-	c.runs += len(m) + 4
+	c.put(key, m)
 }
 
-// commitMap finds a commit's map in memory or on disk.
-func (c *cache) commitMap(key mapKey) (Map, bool) {
-	if m, ok := c.maps[key]; ok {
-		return m, true
-	}
-	var saved savedMap
-	if !c.load("maps", key, &saved) {
-		return nil, false
-	}
-	var m Map
-	for _, run := range saved.Runs {
-		m = append(m, Run{run[0], run[1], saved.Owners[run[2]]})
+func (c *cache) put(key mapKey, m cached) {
+	if _, known := c.maps[key]; !known {
+		c.runs += len(m.lineMap) + 4
 	}
 	c.maps[key] = m
-	return m, true
+}
+
+// recallCommit finds a commit's map in memory or on disk.
+func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
+	if c, ok = e.recall(key); ok {
+		return c, true
+	}
+	var saved savedMap
+	if c.stamp, ok = e.load("maps", key, &saved); !ok {
+		return cached{}, false
+	}
+	for _, run := range saved.Runs {
+		c.lineMap = append(c.lineMap, Run{run[0], run[1], saved.Owners[run[2]]})
+	}
+	e.cache.put(key, c)
+	return c, true
 }
 
 // finish saves the maps that the next walk will reach first, and some on the way back for walks that start there.
 func (c *cache) finish() {
 	const newest, stride, maxRuns = 4, 64, 600_000
 	for i, key := range c.unsaved {
-		if i >= len(c.unsaved)-newest || i%stride == stride-1 {
-			c.save("maps", key, flatten(c.maps[key]))
+		if m := c.maps[key]; i >= len(c.unsaved)-newest || i%stride == stride-1 {
+			c.save("maps", key, m.stamp, flatten(m.lineMap))
 		}
 	}
 	if c.unsaved = nil; c.runs > maxRuns {
-		c.maps, c.runs = map[mapKey]Map{}, 0
+		c.maps, c.runs = map[mapKey]cached{}, 0
 	}
 }
 
@@ -127,20 +175,23 @@ func flatten(m Map) savedMap {
 }
 
 func (c *cache) path(folder string, key mapKey) string {
-	return c.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.team), key.id.String(), key.path, key.shallow)
+	return c.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.began), key.id.String(), key.path, key.shallow)
 }
 
-func checksum(data []byte) []byte { return fmt.Appendf(nil, "%08x", crc32.ChecksumIEEE(data)) }
+type cacheFile struct {
+	stamp
+	Value any `json:"value"`
+}
 
-func (c *cache) save(folder string, key mapKey, value any) {
-	if data, err := json.Marshal(value); err == nil {
-		// A store that is full or read-only still answers.
-		_ = c.store.Disk.Replace(c.path(folder, key), append(append(checksum(data), '\n'), data...))
+func (c *cache) save(folder string, key mapKey, s stamp, value any) {
+	if data, err := json.Marshal(cacheFile{s, value}); err == nil {
+		store.WriteCached(c.store.Disk, c.path(folder, key), data)
 	}
 }
 
-func (c *cache) load(folder string, key mapKey, into any) bool {
-	file, err := c.store.Disk.Read(c.path(folder, key))
-	sum, data, _ := bytes.Cut(file, []byte("\n"))
-	return err == nil && bytes.Equal(sum, checksum(data)) && json.Unmarshal(data, into) == nil
+// load reads a saved value that still holds.
+func (e *Engine) load(folder string, key mapKey, into any) (stamp, bool) {
+	file, data := cacheFile{Value: into}, store.ReadCached(e.store.Disk, e.cache.path(folder, key))
+	ok := data != nil && json.Unmarshal(data, &file) == nil && e.holds(file.stamp)
+	return file.stamp, ok
 }

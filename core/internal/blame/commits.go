@@ -54,34 +54,36 @@ func (e *Engine) brought(id objects.ID) []string {
 	}
 	key := e.key(ofCommit, id, "", bound)
 	var tasklets []string
-	if e.cache.load("commits", key, &tasklets) {
+	if _, ok := e.load("commits", key, &tasklets); ok {
 		return tasklets
 	}
 	found := map[string]bool{}
-	for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
-		e.broughtTo(id, commit, delta, found)
-	}
+	stamp := e.stamped(func() {
+		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
+			e.broughtTo(id, commit, delta, found)
+		}
+	})
 	tasklets = slices.Sorted(maps.Keys(found))
 	if e.err == nil && e.damage == nil {
-		e.cache.save("commits", key, tasklets)
+		e.cache.save("commits", key, stamp, tasklets)
 	}
 	return tasklets
 }
 
 // broughtTo finds the tasklets whose changes a commit brought to one file.
 func (e *Engine) broughtTo(id objects.ID, commit objects.Commit, delta objects.Delta, found map[string]bool) {
-	bound, merged := e.boundOf(id), len(commit.Parents) > 1
+	bound, team, merged := e.boundOf(id), e.teamAt(commit.Time), len(commit.Parents) > 1
 	if merged && slices.ContainsFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, delta.Path) == delta.After.ID }) {
 		return
 	}
 	witnesses := e.witnessesAt(delta.Path, bound, maxCompared)
 	added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
-	if len(witnesses) > 0 || len(e.byContent(added, bound)) > 0 || len(e.sharedByContent(added)) > 0 {
+	if len(witnesses) > 0 || len(e.byContent(added, bound)) > 0 || len(team.byContent(added)) > 0 {
 		e.broughtLines(id, commit.Parents, delta, bound, found)
 	}
 	if !merged {
 		broughtWithoutLines(delta, removed, witnesses, found)
-		e.broughtByTeam(id, delta, removed, found)
+		team.brought(id, delta, removed, found)
 	}
 }
 

@@ -59,7 +59,7 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 		return result, err
 	}
 	e.end = max(e.end, teamOnly)
-	if e.teamEnd, err = e.store.Team.Refresh(); err != nil {
+	if e.teamEnd, err = e.store.Team.RefreshArrivals(); err != nil {
 		return result, err
 	}
 	if err = e.findHorizons(); err != nil {
@@ -88,7 +88,7 @@ func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map,
 	return derive(e, func() Map {
 		head, err := e.store.Repo.Head()
 		e.check(err)
-		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text, bound: e.end, files: workFiles{e}}
+		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text, bound: e.end, team: e.wholeTeam(), files: workFiles{e}}
 		if !head.IsZero() {
 			v.parents = append([]objects.ID{head}, e.store.Repo.Merging()...)
 		}

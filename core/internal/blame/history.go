@@ -17,6 +17,8 @@ type walk struct {
 	// steps counts the commits passed that left a path alone, and skips leads past more of them.
 	steps map[string]int
 	skips map[fileAt]objects.ID
+	// until is the stamp of the derivation under way, so far.
+	until int64
 }
 
 type fileAt struct {
@@ -45,20 +47,22 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 		if asked == nil {
 			asked = &key
 		}
-		m, found := e.cache.commitMap(key)
+		m, found := e.recallCommit(key)
 		if !found {
 			commit, _ := e.commit(id)
 			if same := slices.IndexFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, path) == blob }); same >= 0 {
 				id = e.skip(commit.Parents[same], path)
 				continue
 			}
-			m = e.personMap(version{
-				path: path, blob: blob, commit: id, parents: commit.Parents, bound: bound, files: treeFiles{e, e, commit.Tree},
+			m = e.remember(key, func() Map {
+				return e.personMap(version{
+					path: path, blob: blob, commit: id, parents: commit.Parents,
+					bound: bound, team: e.teamAt(commit.Time), files: treeFiles{e, e, commit.Tree},
+				})
 			})
-			e.keep(key, m)
 		}
 		e.keep(*asked, m)
-		return m
+		return m.lineMap
 	}
 }
 
@@ -142,8 +146,8 @@ func (e *Engine) pinnedMap(w *store.Window, commit objects.ID, path string, blob
 	}
 	bound := min(w.Position, e.boundOf(commit))
 	return e.remember(e.key(ofOrphan, blob, path, bound), func() Map {
-		return e.personMap(version{path: path, blob: blob, bound: bound, files: e.checkpointFiles(w)})
-	})
+		return e.personMap(version{path: path, blob: blob, bound: bound, team: e.wholeTeam(), files: e.checkpointFiles(w)})
+	}).lineMap
 }
 
 func (e *Engine) checkpointFiles(w *store.Window) files {

@@ -3,7 +3,6 @@ package blame
 import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
-	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // firmAlignment tells apart the loose lines: a few plain ones that two versions
@@ -103,15 +102,20 @@ func nextWeighty(text *diff.Text, at, direction int) int {
 func (d *draft) inheritIslands(old known, islands map[int]diff.Link, how api.Step) {
 	for i, link := range islands {
 		mark := old.text.Mark(int(link.From))
-		if !d.settled[i] && len(old.text.Marked(mark)) == 1 && d.engine.timesSeen(mark, d.bound) <= 1 {
+		if !d.settled[i] && len(old.text.Marked(mark)) == 1 && !d.isCommon(mark) {
 			d.settle(i, d.carried(old, link, how))
 		}
 	}
 }
 
-// timesSeen counts the records that have a line.
-func (e *Engine) timesSeen(mark uint32, bound store.Position) int {
-	return len(e.positions(e.store.Evidence.WithMark(mark, bound))) + len(e.positions(e.store.Team.WithMark(mark, e.teamEnd)))
+// isCommon reports whether more than one record has a line.
+func (d *draft) isCommon(mark uint32) bool {
+	e := d.engine
+	seen := len(e.positions(e.store.Evidence.WithMark(mark, d.bound)))
+	for shared := e.positions(e.store.Team.WithMark(mark, d.team.end)); seen <= 1 && len(shared) > 0; shared = shared[1:] {
+		seen += len(d.team.read(shared[:1], nil))
+	}
+	return seen > 1
 }
 
 // goneBeside reports whether the nearest line with a letter or digit, above or below another, is gone.

@@ -33,7 +33,7 @@ func (d *draft) followMoves() {
 	}
 	witnesses := slices.DeleteFunc(e.byContent(d.openMarks(), d.bound), func(w witness) bool { return !w.after })
 	order.By(witnesses, func(a, b witness) int { return cmp.Compare(b.age(), a.age()) })
-	shared := e.sharedByContent(d.openMarks())
+	shared := d.team.byContent(d.openMarks())
 	uncommitted := func(w witness) bool { return w.change.Base == e.blobAt(d.first.commit, w.path()) }
 	for _, w := range witnesses {
 		if uncommitted(w) {

@@ -21,6 +21,7 @@ type version struct {
 	// lost stands in for a parent that has been pruned.
 	lost  *parent
 	bound store.Position
+	team  team
 	files files
 }
 
@@ -188,12 +189,12 @@ func (e *Engine) foundMap(w *store.Window, path string, blob, base objects.ID) M
 		return nil
 	}
 	return e.remember(e.key(ofWorkTree, blob, path, w.Position), func() Map {
-		v := version{path: path, blob: blob, bound: w.Position, files: e.checkpointFiles(w)}
+		v := version{path: path, blob: blob, bound: w.Position, team: e.teamAt(w.Time), files: e.checkpointFiles(w)}
 		if _, exists := e.commit(w.Base); !exists {
 			v.lost = &parent{commit: w.Base, blob: base, lineMap: e.pinnedMap(w, w.Base, path, base)}
 		} else if !w.Base.IsZero() {
 			v.parents = append([]objects.ID{w.Base}, w.Merging...)
 		}
 		return e.personMap(v)
-	})
+	}).lineMap
 }

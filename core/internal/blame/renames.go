@@ -52,7 +52,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 			return original(api.StepRename, delta.Path)
 		}
 	}
-	written := pathsOf(e.byContent(d.openMarks(), d.bound), e.sharedByContent(d.openMarks()))
+	written := pathsOf(e.byContent(d.openMarks(), d.bound), d.team.byContent(d.openMarks()))
 	for _, path := range written {
 		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
 			return original(api.StepCopy, path)

@@ -42,7 +42,7 @@ func (e *Engine) Witnesses(id, fork objects.ID) ([]*store.Witness, error) {
 // coincides reports whether a teammate has claimed, in this very commit, all that seems to
 // be this clone's. Then two agents wrote the same lines, and this one's may never have been pushed.
 func (e *Engine) coincides(id objects.ID, delta objects.Delta) bool {
-	theirs := slices.DeleteFunc(e.sharedExactly(delta.Path, delta.Before.ID, delta.After.ID), func(w *store.Witness) bool { return w.Commit != id })
+	theirs := slices.DeleteFunc(e.wholeTeam().exactly(delta.Path, delta.Before.ID, delta.After.ID), func(w *store.Witness) bool { return w.Commit != id })
 	if len(theirs) == 0 {
 		return false
 	}

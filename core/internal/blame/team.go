@@ -14,16 +14,34 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// A teammate's witness brings its owners with it, so it needs no bound. It must
-// not depend on the order in which records arrived either: clones must agree.
-
 // clockSkew is how far the clocks of an author and a forge may be apart.
 const clockSkew = 5 * time.Minute
 
-func (e *Engine) shared(positions []store.Position, err error) []*store.Witness {
-	e.check(err)
-	witnesses, err := e.store.Team.Witnesses(positions)
-	e.check(err)
+// team is the teammates' witnesses that a version can draw on: those made before it.
+// Time sets them apart, and not the order in which they arrived, since clones must agree.
+type team struct {
+	engine *Engine
+	until  time.Time
+	// end is where in the journal they end.
+	end store.Position
+}
+
+// teamAt is the team of a version that was made at some time.
+func (e *Engine) teamAt(made time.Time) team {
+	until := made.Add(clockSkew).Truncate(time.Second)
+	e.walk.until = max(e.walk.until, until.Unix())
+	return team{e, until, e.store.Team.MadeBy(until)}
+}
+
+// wholeTeam is the team of a version that has no time.
+func (e *Engine) wholeTeam() team { return e.teamAt(time.Unix(1<<40, 0)) }
+
+// read lists the team's witnesses at some positions, newest first.
+func (t team) read(positions []store.Position, err error) []*store.Witness {
+	t.engine.check(err)
+	witnesses, err := t.engine.store.Team.Witnesses(positions)
+	t.engine.check(err)
+	witnesses = slices.DeleteFunc(witnesses, func(w *store.Witness) bool { return w.Made().After(t.until) })
 	order.By(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
 	return witnesses
 }
@@ -34,17 +52,17 @@ func compareShared(a, b *store.Witness) int {
 		cmp.Compare(a.Revision, b.Revision))
 }
 
-// sharedExactly lists the witnesses of one very change, newest first.
-func (e *Engine) sharedExactly(path string, base, blob objects.ID) []*store.Witness {
-	return slices.DeleteFunc(e.sharedWith(path, cmp.Or(blob, base)), func(w *store.Witness) bool { return w.Base != base || w.Blob != blob })
+// exactly lists the witnesses of one very change, newest first.
+func (t team) exactly(path string, base, blob objects.ID) []*store.Witness {
+	return slices.DeleteFunc(t.with(path, cmp.Or(blob, base)), func(w *store.Witness) bool { return w.Base != base || w.Blob != blob })
 }
 
-// sharedWith lists a path's witnesses that may have a blob on either side, newest first.
-func (e *Engine) sharedWith(path string, blob objects.ID) []*store.Witness {
-	if e.teamEnd == 0 {
+// with lists a path's witnesses that may have a blob on either side, newest first.
+func (t team) with(path string, blob objects.ID) []*store.Witness {
+	if t.end == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(e.shared(e.store.Team.WithVersion(path, blob)), func(w *store.Witness) bool { return string(w.Path) != path })
+	return slices.DeleteFunc(t.read(t.engine.store.Team.WithVersion(path, blob, t.end)), func(w *store.Witness) bool { return string(w.Path) != path })
 }
 
 // contests reports whether a teammate's claim to a line denies what was recorded here.
@@ -54,7 +72,7 @@ func (e *Engine) contests(own, claimed *Owner) bool {
 
 // sharedMap is the map that a teammate published for this change. It reads no file.
 func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
-	witnesses := e.sharedExactly(v.path, first.blob, v.blob)
+	witnesses := v.team.exactly(v.path, first.blob, v.blob)
 	// The same change can be made twice, so its own commit's witness goes first.
 	at := slices.IndexFunc(witnesses, func(w *store.Witness) bool { return w.Commit == v.commit })
 	if at < 0 {
@@ -122,13 +140,14 @@ func (e *Engine) mayLend(w *store.Witness, id objects.ID) bool {
 // maxShared is how many witnesses a search by content reads.
 const maxShared = 48
 
-// sharedByContent finds the witnesses that have some of the lines, newest first.
-func (e *Engine) sharedByContent(marks store.Marks) []*store.Witness {
-	if e.teamEnd == 0 {
+// byContent finds the witnesses that have some of the lines, newest first.
+func (t team) byContent(marks store.Marks) []*store.Witness {
+	if t.end == 0 {
 		return nil
 	}
-	positions := e.vote(marks, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithMark(mark, e.teamEnd) })
-	return slices.DeleteFunc(e.shared(positions, nil), func(w *store.Witness) bool { return w.Added.Shared(marks) == 0 })
+	e := t.engine
+	positions := e.vote(marks, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithMark(mark, t.end) })
+	return slices.DeleteFunc(t.read(positions, nil), func(w *store.Witness) bool { return w.Added.Shared(marks) == 0 })
 }
 
 // excerpt is a witness's lines in this version's words.
@@ -143,8 +162,8 @@ func (d *draft) excerpt(w *store.Witness) *diff.Text {
 func (d *draft) teamTestimonies() []testimony {
 	e := d.engine
 	marks := d.openMarks()
-	found := e.sharedByContent(marks)
-	for _, w := range e.sharedWith(d.path, d.first.blob) {
+	found := d.team.byContent(marks)
+	for _, w := range d.team.with(d.path, d.first.blob) {
 		// Its lines may all have been edited since, so that no mark leads to it.
 		if w.Base == d.first.blob && !slices.Contains(found, w) {
 			found = append(found, w)
@@ -176,20 +195,21 @@ func (d *draft) takeFromTeam(witnesses []*store.Witness) {
 	}
 }
 
-// broughtByTeam finds the teammates' tasklets that left no line to show for a change.
-func (e *Engine) broughtByTeam(id objects.ID, delta objects.Delta, removed store.Marks, found map[string]bool) {
-	if e.teamEnd == 0 {
+// brought finds the teammates' tasklets that left no line to show for a change.
+func (t team) brought(id objects.ID, delta objects.Delta, removed store.Marks, found map[string]bool) {
+	if t.end == 0 {
 		return
 	}
-	for _, w := range e.sharedExactly(delta.Path, delta.Before.ID, delta.After.ID) {
+	e := t.engine
+	for _, w := range t.exactly(delta.Path, delta.Before.ID, delta.After.ID) {
 		if e.mayLend(w, id) {
 			for _, tasklet := range w.Tasklets {
 				found[tasklet] = true
 			}
 		}
 	}
-	positions := e.vote(removed, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithRemoval(delta.Path, mark) })
-	for _, w := range e.shared(positions, nil) {
+	positions := e.vote(removed, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithRemoval(delta.Path, mark, t.end) })
+	for _, w := range t.read(positions, nil) {
 		if string(w.Path) == delta.Path && 2*w.Removed.Shared(removed) > len(w.Removed) && e.mayLend(w, id) {
 			for _, tasklet := range lineless(w) {
 				found[tasklet] = true

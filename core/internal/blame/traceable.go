@@ -35,5 +35,5 @@ func (e *Engine) inEvidence(delta objects.Delta) bool {
 		return true
 	}
 	added, _ := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
-	return len(e.byContent(added, e.end)) > 0 || len(e.sharedByContent(added)) > 0
+	return len(e.byContent(added, e.end)) > 0 || len(e.wholeTeam().byContent(added)) > 0
 }

@@ -38,7 +38,7 @@ func (s *syncing) receive(u *union, tombstones []string) error {
 			s.skip(file.Path, errNewer)
 		}
 	}
-	_, err := s.store.Team.Refresh()
+	_, err := s.store.Team.RefreshArrivals() // So that the next blame finds both indexes built.
 	return err
 }
 

@@ -19,6 +19,8 @@ type Evidence struct {
 	file    billy.File
 	records *lru.Cache[Position, Record]
 	index   index
+	// arrivals is kept for the team's journal alone.
+	arrivals arrivals
 
 	hasWindows bool
 }

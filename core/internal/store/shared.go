@@ -117,14 +117,14 @@ func (w *Witness) keys() []key {
 
 func versionKey(path string, blob objects.ID) key { return pathKey(path) ^ blobKey(blob) }
 
-// WithVersion finds the witnesses that may have a version of a file on either side. The zero ID is its absence.
-func (e *Evidence) WithVersion(path string, blob objects.ID) ([]Position, error) {
-	return e.find(versionKey(path, blob), e.index.end)
+// WithVersion finds the witnesses before a bound that may have a version of a file on either side. The zero ID is its absence.
+func (e *Evidence) WithVersion(path string, blob objects.ID, bound Position) ([]Position, error) {
+	return e.find(versionKey(path, blob), bound)
 }
 
-// WithRemoval finds the witnesses that may have taken a line out of a file.
-func (e *Evidence) WithRemoval(path string, mark uint32) ([]Position, error) {
-	return e.find(pathKey(path)^key(mark), e.index.end)
+// WithRemoval finds the witnesses before a bound that may have taken a line out of a file.
+func (e *Evidence) WithRemoval(path string, mark uint32, bound Position) ([]Position, error) {
+	return e.find(pathKey(path)^key(mark), bound)
 }
 
 // Witnesses reads the witnesses at some positions, passing over any other record.
