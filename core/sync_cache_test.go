@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -55,4 +56,20 @@ func TestOnlyEarlierWorkOutdatesACachedMap(t *testing.T) {
 	p.equal(reader.sync().Received, 1)
 	p.equal(reader.blameAfresh(), []string{first, second})
 	p.equal(reader.savedMaps(), saved)
+}
+
+func TestSendingACommitCachesTheMapOfEachOfItsFiles(t *testing.T) {
+	const files = 12
+	p := newProject(t)
+	author := newForge(p).clone(p, "writer")
+	author.say("s", "Add the steps", "")
+	author.record("s", api.Event{Event: api.EventToolStart, CallID: "c"})
+	for n := range files {
+		author.write(fmt.Sprint("step", n, ".py"), fmt.Sprintf("def step_%d(order):\n    return settle(order, %[1]d)\n", n))
+	}
+	author.record("s", api.Event{Event: api.EventToolEnd, CallID: "c"})
+	author.commit("Add the steps")
+	author.git("push", "--quiet")
+	p.equal(author.sync().Sent, 1)
+	p.equal(len(author.savedMaps()), files)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -141,13 +142,15 @@ func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
 	return c, true
 }
 
-// finish saves the maps that the next walk will reach first, and some on the way back for walks that start there.
+// finish saves each file's maps that its next walk will reach first, and some on the way back for walks that start there.
 func (c *cache) finish() {
 	const newest, stride, maxRuns = 4, 64, 600_000
-	for i, key := range c.unsaved {
-		if m := c.maps[key]; i >= len(c.unsaved)-newest || i%stride == stride-1 {
+	newer := map[string]int{}
+	for _, key := range slices.Backward(c.unsaved) {
+		if m, n := c.maps[key], newer[key.path]; n < newest || n%stride == 0 {
 			c.save("maps", key, m.stamp, flatten(m.lineMap))
 		}
+		newer[key.path]++
 	}
 	if c.unsaved = nil; c.runs > maxRuns {
 		c.maps, c.runs = map[mapKey]cached{}, 0
