@@ -61,3 +61,6 @@ func (l *ledger) write() error {
 
 // seenKey stands for an evidence line that was made or taken in here.
 func seenKey(line []byte) objects.ID { return objects.Blob(line).ID() }
+
+// withheldKey stands for a tasklet's evidence line that left without its text, for whichever remote.
+func withheldKey(line []byte) objects.ID { return digest("withheld line", string(line)) }

@@ -131,6 +131,9 @@ func (s *syncing) key(parts ...string) objects.ID {
 	return digest(append([]string{s.place}, parts...)...)
 }
 
+// holdKey stands for a tasklet whose text this remote must not get.
+func (s *syncing) holdKey(id string) objects.ID { return s.key("withheld", id) }
+
 // isNew reports whether the remote has yet to be sent a value, and notes that it will be.
 func (s *syncing) isNew(out *outgoing, kind string, value any) bool {
 	line, _ := disk.Line(value) // Encoding the record reports it.
@@ -190,7 +193,7 @@ func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]b
 			return err
 		}
 		// Words that were once held back stay so, whatever the settings say later.
-		hold := s.key("withheld", id)
+		hold := s.holdKey(id)
 		if !out.text || withheld[id] {
 			out.keys[hold] = true
 		}

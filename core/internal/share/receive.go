@@ -93,6 +93,7 @@ func (s *syncing) receiveEvidence(u *union, file objects.Delta) error {
 		case err != nil:
 			s.skip(file.Path, err)
 		case record.Tasklet != nil && s.isOwn(record.Tasklet.ID):
+			s.keepHold(record.Tasklet.ID, line)
 		case s.ledger.add(seenKey(line)):
 			if records = append(records, record); record.Tasklet != nil {
 				s.received[record.Tasklet.ID] = true
@@ -107,6 +108,32 @@ func (s *syncing) receiveEvidence(u *union, file objects.Delta) error {
 		return err
 	}
 	return s.ledger.write()
+}
+
+// keepHold knows a remote under a new address by a line that left here without its text, and goes on withholding that.
+func (s *syncing) keepHold(id string, line []byte) {
+	if s.ledger.has(withheldKey(line)) {
+		s.ledger.add(s.holdKey(id))
+	}
+}
+
+// rehearseHolds finds for a dry run the holds that receiving would keep. They are not written.
+func (s *syncing) rehearseHolds(u *union) error {
+	for _, file := range u.arrived {
+		if !isEvidence(file.Path) {
+			continue
+		}
+		err := s.eachLine(u, file, func(line []byte) error {
+			if record, err := readEvidence(line); err == nil && record.Tasklet != nil {
+				s.keepHold(record.Tasklet.ID, line)
+			}
+			return s.ledger.err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // skip warns of the first few records that are left out, and counts the rest.

@@ -193,8 +193,11 @@ func (s *syncing) pull(from remote) (*union, error) {
 		return nil, err
 	}
 	u, err := unite(s.mirror, theirs, tombstones)
-	if err != nil || s.DryRun {
-		return u, err
+	if err != nil {
+		return nil, err
+	}
+	if s.DryRun {
+		return u, s.rehearseHolds(u)
 	}
 	if err := s.receive(u, tombstones); err != nil {
 		return nil, err
@@ -234,6 +237,9 @@ func (s *syncing) deliver(u *union, out *outgoing) error {
 	// Noted first: after a crash just past the push, these records must not come back as a teammate's.
 	for _, p := range out.parcels {
 		s.ledger.add(seenKey(p.evidence))
+		if hold := s.holdKey(p.tasklet); p.tasklet != "" && (out.keys[hold] || s.ledger.has(hold)) {
+			s.ledger.add(withheldKey(p.evidence))
+		}
 	}
 	if err := s.ledger.write(); err != nil {
 		return err
