@@ -75,6 +75,12 @@ func (c *Reader) Repository(r *repo.Repo) (Values, error) {
 // Parse reads some version of File, such as a commit's.
 func (c *Reader) Parse(r *repo.Repo, data []byte) (Values, error) {
 	values := Values{text: Decode(data)}
+	// Plain lines that were appended to UTF-16 decode as one run of nonsense, which a comment or a value can swallow.
+	for _, word := range []string{"share", "text", "remote", "redact", "pattern"} {
+		if bytes.IndexByte(data, 0) >= 0 && strings.Contains(strings.ToLower(string(data)), word) {
+			return Values{}, fmt.Errorf("%s mixes UTF-16 with another encoding: save it as UTF-8, and retype the garbled lines", File)
+		}
+	}
 	entries, err := r.ParseConfig([]byte(values.text))
 	if err != nil {
 		return Values{}, syntaxError(values.text, err)

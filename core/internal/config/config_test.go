@@ -105,6 +105,21 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAFileInTwoEncodingsIsRefused(t *testing.T) {
+	f := newFixture(t)
+	wide := func(text string) string { return strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
+	for _, text := range []string{
+		"\xff\xfe" + wide("# Ours") + "\n[share]\ntext = false\n",
+		"\xff\xfe" + wide("[vars]\nrequire = ticket") + "\n[Redact]\nPattern = a\n",
+		"[redact]\npattern = a\n" + wide("[share]\ntext = false\n"),
+	} {
+		f.write(f.repo.Path(File), text)
+		if _, err := f.Repository(f.repo); err == nil || !strings.Contains(err.Error(), "mixes UTF-16") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
 func TestErrorsNameTheLine(t *testing.T) {
 	f := newFixture(t)
 	for text, want := range map[string]string{
