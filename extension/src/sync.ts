@@ -4,11 +4,21 @@ import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { AutoSync } from "../../wasm/js/auto-sync.ts";
-import { command, type Feature, tell } from "./feature.ts";
-import { label, synced, unlinked } from "./words.ts";
+import { command, type Feature, reporting, tell } from "./feature.ts";
+import { label, plural, synced, unlinked } from "./words.ts";
 
 export const sync: Feature = (services) => {
   const { annotations, core, repositories } = services;
+
+  // VS Code cuts a notification to one line unless it has a button.
+  async function warn(message: string): Promise<void> {
+    if (await vscode.window.showWarningMessage(unlinked(`Tracelet: ${message}`), "Show Log")) core.log.show();
+  }
+
+  async function offerAnotherSync(dir: string, remote: string): Promise<void> {
+    const message = `This clone lacks some commits of ${remote}. If they hold your work, run Git: Fetch and sync again.`;
+    if (await vscode.window.showInformationMessage(unlinked(message), "Sync Again")) await run("Syncing", false, dir);
+  }
 
   async function chooseRoot(): Promise<string | undefined> {
     const state = annotations.active?.state;
@@ -20,8 +30,8 @@ export const sync: Feature = (services) => {
     return (await vscode.window.showQuickPick(items, { placeHolder: "Which repository's traces?" }))?.root;
   }
 
-  async function run(verb: string, fetch_only: boolean): Promise<void> {
-    const dir = await chooseRoot();
+  async function run(verb: string, fetch_only: boolean, root?: string): Promise<void> {
+    const dir = root ?? (await chooseRoot());
     if (!dir) return;
     const title = unlinked(`${verb} the traces of ${basename(dir)}…`);
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
@@ -35,6 +45,11 @@ export const sync: Feature = (services) => {
       });
     });
     tell(synced(result, fetch_only));
+    const { forgotten, unfetched, warnings = [] } = result;
+    if (forgotten > 0) tell(`Removed the text of ${plural(forgotten, "forgotten tasklet")} from ${result.remote}.`);
+    if (unfetched) void reporting(services, () => offerAnotherSync(dir, unfetched));
+    for (const warning of warnings) core.log.warn(warning);
+    if (warnings.length > 0) void warn(warnings[0] + (warnings.length > 1 ? ` (and ${warnings.length - 1} more)` : ""));
     // A sync that brings nothing changes no watched file, yet it ends the offer to fetch.
     annotations.active?.reload();
   }
@@ -44,7 +59,7 @@ export const sync: Feature = (services) => {
     log: (message) => core.log.warn(message),
     show(message): void {
       core.log.error(message);
-      void vscode.window.showWarningMessage(unlinked(`Tracelet: ${message}`));
+      void warn(message);
     },
   });
   void automatic.check();

@@ -1,4 +1,6 @@
-// Wording that the editor and the panel share. It runs in both, so it imports nothing.
+// Wording that the editor and the panel share. It runs in both, so it imports only types.
+
+import type { Synced } from "../../wasm/js/api.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -57,10 +59,11 @@ export function unlinked(text: string): string {
 }
 
 /** What a sync did, in one sentence. */
-export function synced(done: { remote: string; received: number; sent: number }, fetchOnly: boolean): string {
+export function synced(done: Synced, fetchOnly: boolean): string {
   const received = done.received > 0 ? plural(done.received, "tasklet") : "no new tasklets";
   if (fetchOnly) return `Fetched ${received} from ${done.remote}.`;
-  return `Synced with ${done.remote}: received ${received}, sent ${done.sent > 0 ? done.sent.toLocaleString("en") : "none"}.`;
+  const sent = done.sent > 0 ? done.sent.toLocaleString("en") : "none";
+  return `Synced with ${done.remote}: received ${received}, sent ${sent}.`;
 }
 
 /** "31 of 40 lines remain". */

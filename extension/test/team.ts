@@ -9,6 +9,7 @@ import {
   CART,
   column,
   eventually,
+  log,
   notifications,
   panelText,
   press,
@@ -33,7 +34,9 @@ function shared(dir = join(workspace(), `clone${++clones}`)) {
   return { theirs, remote, commit, mine: sandbox.clone(remote, dir) };
 }
 
-const picture = (name) => vscode.page.screenshot({ path: join(projectRoot, ".cache", "team", `${name}.png`) });
+const picture = (name) =>
+  vscode.page.screenshot({ path: join(projectRoot, ".cache", "team", `${name}.png`), animations: "disabled" });
+const toastButton = (name) => vscode.page.locator(".notifications-toasts").getByRole("button", { name });
 const clear = () => vscode.command("Notifications: Clear All Notifications");
 
 export function teamSuite() {
@@ -79,7 +82,7 @@ export function teamSuite() {
     await vscode.titleButton("AI Blame").click();
     await eventually(column).toEqual(["Add tax|"]);
     await picture("progress");
-    await vscode.page.locator(".notifications-toasts").getByRole("button", { name: "Cancel" }).click();
+    await toastButton("Cancel").click();
     await eventually(notifications).toBe("");
 
     mine.git("remote", "set-url", "origin", remote.dir);
@@ -88,6 +91,42 @@ export function teamSuite() {
     expect(silent.requests()).toBe(1);
     theirs.tracelet("sync");
     expect(theirs.tracelet("log")).toContain("Add tax");
+    await clear();
+  });
+
+  test("a sync says what it could not see, and shows its warnings", async () => {
+    const { theirs, mine } = shared();
+    mine.git("switch", "--quiet", "--create", "tax");
+    agent(mine).play({ text: "Add tax", files: { "tax.py": "tax = rate * price_of(item)\n" } });
+    mine.commit("Add tax");
+    mine.git("push", "--quiet", "--set-upstream", "origin", "tax");
+    theirs.git("fetch", "--quiet");
+    theirs.git("merge", "--quiet", "--squash", "origin/tax");
+    theirs.commit("Squash");
+    theirs.git("push", "--quiet", "origin", "HEAD", ":tax");
+    await vscode.open(mine.path("tax.py"));
+    await vscode.command("Tracelet: Sync Traces");
+    await eventually(notifications).toContain("This clone lacks some commits of origin.");
+    await picture("unfetched");
+
+    mine.git("fetch", "--quiet");
+    await toastButton("Sync Again").click();
+    await eventually(notifications).toContain("received no new tasklets, sent 1.");
+    await clear();
+
+    theirs.tracelet("sync");
+    const { id } = JSON.parse(theirs.tracelet("log", "--json")).find(({ title }) => title === "Add tax");
+    theirs.tracelet("forget", id);
+    theirs.tracelet("sync");
+    await vscode.command("Tracelet: Sync Traces");
+    await eventually(notifications).toContain(id.slice(0, 8));
+    await picture("warning");
+    await eventually(log).toContain(`a teammate forgot your tasklet ${id}`);
+    await clear();
+
+    mine.tracelet("forget", JSON.parse(mine.tracelet("log", "--json")).find((tasklet) => tasklet.id !== id).id);
+    await vscode.command("Tracelet: Sync Traces");
+    await eventually(notifications).toContain("Removed the text of 1 forgotten tasklet from origin.");
     await clear();
   });
 
