@@ -5,11 +5,10 @@
 package predicate
 
 import (
-	"cmp"
 	_ "embed" // For the schema.
 	"fmt"
 	"path"
-	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -77,7 +76,7 @@ func Parse(data []byte) (*Predicate, []Problem) {
 	if d.root != nil {
 		p = d.read()
 	}
-	slices.SortStableFunc(d.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	sort.SliceStable(d.problems, func(i, j int) bool { return d.problems[i].Line < d.problems[j].Line })
 	return p, d.problems
 }
 
