@@ -1,14 +1,13 @@
 // Turning Go and TypeScript sources into the files that ship.
 
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { root, run } from "./programs.ts";
 
-/** Builds a Go main package as a module. wasm/internal/moduletest passes the same flags. */
+/** Builds a Go main package as a module. */
 export function buildModule(pkg: string, output: string): void {
-  const flags = ["-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w"];
-  run(["go", "build", ...flags, "-o", output, pkg], { env: { GOOS: "wasip1", GOARCH: "wasm" } });
+  run(["go", "run", "./wasm/internal/build/cmd", pkg, relative(root, resolve(root, output))]);
 }
 
 export const forNode: BuildOptions = {

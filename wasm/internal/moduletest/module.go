@@ -5,10 +5,8 @@ package moduletest
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/wasm/headless"
+	"github.com/tracelet/tracelet/wasm/internal/build"
 )
 
 var (
@@ -63,13 +62,7 @@ func load(pkg, output string) (*headless.Module, error) {
 	if err := noteSources(root); err != nil {
 		return nil, err
 	}
-	// With the flags of scripts/lib/bundle.ts, neither build makes the other's file stale.
-	build := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, pkg)
-	build.Dir, build.Env = root, append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if out, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("build %s: %w\n%s", pkg, err, out)
-	}
-	wasm, err := os.ReadFile(filepath.Join(root, output))
+	wasm, err := build.Module(root, pkg, output)
 	if err != nil {
 		return nil, err
 	}
