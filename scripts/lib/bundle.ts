@@ -5,9 +5,18 @@ import { dirname, relative, resolve } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { root, run } from "./programs.ts";
 
+/**
+ * Overrules what a user has set for other Go projects, so that everyone builds the same module.
+ * No value is empty, since Go would then take the one from `go env -w`.
+ */
+export const plainGo = { GOFLAGS: "-buildvcs=false", GOWORK: "off", GO111MODULE: "on" };
+
 /** Builds a Go main package as a module. */
 export function buildModule(pkg: string, output: string): void {
-  run(["go", "run", "./wasm/internal/build/cmd", pkg, relative(root, resolve(root, output))]);
+  const host = run(["go", "env", "GOHOSTOS", "GOHOSTARCH"], { capture: true, env: plainGo });
+  const [GOOS = "", GOARCH = ""] = host.split(/\s+/);
+  const env = { ...plainGo, GOOS, GOARCH, CGO_ENABLED: "0" };
+  run(["go", "run", "./wasm/internal/build/cmd", pkg, relative(root, resolve(root, output))], { env });
 }
 
 export const forNode: BuildOptions = {

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { forNode } from "./bundle.ts";
+import { forNode, plainGo } from "./bundle.ts";
 import { root, run } from "./programs.ts";
 
 /** The files that the bundles of these entry points hold. */
@@ -20,7 +20,7 @@ export function notices(inputs: string[]): string {
     return notice(`${name} ${version}`, join(root, path));
   });
   const go = (...args: string[]): string[] =>
-    run(["go", ...args], { capture: true, env: { GOOS: "wasip1", GOARCH: "wasm" } }).split(/\r?\n/);
+    run(["go", ...args], { capture: true, env: { ...plainGo, GOOS: "wasip1", GOARCH: "wasm" } }).split(/\r?\n/);
   const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
   const modules = [...new Set(go("list", "-deps", "-f", format, "./wasm/guest"))].filter(Boolean).sort();
   const [version = "", goRoot = ""] = go("env", "GOVERSION", "GOROOT");

@@ -96,7 +96,7 @@ test("the tarball installs with no Go and no network, and traces", async () => {
 });
 
 // npm clones the URL and runs a plain `npm install` there, so this is the test of a fresh clone too.
-test("a git URL builds, installs and traces", { timeout: 1_200_000 }, async () => {
+test("a git URL builds, installs and traces, whatever Go is set up for", { timeout: 1_200_000 }, async () => {
   const source = sandbox.folder();
   for (const name of readdirSync(projectRoot)) {
     if ([".git", ".cache", "dist", "node_modules"].includes(name)) continue;
@@ -110,6 +110,12 @@ test("a git URL builds, installs and traces", { timeout: 1_200_000 }, async () =
     npm_config_ignore_scripts: "false",
     npm_config_allow_git: "all",
     npm_config_prefer_offline: "true",
+    // Each of these, left over from another project, would break the build.
+    GOOS: "plan9",
+    GOARCH: "386",
+    GOFLAGS: "-mod=vendor",
+    GOWORK: folder.path("go.work"),
+    GO111MODULE: "off",
   };
   const url = `git+${pathToFileURL(source.dir)}`;
   await npm(folder.dir, env, "install", url);
