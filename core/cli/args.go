@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
 // needs accepts one argument, called name, and up to optional more.
@@ -71,8 +72,11 @@ func (a *app) path(typed string) string {
 // absolute leaves ".." to the file system, which knows about symbolic links.
 func (a *app) absolute(typed string) string {
 	path := a.path(typed)
-	if strings.HasPrefix(path, "/") || a.onWindows() && hasDrive(path) {
+	switch {
+	case a.onWindows() && disk.Volume(path) != "":
 		return path
+	case strings.HasPrefix(path, "/"):
+		return disk.Volume(a.env.Dir) + path
 	}
 	return strings.TrimSuffix(a.env.Dir, "/") + "/" + path
 }

@@ -98,6 +98,11 @@ func expandAbbreviation(_ *pflag.FlagSet, typed string) pflag.NormalizedName {
 }
 
 func (a *app) readPackInputs(f *packFlags) error {
+	for _, globs := range [][]string{f.Include, f.Exclude} {
+		for i := range globs {
+			globs[i] = a.path(globs[i])
+		}
+	}
 	for _, typed := range f.lines {
 		file, lines, ok := cutLocation(typed)
 		if !ok {

@@ -19,12 +19,8 @@ const DefaultOutput = "tracelet-pack.md"
 // ResolveOutput checks where a pack is to go, and gives that path with no symbolic link in it.
 func ResolveOutput(d disk.Disk, dir, typed string) (string, error) {
 	folder, rest := repo.Abs(dir, typed), ""
-	for !d.Lstat(folder).Exists && path.Dir(folder) != folder && strings.Contains(folder, "/") {
-		folder, rest = folder[:strings.LastIndexByte(folder, '/')], "/"+path.Base(folder)+rest
-		if !strings.Contains(folder, "/") {
-			folder += "/"
-			break
-		}
+	for !d.Lstat(folder).Exists && disk.Parent(folder) != folder {
+		folder, rest = disk.Parent(folder), "/"+path.Base(folder)+rest
 	}
 	resolved, err := d.Realpath(folder)
 	if err != nil {
@@ -47,7 +43,7 @@ func ResolveOutput(d disk.Disk, dir, typed string) (string, error) {
 // Save writes the pack in place, so an existing file keeps its permissions and
 // an interruption leaves no temporary file. A new one gets what the umask allows.
 func (b *Builder) Save(d disk.Disk) error {
-	if err := d.MkdirAll(path.Dir(b.Output), fs.ModePerm); err != nil {
+	if err := d.MkdirAll(disk.Parent(b.Output), fs.ModePerm); err != nil {
 		return fmt.Errorf("cannot write the pack: %w", err)
 	}
 	file, err := d.OpenFile(b.Output, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
