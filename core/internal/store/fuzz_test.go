@@ -82,3 +82,13 @@ func FuzzSegment(f *testing.F) {
 		}
 	})
 }
+
+func FuzzArrivals(f *testing.F) {
+	f.Add((&arrivals{end: 9, steps: []step{{-1, 4}, {7, 9}}}).encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		first := decodeArrivals(data)
+		if again := decodeArrivals(first.encode()); again.end != first.end || !slices.Equal(again.steps, first.steps) {
+			t.Errorf("%v comes back as %v", first, again)
+		}
+	})
+}
