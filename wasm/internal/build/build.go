@@ -23,7 +23,7 @@ func Module(root, pkg, output string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	wasm = Compact(wasm)
+	wasm = Tune(wasm)
 	output = filepath.Join(root, output)
 	if old, _ := os.ReadFile(output); bytes.Equal(old, wasm) {
 		return wasm, nil
@@ -36,4 +36,11 @@ func Module(root, pkg, output string) ([]byte, error) {
 		return nil, err
 	}
 	return wasm, os.Rename(temporary, output)
+}
+
+// Tune makes the linker's output smaller and faster, and changes nothing that it computes.
+func Tune(wasm []byte) []byte {
+	m := decode(wasm)
+	threadJumps(m)
+	return countTable(m).encode()
 }

@@ -53,12 +53,12 @@ func TestTheModule(t *testing.T) {
 		t.Errorf("the module has %d bytes, and must stay under 12 MB", len(compact))
 	}
 	if saved := len(linked) - len(compact); saved < 900_000 {
-		t.Errorf("compacting saves only %d bytes", saved)
+		t.Errorf("tuning saves only %d bytes", saved)
 	}
 	if want := firstMemory(t, linked); len(want) == 0 || !bytes.Equal(firstMemory(t, compact), want) {
-		t.Error("compacting changes the memory")
+		t.Error("tuning changes the memory")
 	}
-	if !bytes.Equal(build.Compact(compact), compact) {
-		t.Error("a module without the table is changed")
+	if !bytes.Equal(build.Tune(compact), compact) {
+		t.Error("tuning twice changes the module")
 	}
 }
