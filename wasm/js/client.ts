@@ -150,7 +150,13 @@ export class Client {
     const { port1: port, port2 } = new MessageChannel();
     const setup: WorkerSetup = { module: this.#options.module, port: port2, answered: new SharedArrayBuffer(4) };
     // The embedding program's flags, such as --inspect, are not meant for the worker.
-    const worker = new Worker(this.#options.worker, { workerData: setup, transferList: [port2], execArgv: [] });
+    const worker = new Worker(this.#options.worker, {
+      workerData: setup,
+      transferList: [port2],
+      execArgv: [],
+      // Its JavaScript keeps nothing between calls, and V8 would grow this space to 48 MB.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    });
     const thread = { worker, port, answered: new Int32Array(setup.answered) };
     port.on("message", (text: string) => this.#answer(JSON.parse(text)));
     const { onProgress } = this.#options;

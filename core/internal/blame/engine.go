@@ -71,6 +71,7 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 		e.cache = newCache(e.store)
 	}
 	e.cache.finish()
+	e.texts.Rest()
 	return result, e.err
 }
 

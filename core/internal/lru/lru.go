@@ -33,9 +33,18 @@ func (c *Cache[K, V]) Get(key K) (V, bool) {
 // Put keeps a value that takes up size bytes.
 func (c *Cache[K, V]) Put(key K, value V, size int) {
 	const overhead = 100
-	if c.size > c.limit/2 {
-		c.older, c.newer, c.size = c.newer, map[K]sized[V]{}, 0
-	}
+	c.turnAbove(c.limit / 2)
 	c.newer[key] = sized[V]{value, size}
 	c.size += size + overhead
+}
+
+// Rest is for the end of a call. The limit is set for one long walk, and a process that
+// makes many short calls would fill it with what it never reads again. So this
+// keeps what the last calls used, and lets go of the rest at a much smaller size.
+func (c *Cache[K, V]) Rest() { c.turnAbove(c.limit / 16) }
+
+func (c *Cache[K, V]) turnAbove(size int) {
+	if c.size > size {
+		c.older, c.newer, c.size = c.newer, map[K]sized[V]{}, 0
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -17,16 +18,21 @@ import (
 
 var (
 	// markup matches what can start a construct within a line, a forge's bare links and mentions included.
-	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~#!$@:]|(?i)www\\.")
-	listStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
+	markup    = lazy("[\\\\`*_\\[\\]<>&|~#!$@:]|(?i)www\\.")
+	listStart = lazy(`^(\d*)([-+=.)])`)
 )
+
+// lazy keeps compiling out of every command's start.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // Inline makes text mean itself, on one line.
 func Inline(text string) string {
-	escaped := markup.ReplaceAllStringFunc(oneLine(text), func(found string) string {
+	escaped := markup().ReplaceAllStringFunc(oneLine(text), func(found string) string {
 		return found[:len(found)-1] + `\` + found[len(found)-1:]
 	})
-	return listStart.ReplaceAllString(escaped, `$1\$2`)
+	return listStart().ReplaceAllString(escaped, `$1\$2`)
 }
 
 // Code puts text in a code span, on one line.

@@ -59,6 +59,8 @@ func (f *Folder) Release() {
 		p.close()
 	}
 	f.listed, f.commits = false, lru.New[ID, Object](cacheSize)
+	f.cache.Rest()
+	f.bases.Rest()
 }
 
 // Has reports whether the object is here now.

@@ -38,6 +38,9 @@ func (e *Evidence) release() {
 		disk.Close(e.file)
 		e.file = nil
 	}
+	e.index.release()
+	e.records.Rest()
+	e.index.buckets.Rest()
 }
 
 // Append stores records.

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 
+	"github.com/go-git/go-billy/v5"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/lru"
 	"github.com/tracelet/tracelet/core/internal/order"
@@ -22,6 +23,7 @@ type index struct {
 	memoryOnly bool
 
 	segments []*segment
+	open     map[*segment]billy.File
 	buckets  *lru.Cache[bucketID, []byte]
 	tail     map[key][]Position
 	end      Position
@@ -33,7 +35,7 @@ type posting struct {
 }
 
 func newIndex(d disk.Disk, dir string) index {
-	x := index{disk: d, dir: dir}
+	x := index{disk: d, dir: dir, open: map[*segment]billy.File{}}
 	x.reset()
 	return x
 }
@@ -129,4 +131,7 @@ func (x *index) find(k key) (positions []Position, ok bool) {
 	return append(positions, x.tail[k]...), true
 }
 
-func (x *index) remove(s *segment) { _ = x.disk.Remove(x.path(s)) } // A leftover is removed by the next load.
+func (x *index) remove(s *segment) {
+	x.release()                  // Windows removes no open file.
+	_ = x.disk.Remove(x.path(s)) // A leftover is removed by the next load.
+}

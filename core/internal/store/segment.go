@@ -7,6 +7,8 @@ import (
 	"hash/crc32"
 	"slices"
 	"sort"
+
+	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
 // A segment file starts with a row for each bucket: the number of postings up
@@ -86,15 +88,32 @@ func postingAt(bucket []byte, i int) posting {
 	return posting{key(binary.BigEndian.Uint32(row)), Position(binary.BigEndian.Uint64(row[4:]))}
 }
 
+// readRange keeps the file open until release. A failed read fails the checksum.
+func (x *index) readRange(s *segment, offset, size int) []byte {
+	if x.open[s] == nil {
+		file, err := x.disk.Open(x.path(s))
+		if err != nil {
+			return nil
+		}
+		x.open[s] = file
+	}
+	data, _ := disk.ReadAt(x.open[s], int64(offset), size)
+	return data
+}
+
+func (x *index) release() {
+	for _, file := range x.open {
+		disk.Close(file)
+	}
+	clear(x.open)
+}
+
 // search appends a segment's positions under a key.
 func (x *index) search(s *segment, k key, positions []Position) ([]Position, bool) {
 	id := bucketID{s.from, s.to, bucketOf(k)}
 	bucket, ok := x.buckets.Get(id)
 	if !ok {
-		read := func(offset, size int) []byte {
-			data, _ := x.disk.ReadRange(x.path(s), int64(offset), size) // A failed read fails the checksum.
-			return data
-		}
+		read := func(offset, size int) []byte { return x.readRange(s, offset, size) }
 		if s.header == nil {
 			s.header = read(0, headerSize)
 		}

@@ -56,6 +56,8 @@ type Store struct {
 	system   host.System
 	own      *objects.Folder
 	sessions *lru.Cache[string, *sessionFile]
+	// borrowing tells that the last object read was the user's.
+	borrowing bool
 	// identity is the format file, which is written once. It tells this store from a later one in its place.
 	identity host.Info
 }
@@ -152,6 +154,7 @@ func (s *Store) Release() {
 	s.Evidence.release()
 	s.Team.release()
 	s.Ledger.release()
+	s.sessions.Rest()
 }
 
 // CacheDir holds what can be deleted at any time without changing an answer.
@@ -159,12 +162,19 @@ func (s *Store) CacheDir() string { return s.Dir + "/cache" }
 
 // Read finds an object that the store borrows from the user's repository, or owns.
 func (s *Store) Read(id objects.ID) (objects.Object, error) {
+	// A miss costs more than a hit, and a walk of history finds nearly all its objects in one place.
+	if s.borrowing {
+		if object, err := s.Repo.Read(id); err == nil {
+			return object, nil
+		}
+	}
 	object, err := s.own.Read(id)
-	if err == nil {
+	if s.borrowing = err != nil; err == nil {
 		return object, nil
 	}
 	object, borrowErr := s.Repo.Read(id)
 	if errors.Is(borrowErr, objects.ErrNotFound) {
+		s.borrowing = false
 		return object, err
 	}
 	return object, borrowErr
