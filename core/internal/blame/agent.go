@@ -42,7 +42,11 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 		for _, d := range donors {
 			e.takeMoved(s, change, d, edited)
 		}
-		writeRest(s, w, before, alignment, edited)
+		// What could not be compared may have held the rest.
+		if e.readable(change.Before.ID) && !slices.ContainsFunc(change.Sources, func(from store.Source) bool { return !e.readable(from.Blob) }) &&
+			!slices.ContainsFunc(donors, func(d donor) bool { return !e.readable(d.blob) }) {
+			writeRest(s, w, before, alignment, edited)
+		}
 		return compress(s.owners)
 	}).lineMap
 }

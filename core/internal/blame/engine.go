@@ -120,6 +120,15 @@ func (e *Engine) Read(id objects.ID) (objects.Object, error) {
 // text is a blob's lines. The zero ID, and a blob that is gone, have none.
 func (e *Engine) text(blob objects.ID) *diff.Text { return e.textFrom(e, blob) }
 
+// readable tells a blob that is empty, or the zero ID, from one that is gone or damaged.
+func (e *Engine) readable(blob objects.ID) bool {
+	if blob.IsZero() || e.text(blob).Len() > 0 {
+		return true
+	}
+	_, read := e.texts.Get(blob)
+	return read
+}
+
 func (e *Engine) textFrom(r objects.Reader, blob objects.ID) *diff.Text {
 	text, ok := e.texts.Get(blob)
 	if !ok {

@@ -50,7 +50,7 @@ func (s *Service) Blame(params api.BlameParams) (api.Blame, error) {
 	}
 	c := &catalogue{store: st}
 	if damage := s.engine(st).Damage(); damage != nil {
-		c.warn("some lines may be untraced or have the wrong tasklet, so run tracelet doctor: " + damage.Error())
+		c.warn("some lines may be untraced, so run tracelet doctor: " + damage.Error())
 	}
 	for _, r := range result.Ranges {
 		for _, id := range r.Tasklets {

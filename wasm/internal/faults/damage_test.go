@@ -95,6 +95,15 @@ func TestATruncatedObject(t *testing.T) {
 	}
 }
 
+func TestAWindowClaimsNothingWithoutItsEarlierVersion(t *testing.T) {
+	w := traceable(t)
+	earlier := w.Git("hash-object", "app.txt")
+	w.turn("third", "app.txt")
+	w.check(os.RemoveAll(w.store("cache")))
+	w.halve(w.loose(earlier))
+	w.restart().untraced("app.txt")
+}
+
 func TestADamagedPackIsSalvaged(t *testing.T) {
 	w := traceable(t)
 	w.call("gc", object{"now": true})
