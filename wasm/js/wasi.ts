@@ -1,6 +1,7 @@
 // As much of WASI as Go's runtime needs: a clock, random bytes, and somewhere
 // to print its last words. node:wasi crashes Node 20 and 22, and is broken in Bun.
 
+import { closeSync, openSync, readSync } from "node:fs";
 import { monotonic, now, sleep } from "./system.ts";
 
 const success = 0;
@@ -9,6 +10,23 @@ const notSupported = 52;
 const programName = Buffer.from("tracelet\0");
 
 type Import = (...args: never[]) => number;
+
+/** Loading Node's crypto takes longer than a short command runs, so the system's device goes first. */
+function fillRandomly(into: Uint8Array): void {
+  let done = 0;
+  if (process.platform !== "win32") {
+    try {
+      const device = openSync("/dev/urandom", "r");
+      done = readSync(device, into);
+      closeSync(device);
+    } catch {
+      // A sandbox may hide it.
+    }
+  }
+  for (; done < into.length; done += 65536) {
+    crypto.getRandomValues(into.subarray(done, done + 65536) as Uint8Array<ArrayBuffer>);
+  }
+}
 
 /** `memory` gives the present linear memory, and `print` gets what the runtime writes. */
 export function wasiImports(memory: () => DataView, print: (bytes: Uint8Array) => void): Record<string, Import> {
@@ -35,9 +53,7 @@ export function wasiImports(memory: () => DataView, print: (bytes: Uint8Array) =
       return success;
     },
     random_get(pointer: number, size: number): number {
-      for (let done = 0; done < size; done += 65536) {
-        crypto.getRandomValues(bytes(pointer + done, Math.min(size - done, 65536)) as Uint8Array<ArrayBuffer>);
-      }
+      fillRandomly(bytes(pointer, size));
       return success;
     },
     fd_write(_descriptor: number, vectors: number, count: number, written: number): number {
