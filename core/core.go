@@ -62,6 +62,9 @@ var methods = map[string]method{
 	"stats":  bind((*service.Service).Stats),
 	"report": bind((*service.Service).Report),
 
+	"export_git_ai":      bind((*service.Service).ExportGitAI),
+	"export_agent_trace": bind((*service.Service).ExportAgentTrace),
+
 	"predicate_read":     bind((*service.Service).PredicateRead),
 	"predicate_list":     bind((*service.Service).PredicateList),
 	"predicate_validate": bind((*service.Service).PredicateValidate),

@@ -16,6 +16,9 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 	a.printField("Date", dateAndAge(tasklet.Timestamp, a.host.System.Now()))
 	a.printField("Model", tasklet.Model)
 	a.printField("Session", strings.TrimSpace(tasklet.Tool+" "+tasklet.SessionID))
+	if tasklet.Source == api.SourceGitAI {
+		a.printField("Source", "a git-ai note")
+	}
 	a.printField("Vars", strings.Join(labels(tasklet.Vars), ", "))
 	a.printField("Usage", usage(tasklet))
 	a.printField("Commits", strings.Join(shortAll(tasklet.Commits), " "))

@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.syncCommand(),
 		a.forgetCommand(),
+		a.exportCommand(),
 		a.recordCommand(),
 		installCommand(),
 		uninstallCommand(),

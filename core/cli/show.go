@@ -52,7 +52,7 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 			return a.printJSON(shown)
 		}
 		a.printConversation(shown.Tasklet)
-		if shown.Author != "" { // A teammate's checkpoints are not shared, so there is no diff.
+		if shown.Before == "" { // Without checkpoints there is no diff.
 			a.printFiles(shown.Files)
 		}
 		for _, change := range shown.Changes {

@@ -168,6 +168,9 @@ func explain(via []api.Step) []string {
 	if len(via) == 1 && via[0].Kind == api.StepRecorded {
 		return []string{"Recorded exactly as the agent wrote it" + inCommit(via[0]) + "."}
 	}
+	if len(via) == 1 {
+		return []string{describe(via[0]) + inCommit(via[0]) + "."}
+	}
 	var sentences []string
 	for i, step := range via {
 		sentences = append(sentences, fmt.Sprintf("%d. %s%s.", i+1, describe(step), inCommit(step)))
@@ -181,6 +184,8 @@ func describe(step api.Step) string {
 	switch step.Kind {
 	case api.StepRecorded:
 		return "Recorded as the agent wrote it"
+	case api.StepNote:
+		return "Given to the agent by a git-ai note"
 	case api.StepRewrite:
 		return "Recognised by its content after a rebase, squash, cherry-pick, stash, revert or patch"
 	case api.StepMove:

@@ -9,6 +9,7 @@ import { browseSuite } from "./browse.ts";
 import { columnSuite } from "./column.ts";
 import { compareSuite } from "./compare.ts";
 import { firstRunSuite } from "./first-run.ts";
+import { notesSuite } from "./notes.ts";
 import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
 import { panelSuite } from "./panel.ts";
@@ -38,6 +39,7 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("reuse", reuseSuite);
   describe("browsing", browseSuite);
   describe("packs", packSuite);
+  describe("git-ai notes", notesSuite);
   describe("the whole way", wholeWaySuite);
   // This one is last, since it reloads the window.
   describe("in a team", teamSuite);

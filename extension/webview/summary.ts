@@ -47,7 +47,9 @@ export function summary(tasklet: Tasklet, survival: HTMLElement, ask: Ask): HTML
     ["Now", survival],
     ["Commits", commits.map((commit) => commit.slice(0, 7)).join(", ") || "None on this branch"],
     ["Variables", labels.length > 0 ? h("ul", { class: "files" }, ...labels) : ""],
+    ["Agent", oneLine(tasklet.tool ?? "")],
     ["Model", model ?? ""],
+    ["Source", tasklet.source ? facts("A git-ai note", tasklet.absent && "it holds no messages") : ""],
     ["Cost", facts(cost > 0 && dollars(cost), used > 0 && plural(used, "token"))],
     ["Tasklet", id.slice(0, 12)],
   ];

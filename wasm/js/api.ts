@@ -12,6 +12,10 @@ export interface Methods {
   "check": { params: CheckParams; result: Checked };
   /** Commits lists the commits that brought in tasklets. */
   "commits": { params: Where; result: Commits };
+  /** ExportAgentTrace gives an Agent Trace record for each commit of a range that has traced lines. */
+  "export_agent_trace": { params: ExportParams; result: ExportedTraces };
+  /** ExportGitAI writes a git-ai note on each commit of a range that has traced lines. */
+  "export_git_ai": { params: ExportParams; result: ExportedNotes };
   /** File gives a file as it was before or after a tasklet. */
   "file": { params: FileParams; result: File };
   /** Forget removes a tasklet's text, here at once and from a remote at the next sync. */
@@ -95,7 +99,9 @@ export type Absence =
   /** "withheld" is a teammate's tasklet that was shared without its text. */
   | "withheld"
   /** "unshared" is a teammate's tasklet of which only the id has arrived. */
-  | "unshared";
+  | "unshared"
+  /** "unrecorded" is a tasklet from a git-ai note that holds no messages. */
+  | "unrecorded";
 
 /**
  * AutoSynced is the result of "auto_sync", which syncs only if the user has
@@ -320,6 +326,31 @@ export interface Excerpt {
   path: string;
   start: number;
   end: number;
+}
+
+/** ExportParams are the parameters of "export_git_ai" and "export_agent_trace". */
+export interface ExportParams extends Where {
+  /** Range is A..B, or one commit. */
+  range: string;
+  /** DryRun tells what "export_git_ai" would do, and writes no note. */
+  dry_run?: boolean;
+}
+
+/** ExportedNotes is the result of "export_git_ai". Each list holds commits, oldest first. A commit with no traced line is in none. */
+export interface ExportedNotes {
+  written: string[];
+  /** Unchanged have the very note already. */
+  unchanged: string[];
+  /** Kept have a note that is another tool's, has been edited, or names a tasklet that this clone lacks. */
+  kept: string[];
+  warnings?: string[];
+}
+
+/** ExportedTraces is the result of "export_agent_trace". */
+export interface ExportedTraces {
+  /** Records has one line of JSON for each commit with a traced line, oldest first. */
+  records: string[];
+  warnings?: string[];
 }
 
 /** File is the result of "file": a file as it was before or after a tasklet. */
@@ -722,7 +753,7 @@ export interface Range {
   origin: Origin;
   /** Tasklets is newest first: the one that wrote the lines, then those it overwrote. */
   tasklets: string[];
-  /** Via says how the lines got here, oldest step first. It starts with StepRecorded. */
+  /** Via says how the lines got here, oldest step first. It starts with StepRecorded or StepNote. */
   via: Step[];
 }
 
@@ -834,6 +865,11 @@ export interface Shown extends Tasklet {
   warnings?: string[];
 }
 
+/** Source is a format of another tool's. */
+export type Source =
+  /** "git-ai" is one session's lines in the git-ai note on one commit. */
+  | "git-ai";
+
 /** Stats is the result of "stats". */
 export interface Stats {
   /** Base and Tip are the commits compared. Base is absent when every line of Tip counts. */
@@ -896,6 +932,8 @@ export interface Step {
 export type StepKind =
   /** "recorded" is the tool call that wrote the line. */
   | "recorded"
+  /** "note" is the git-ai note on Commit that gives the line to an agent. */
+  | "note"
   /**
    * "rewrite" found the line by its content on another base than it was
    * written on: after a rebase, squash, cherry-pick, stash, revert or patch.
@@ -1055,7 +1093,9 @@ export interface Tasklet {
   model?: string;
   /** Author is the teammate who shared it. A tasklet that was recorded in this clone has none. */
   author?: string;
-  /** Absent is set when the conversation has no text. Title then says why. */
+  /** Source is set for a tasklet that was read from another tool's records. */
+  source?: Source;
+  /** Absent is set when the conversation has no text. */
   absent?: Absence;
   /** Vars holds the variables that label it, by canonical name. */
   vars?: Record<string, string>;
@@ -1073,7 +1113,7 @@ export interface Tasklet {
   after?: string;
   /**
    * Commits lists those in HEAD's history that brought in the tasklet's
-   * changes, newest first. Blame and brief results leave it out.
+   * changes, newest first. Blame and brief results may leave it out.
    */
   commits?: string[];
 }

@@ -52,7 +52,7 @@ type Range struct {
 	Origin Origin `json:"origin"`
 	// Tasklets is newest first: the one that wrote the lines, then those it overwrote.
 	Tasklets []string `json:"tasklets"`
-	// Via says how the lines got here, oldest step first. It starts with StepRecorded.
+	// Via says how the lines got here, oldest step first. It starts with StepRecorded or StepNote.
 	Via []Step `json:"via"`
 }
 
@@ -63,6 +63,8 @@ type StepKind string
 const (
 	// StepRecorded is the tool call that wrote the line.
 	StepRecorded StepKind = "recorded"
+	// StepNote is the git-ai note on Commit that gives the line to an agent.
+	StepNote StepKind = "note"
 	// StepRewrite found the line by its content on another base than it was
 	// written on: after a rebase, squash, cherry-pick, stash, revert or patch.
 	StepRewrite StepKind = "rewrite"

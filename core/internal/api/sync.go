@@ -75,4 +75,6 @@ const (
 	AbsenceWithheld Absence = "withheld"
 	// AbsenceUnshared is a teammate's tasklet of which only the id has arrived.
 	AbsenceUnshared Absence = "unshared"
+	// AbsenceUnrecorded is a tasklet from a git-ai note that holds no messages.
+	AbsenceUnrecorded Absence = "unrecorded"
 )

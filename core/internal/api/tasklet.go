@@ -13,7 +13,9 @@ type Tasklet struct {
 	Model     string `json:"model,omitempty"`
 	// Author is the teammate who shared it. A tasklet that was recorded in this clone has none.
 	Author string `json:"author,omitempty"`
-	// Absent is set when the conversation has no text. Title then says why.
+	// Source is set for a tasklet that was read from another tool's records.
+	Source Source `json:"source,omitempty"`
+	// Absent is set when the conversation has no text.
 	Absent Absence `json:"absent,omitempty"`
 	// Vars holds the variables that label it, by canonical name.
 	Vars map[string]string `json:"vars,omitempty"`
@@ -28,9 +30,18 @@ type Tasklet struct {
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 	// Commits lists those in HEAD's history that brought in the tasklet's
-	// changes, newest first. Blame and brief results leave it out.
+	// changes, newest first. Blame and brief results may leave it out.
 	Commits []string `json:"commits,omitzero"`
 }
+
+// Source is a format of another tool's.
+type Source string
+
+// The kinds of Source.
+const (
+	// SourceGitAI is one session's lines in the git-ai note on one commit.
+	SourceGitAI Source = "git-ai"
+)
 
 // Summary is a tasklet's conversation in a few lines. Each string is one line of plain text.
 type Summary struct {

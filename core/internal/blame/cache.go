@@ -135,9 +135,7 @@ func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
 	if c.stamp, ok = e.load("maps", key, &saved); !ok {
 		return cached{}, false
 	}
-	for _, run := range saved.Runs {
-		c.lineMap = append(c.lineMap, Run{run[0], run[1], saved.Owners[run[2]]})
-	}
+	c.lineMap = saved.lineMap()
 	e.cache.put(key, c)
 	return c, true
 }
@@ -161,6 +159,13 @@ type savedMap struct {
 	Owners []*Owner `json:"owners"`
 	// Runs holds a start, an end and an index into Owners.
 	Runs [][3]int `json:"runs"`
+}
+
+func (saved savedMap) lineMap() (m Map) {
+	for _, run := range saved.Runs {
+		m = append(m, Run{run[0], run[1], saved.Owners[run[2]]})
+	}
+	return m
 }
 
 func flatten(m Map) savedMap {
@@ -188,7 +193,7 @@ type cacheFile struct {
 
 func (c *cache) save(folder string, key mapKey, s stamp, value any) {
 	if data, err := json.Marshal(cacheFile{s, value}); err == nil {
-		store.WriteCached(c.store.Disk, c.path(folder, key), data)
+		c.store.Cache(c.path(folder, key), data)
 	}
 }
 

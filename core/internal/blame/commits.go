@@ -13,13 +13,29 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// Brought lists the tasklets whose changes a commit brought in.
+// Brought lists the tasklets whose changes a commit brought in, and then those of its note.
 func (e *Engine) Brought(commit objects.ID) ([]string, error) {
-	return derive(e, func() []string { return e.brought(commit) })
+	tasklets, err := derive(e, func() []string { return e.brought(commit) })
+	for _, t := range e.NotedIn([]objects.ID{commit}) {
+		tasklets = append(tasklets, t.ID)
+	}
+	return tasklets, err
 }
 
-// Commits lists for each tasklet the commits in a history that brought in its
-// changes, newest first. It is complete for the tasklets recorded from a position on.
+// AllCommits is Commits for every tasklet, those of the notes too.
+func (e *Engine) AllCommits(head objects.ID) (map[string][]string, error) {
+	commits := map[string][]string{}
+	stored, err := e.Commits(head, 0)
+	noted, notesErr := e.NotedBefore(head)
+	for _, t := range noted {
+		commits[t.ID] = []string{t.Commit.String()}
+	}
+	maps.Copy(commits, stored)
+	return commits, cmp.Or(err, notesErr)
+}
+
+// Commits lists for each of the store's tasklets the commits in a history that brought
+// in its changes, newest first. It is complete for the tasklets recorded from a position on.
 func (e *Engine) Commits(head objects.ID, since store.Position) (map[string][]string, error) {
 	return derive(e, func() map[string][]string {
 		commits, visited := map[string][]string{}, map[objects.ID]bool{}

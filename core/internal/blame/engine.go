@@ -12,6 +12,7 @@ import (
 	"io/fs"
 
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/lru"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -22,10 +23,15 @@ import (
 // Its inner methods return no errors. The first failure is kept, the derivation
 // runs on with empty values, and nothing that it produces from then on is remembered.
 type Engine struct {
+	// Notes is the repository's git-ai notes.
+	Notes *interop.Notes
+
 	store *store.Store
 	err   error
 	// damage is why the call had to do without an object that is damaged. Its maps then have gaps, and last only as long as it does.
 	damage error
+	// warnings names the notes that the call had to do without.
+	warnings []string
 	// late, if set, tells when to give up.
 	late func() bool
 	// end and teamEnd are where the journals ended when the call began.
@@ -35,6 +41,7 @@ type Engine struct {
 
 	texts   *lru.Cache[objects.ID, *diff.Text]
 	commits *lru.Cache[objects.ID, objects.Commit]
+	noted   *lru.Cache[mapKey, notedMap]
 	cache   cache
 	walk    walk
 }
@@ -42,16 +49,15 @@ type Engine struct {
 // New returns an Engine for a store.
 func New(s *store.Store) *Engine {
 	return &Engine{
-		store: s, cache: newCache(s),
-		texts: lru.New[objects.ID, *diff.Text](24 << 20),
+		Notes: interop.NewNotes(s), store: s, cache: newCache(s),
+		texts: lru.New[objects.ID, *diff.Text](24 << 20), noted: lru.New[mapKey, notedMap](4 << 20),
 	}
 }
 
 // derive runs one call.
 func derive[T any](e *Engine, call func() T) (result T, err error) {
-	// Commits are not kept between calls, since git may have pruned them.
-	e.damage = nil
-	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](4<<20)
+	e.begin()
+	e.damage, e.warnings = nil, nil
 	if traced, err := e.store.Traced(); err != nil || !traced {
 		return result, err
 	}
@@ -75,18 +81,40 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	return result, e.err
 }
 
+// begin forgets the commits that earlier calls read, since git may have pruned them.
+func (e *Engine) begin() {
+	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](4<<20)
+}
+
 // Damage tells of a damaged object that the last call had to do without, or is nil.
 func (e *Engine) Damage() error { return e.damage }
 
+// Warnings tells what the last call had to do without.
+func (e *Engine) Warnings() []string {
+	if e.damage != nil {
+		return append(e.warnings, "some lines may be untraced, so run tracelet doctor: "+e.damage.Error())
+	}
+	return e.warnings
+}
+
 // Committed is the map of a file in a commit.
 func (e *Engine) Committed(commit objects.ID, path string) (Map, error) {
+	own, err := e.recorded(commit, path)
+	if err != nil {
+		return nil, err
+	}
+	return e.withNotes(own, func() Map { return e.notedAt(commit, path) }), nil
+}
+
+// recorded is Committed without the notes.
+func (e *Engine) recorded(commit objects.ID, path string) (Map, error) {
 	return derive(e, func() Map { return e.commitMap(commit, path, e.end) })
 }
 
 // Uncommitted is the map of some content in the work tree's place of a file.
 // It is what the map would be if the work tree were committed now.
 func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map, error) {
-	return derive(e, func() Map {
+	own, err := derive(e, func() Map {
 		head, err := e.store.Repo.Head()
 		e.check(err)
 		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text, bound: e.end, team: e.wholeTeam(), files: workFiles{e}}
@@ -95,6 +123,10 @@ func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map,
 		}
 		return e.personMap(v)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return e.withNotes(own, func() Map { return e.notedSince(path, content, text) }), nil
 }
 
 // check keeps the call's first failure, and reports whether err is nil. An

@@ -81,7 +81,7 @@ func FuzzTree(f *testing.F) {
 	f.Add(encodeTree(map[string]Entry{"a": {filemode.Regular, ID{1}}, "b": {filemode.Dir, ID{2}}}).Data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		tree := only{plumbing.TreeObject, data}
-		entries, err := readTree(tree, ID{1})
+		entries, err := ReadTree(tree, ID{1})
 		if _, lookErr := Lookup(tree, ID{1}, "b/a"); err == nil && lookErr != nil {
 			t.Errorf("a tree of %d entries cannot be searched: %v", len(entries), lookErr)
 		}

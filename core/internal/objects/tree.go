@@ -77,7 +77,8 @@ func scanTree(r Reader, tree ID, visit func(name []byte, entry Entry) bool) erro
 	return err
 }
 
-func readTree(r Reader, tree ID) (map[string]Entry, error) {
+// ReadTree lists one folder.
+func ReadTree(r Reader, tree ID) (map[string]Entry, error) {
 	entries := map[string]Entry{}
 	return entries, scanTree(r, tree, func(name []byte, entry Entry) bool {
 		entries[string(name)] = entry
@@ -130,11 +131,11 @@ func diffTrees(r Reader, prefix string, before, after ID, deltas []Delta) ([]Del
 	if before == after {
 		return deltas, nil
 	}
-	old, err := readTree(r, before)
+	old, err := ReadTree(r, before)
 	if err != nil {
 		return nil, err
 	}
-	current, err := readTree(r, after)
+	current, err := ReadTree(r, after)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +170,7 @@ func Patch(rw ReadWriter, tree ID, edits map[string]Entry) (ID, error) {
 }
 
 func patch(rw ReadWriter, tree ID, edits map[string]Entry) (map[string]Entry, error) {
-	entries, err := readTree(rw, tree)
+	entries, err := ReadTree(rw, tree)
 	if err != nil {
 		return nil, err
 	}

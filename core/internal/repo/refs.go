@@ -37,12 +37,15 @@ func (r *Repo) readRef(file string) (string, objects.ID) {
 	return "", id
 }
 
-// readPackedRef finds a ref that has no file of its own, unless there are so many that git is quicker.
+// maxPackedRefs is the size of packed-refs above which asking git is quicker than reading it.
+const maxPackedRefs = 256 << 10
+
+// readPackedRef finds a ref that has no file of its own, unless there are too many.
 func (r *Repo) readPackedRef(ref string) objects.ID {
-	const maxSize, idLength = 256 << 10, 40
+	const idLength = 40
 	var id objects.ID
 	infos := r.disk.LstatAll([]string{r.CommonDir + "/" + ref, r.CommonDir + "/packed-refs"})
-	if infos[0].Exists || !infos[1].Exists || infos[1].Size > maxSize {
+	if infos[0].Exists || !infos[1].Exists || infos[1].Size > maxPackedRefs {
 		return id
 	}
 	data, _ := r.disk.Read(r.CommonDir + "/packed-refs") // Git is asked if this fails.
@@ -69,7 +72,7 @@ func (r *Repo) Head() (objects.ID, error) {
 		if err != nil {
 			return id, err
 		}
-		r.gitHead.stamp, r.gitHead.id = stamp, id
+		r.gitHead = knownRef{stamp, id}
 	}
 	return r.gitHead.id, nil
 }

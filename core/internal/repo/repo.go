@@ -1,4 +1,4 @@
-// Package repo reads the user's repository, and never writes it. Objects and
+// Package repo reads the user's repository, and writes nothing there but exported notes. Objects and
 // HEAD are read directly; whatever is git's policy is asked of the git program.
 package repo
 
@@ -26,10 +26,14 @@ type Repo struct {
 	system  host.System
 	folders []*objects.Folder
 	// gitHead is HEAD as git last told it, for refs that only git can read.
-	gitHead struct {
-		stamp []host.Info
-		id    objects.ID
-	}
+	gitHead knownRef
+	notes   knownRef
+}
+
+// knownRef is a ref's value for as long as its files look the same.
+type knownRef struct {
+	stamp []host.Info
+	id    objects.ID
 }
 
 const gitTimeout = time.Minute

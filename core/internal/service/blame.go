@@ -48,10 +48,8 @@ func (s *Service) Blame(params api.BlameParams) (api.Blame, error) {
 	for i := from; params.WithText && i < to; i++ {
 		result.Text = append(result.Text, string(text.Line(i)))
 	}
-	c := &catalogue{store: st}
-	if damage := s.engine(st).Damage(); damage != nil {
-		c.warn("some lines may be untraced, so run tracelet doctor: " + damage.Error())
-	}
+	c := s.catalogue(st)
+	c.warn(c.engine.Warnings()...)
 	for _, r := range result.Ranges {
 		for _, id := range r.Tasklets {
 			if _, described := result.Tasklets[id]; described {

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
@@ -16,9 +18,14 @@ import (
 // catalogue puts tasklets together from the evidence and the conversations, and collects what it could not read.
 type catalogue struct {
 	store    *store.Store
+	engine   *blame.Engine
 	warnings []string
 	// forgotten is read when the first teammate's tasklet is described.
 	forgotten map[string]bool
+}
+
+func (s *Service) catalogue(st *store.Store) *catalogue {
+	return &catalogue{store: st, engine: s.engine(st)}
 }
 
 // entry is what the evidence says of a tasklet.
@@ -30,6 +37,8 @@ type entry struct {
 	files               []string
 	// shared is set for a teammate's tasklet, which has no position and no checkpoints.
 	shared *store.SharedTasklet
+	// noted is set for one in a git-ai note, which has neither.
+	noted *interop.Tasklet
 }
 
 func (e *entry) add(w *store.Window) {
@@ -52,8 +61,8 @@ func (c *catalogue) warn(warnings ...string) {
 	}
 }
 
-// all lists every tasklet, newest first.
-func (c *catalogue) all() ([]*entry, error) {
+// stored lists the tasklets that were recorded here or received, newest first.
+func (c *catalogue) stored() ([]*entry, error) {
 	var entries []*entry
 	byID := map[string]*entry{}
 	problems, err := c.store.Evidence.Scan(func(w *store.Window) {
@@ -74,11 +83,18 @@ func (c *catalogue) all() ([]*entry, error) {
 	return c.withTeam(entries, byID)
 }
 
-// one finds a tasklet by its whole id. The entry is empty if there is none, and a teammate's has no windows.
+// one finds a tasklet by its whole id. The entry is empty if there is none, and only one recorded here has windows.
 func (c *catalogue) one(id string) (*entry, []*store.Window, error) {
 	windows, err := c.store.Evidence.OfTasklet(id)
 	if err == nil && len(windows) == 0 {
 		found, err := c.fromTeam(id)
+		if err == nil && found.id == "" {
+			for _, noted := range c.fromNotes(id) {
+				if noted.id == id {
+					return noted, nil, nil
+				}
+			}
+		}
 		return found, nil, err
 	}
 	found := &entry{}
@@ -99,8 +115,8 @@ func (c *catalogue) resolve(prefix string) (*entry, []*store.Window, error) {
 	if found, windows, err := c.one(prefix); err != nil || found.id != "" {
 		return found, windows, err
 	}
-	entries, err := c.all()
-	entries = slices.DeleteFunc(entries, func(e *entry) bool { return !strings.HasPrefix(e.id, prefix) })
+	entries, err := c.stored()
+	entries = append(slices.DeleteFunc(entries, func(e *entry) bool { return !strings.HasPrefix(e.id, prefix) }), c.fromNotes(prefix)...)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -115,9 +131,12 @@ func (c *catalogue) resolve(prefix string) (*entry, []*store.Window, error) {
 // describe adds the conversation. A tasklet whose conversation is lost keeps its lines.
 func (c *catalogue) describe(e *entry, brief bool) api.Tasklet {
 	var described api.Tasklet
-	if e.shared != nil {
+	switch {
+	case e.noted != nil:
+		described = c.engine.Notes.Describe(e.noted, brief)
+	case e.shared != nil:
 		described = e.shared.Describe(c.teamText(e.id))
-	} else {
+	default:
 		described = c.describeOwn(e)
 	}
 	if brief {

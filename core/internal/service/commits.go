@@ -24,7 +24,7 @@ func (s *Service) Commits(where api.Where) (api.Commits, error) {
 	if err != nil {
 		return api.Commits{}, err
 	}
-	byTasklet, err := s.engine(st).Commits(head, 0)
+	byTasklet, err := s.engine(st).AllCommits(head)
 	if err != nil {
 		return api.Commits{}, err
 	}
@@ -56,7 +56,7 @@ func (s *Service) Commits(where api.Where) (api.Commits, error) {
 // fileFromCommits stands in for a checkpoint: "before" is the parent of the
 // first commit that brought in the tasklet, and "after" is the last such commit.
 func (s *Service) fileFromCommits(st *store.Store, e *entry, path, side string) (api.File, error) {
-	tasklets := []api.Tasklet{{ID: e.id}}
+	tasklets := []api.Tasklet{s.catalogue(st).describe(e, true)}
 	if err := s.addCommits(st, tasklets, e.position); err != nil {
 		return api.File{}, err
 	}

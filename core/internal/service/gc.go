@@ -70,7 +70,7 @@ func (s *Service) dropAbandoned(st *store.Store, cutoff time.Time, dryRun bool, 
 	if err != nil {
 		return err
 	}
-	c, seen := &catalogue{store: st}, map[string]bool{}
+	c, seen := s.catalogue(st), map[string]bool{}
 	for _, w := range slices.Backward(windows) {
 		if seen[w.Tasklet] {
 			continue
@@ -110,8 +110,9 @@ func (s *Service) Verify(params api.VerifyParams) (api.Health, error) {
 	if err != nil {
 		return health, err
 	}
-	c := &catalogue{store: st, warnings: append(findings.Problems, problems...)}
-	entries, err := c.all()
+	c := s.catalogue(st)
+	c.warnings = append(findings.Problems, problems...)
+	entries, err := c.stored()
 	for _, entry := range entries {
 		c.describe(entry, true)
 	}

@@ -24,7 +24,7 @@ type generation struct {
 }
 
 func (s *Service) newGeneration(st *store.Store) (g *generation, err error) {
-	g = &generation{Service: s, tree: s.decisions(st), catalogue: &catalogue{store: st}}
+	g = &generation{Service: s, tree: s.decisions(st), catalogue: s.catalogue(st)}
 	g.result = api.PredicatesGenerated{Root: st.Repo.Root, Files: []api.PredicateGenerated{}}
 	if g.redactor, err = s.config.Redactor(st.Repo, true); err == nil {
 		g.entries, err = g.catalogue.all()

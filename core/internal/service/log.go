@@ -52,7 +52,7 @@ func (s *Service) logIn(in scope, params api.LogParams) (api.Log, error) {
 	if err != nil {
 		return api.Log{}, err
 	}
-	c := &catalogue{store: st}
+	c := s.catalogue(st)
 	entries, err := c.all()
 	if err != nil {
 		return api.Log{}, err
@@ -69,7 +69,8 @@ func (s *Service) logIn(in scope, params api.LogParams) (api.Log, error) {
 		if !filter.passesEvidence(entry) {
 			continue
 		}
-		if tasklet := c.describe(entry, false); filter.passesConversation(tasklet) {
+		// A note's messages are slow to read, and only a pattern looks at them.
+		if tasklet := c.describe(entry, entry.noted != nil && params.Brief && filter.grep == nil); filter.passesConversation(tasklet) {
 			if params.Brief {
 				tasklet.Prompts = []api.Prompt{}
 			}
@@ -83,15 +84,17 @@ func (s *Service) logIn(in scope, params api.LogParams) (api.Log, error) {
 	return log, err
 }
 
-// addCommits fills in the commits of tasklets that were all recorded from a position on.
+// addCommits fills in the commits of tasklets that were all recorded from a position on. A note's tasklet has its own.
 func (s *Service) addCommits(st *store.Store, tasklets []api.Tasklet, since store.Position) error {
 	head, err := st.Repo.Head()
-	if err != nil || len(tasklets) == 0 {
+	if err != nil || !slices.ContainsFunc(tasklets, func(t api.Tasklet) bool { return t.Commits == nil }) {
 		return err
 	}
 	commits, err := s.engine(st).Commits(head, since)
 	for i := range tasklets {
-		tasklets[i].Commits = append([]string{}, commits[tasklets[i].ID]...)
+		if tasklets[i].Commits == nil {
+			tasklets[i].Commits = append([]string{}, commits[tasklets[i].ID]...)
+		}
 	}
 	return err
 }
@@ -170,7 +173,7 @@ func (s *Service) broughtIn(st *store.Store, text string) (map[string]bool, erro
 	for _, id := range commits {
 		inRange[id.String()] = true
 	}
-	byTasklet, err := s.engine(st).Commits(to, 0)
+	byTasklet, err := s.engine(st).AllCommits(to)
 	for tasklet, ids := range byTasklet {
 		found[tasklet] = slices.ContainsFunc(ids, func(id string) bool { return inRange[id] })
 	}
@@ -199,7 +202,7 @@ func (f *filter) passesConversation(t api.Tasklet) bool {
 	when, _ := parseTime(t.Timestamp) // Recording has checked it.
 	ofModel := func(p api.Prompt) bool { return strings.Contains(strings.ToLower(p.Model), strings.ToLower(f.Model)) }
 	return f.labelled(t) && !when.Before(f.since) && (f.Until == "" || !when.After(f.until)) &&
-		(f.Model == "" || slices.ContainsFunc(t.Prompts, ofModel)) &&
+		(ofModel(api.Prompt{Model: t.Model}) || slices.ContainsFunc(t.Prompts, ofModel)) &&
 		(f.grep == nil || slices.ContainsFunc(t.Prompts, f.matches))
 }
 

@@ -16,7 +16,7 @@ func (s *Service) Markdown(params api.ShowParams) (api.Markdown, error) {
 	if err != nil {
 		return api.Markdown{}, err
 	}
-	c := &catalogue{store: st}
+	c := s.catalogue(st)
 	entry, _, err := c.resolve(params.ID)
 	if err != nil {
 		return api.Markdown{}, err

@@ -171,7 +171,7 @@ func (p *packing) open(folder string) error {
 			return cmp.Or(err, p.redactAs(st.Repo))
 		}
 	}
-	p.repo, p.WorkTree, p.catalogue = st.Repo, st.Repo.Root, &catalogue{store: st}
+	p.repo, p.WorkTree, p.catalogue = st.Repo, st.Repo.Root, p.service.catalogue(st)
 	return nil
 }
 

@@ -108,7 +108,7 @@ func (p *packing) addTasklets() error {
 // traceable lists the files worth blaming. Of many, those are the ones that a tasklet changed, under any name.
 func (p *packing) traceable() ([]pack.File, error) {
 	const few = 500
-	if traced, err := p.catalogue.store.Traced(); err != nil || !traced {
+	if traced, err := p.catalogue.traced(); err != nil || !traced {
 		return nil, err
 	}
 	if len(p.added) <= few {

@@ -18,7 +18,7 @@ func (s *Service) histories(dir, only string, visit func(session string, turns [
 	if err != nil {
 		return nil, err
 	}
-	c := &catalogue{store: st}
+	c := s.catalogue(st)
 	entries, err := c.all()
 	if err != nil {
 		return nil, err
@@ -29,10 +29,15 @@ func (s *Service) histories(dir, only string, visit func(session string, turns [
 			return nil, err
 		}
 	}
-	team := map[string][]*entry{}
+	team, noted := map[string][]*entry{}, map[string][]*entry{}
 	for _, e := range entries {
-		if recorded[e.id] = e.shared == nil; e.shared != nil {
+		switch {
+		case e.noted != nil:
+			noted[e.session] = append(noted[e.session], e)
+		case e.shared != nil:
 			team[e.session] = append(team[e.session], e)
+		default:
+			recorded[e.id] = true
 		}
 		if only == "" {
 			ids = append(ids, e.session)
@@ -48,6 +53,8 @@ func (s *Service) histories(dir, only string, visit func(session string, turns [
 			visit(id, turns)
 		} else if len(team[id]) > 0 { // A session that was recorded here hides any other of its id.
 			visit(id, c.teamHistory(id, team[id]))
+		} else if len(noted[id]) > 0 {
+			visit(id, c.notedHistory(noted[id]))
 		}
 	}
 	return c.warnings, nil

@@ -20,7 +20,7 @@ func (s *Service) Show(params api.ShowParams) (api.Shown, error) {
 	if err != nil {
 		return api.Shown{}, err
 	}
-	c := &catalogue{store: st}
+	c := s.catalogue(st)
 	entry, windows, err := c.resolve(params.ID)
 	if err != nil {
 		return api.Shown{}, err
@@ -86,7 +86,7 @@ func (s *Service) File(params api.FileParams) (api.File, error) {
 	if err != nil {
 		return api.File{}, err
 	}
-	entry, windows, err := (&catalogue{store: st}).resolve(params.ID)
+	entry, windows, err := s.catalogue(st).resolve(params.ID)
 	if err != nil {
 		return api.File{}, err
 	}
@@ -96,6 +96,10 @@ func (s *Service) File(params api.FileParams) (api.File, error) {
 	if entry.shared != nil {
 		return api.File{}, api.Errorf(api.CodeNotFound,
 			"tasklet %.8s was recorded by %s, and checkpoints are never shared: look at its commits with git show", entry.id, entry.shared.Author)
+	}
+	if entry.noted != nil {
+		return api.File{}, api.Errorf(api.CodeNotFound,
+			"tasklet %.8s comes from a git-ai note, and has no checkpoint: look at its commit with git show %.8s", entry.id, entry.noted.Commit)
 	}
 	var versions []objects.Entry
 	for _, w := range windows {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/repo"
@@ -36,8 +36,7 @@ func (s *Service) Stats(params api.StatsParams) (api.Stats, error) {
 
 // census blames what changed between two commits.
 type census struct {
-	catalogue
-	engine *blame.Engine
+	*catalogue
 	// user is the author of the tasklets that were recorded in this clone.
 	user string
 	// inspect, if set, is shown each file. Its tasklets then keep their prompts.
@@ -67,7 +66,7 @@ type compared struct {
 func (s *Service) newCensus(st *store.Store) *census {
 	clone, _ := s.config.Clone(st.Repo) // Without it they have no author.
 	return &census{
-		catalogue: catalogue{store: st}, engine: s.engine(st), user: clone.Author,
+		catalogue: s.catalogue(st), user: clone.Author,
 		brought: map[string][]string{}, counted: map[string]api.Tally{}, held: map[string]int{},
 	}
 }
@@ -77,7 +76,7 @@ func (c *census) take(text string) error {
 	if err := c.findCommits(text); err != nil {
 		return err
 	}
-	if traced, err := c.store.Traced(); err == nil && !traced {
+	if traced, err := c.traced(); err == nil && !traced {
 		c.warn("this clone has no traces: if a team shares some, fetch them with 'tracelet sync'")
 	}
 	if c.store.Repo.Shallowness() != "" {
@@ -131,16 +130,20 @@ func (c *census) findCommits(text string) (err error) {
 	if c.span.Tip.IsZero() {
 		return api.Errorf(api.CodeNotFound, "there is no commit yet, and only committed lines are counted")
 	}
-	c.brought, err = c.engine.Commits(c.span.Tip, 0)
+	c.brought, err = c.engine.AllCommits(c.span.Tip)
 	return err
 }
 
 // traceable adds the tasklets' own files, since one may have put a file back as it was when tracing began.
 func (c *census) traceable() (map[string]bool, error) {
 	paths, err := c.engine.Traceable(c.span.Tip)
-	if err != nil || paths == nil {
+	if err != nil {
 		return nil, err
 	}
+	if paths == nil {
+		paths = map[string]bool{}
+	}
+	var oldest *interop.Tasklet
 	for id := range c.brought {
 		found, _, err := c.one(id)
 		if err != nil {
@@ -149,8 +152,21 @@ func (c *census) traceable() (map[string]bool, error) {
 		for _, path := range found.files {
 			paths[path] = true
 		}
+		if found.noted != nil && (oldest == nil || found.time.Before(oldest.Time)) {
+			oldest = found.noted
+		}
 	}
-	return paths, nil
+	if oldest == nil {
+		return paths, nil
+	}
+	// A file that is newer than the first note may be a noted one under another name.
+	first, firstErr := objects.ReadCommit(c.engine, oldest.Commit)
+	tip, tipErr := objects.ReadCommit(c.engine, c.span.Tip)
+	deltas, err := objects.DiffTrees(c.engine, first.Tree, tip.Tree)
+	for _, delta := range deltas {
+		paths[delta.Path] = paths[delta.Path] || !delta.Before.Exists()
+	}
+	return paths, cmp.Or(firstErr, tipErr, err)
 }
 
 func (c *census) count(file *compared) error {
@@ -167,6 +183,7 @@ func (c *census) count(file *compared) error {
 	if err != nil {
 		return err
 	}
+	c.warn(c.engine.Warnings()...)
 	text := diff.Parse(after)
 	file.before, file.after, file.Tally = before, after, api.Tally{}
 	file.hunks, file.ranges = diff.Hunks(diff.Parse(before), text), rangesOf(lineMap, 0, text.Len())
@@ -205,11 +222,14 @@ func (c *census) findTasklets() error {
 		}
 		if commits := c.brought[id]; len(commits) > 0 {
 			var written int
-			if found.before.IsZero() {
+			switch {
+			case found.noted != nil:
+				written = found.noted.Written()
+			case found.before.IsZero():
 				var wrote work
 				wrote, err = survey.mostWorkIn(commits, found)
 				written = wrote.lines
-			} else {
+			default:
 				written, err = c.engine.Written(windows)
 			}
 			if err != nil {

@@ -14,14 +14,14 @@ func (s *Service) Status(where api.Where) (api.Status, error) {
 	}
 	status := api.Status{
 		Root: st.Repo.Root, Store: st.Dir, WindowsDir: capture.WindowsDir(st),
-		Watch: append(st.Repo.HeadFiles(), st.Evidence.Path, st.Team.Path, st.NotedPath()),
+		Watch: append(st.Repo.HeadFiles(), st.Repo.NotesFiles()[0], st.Evidence.Path, st.Team.Path, st.NotedPath()),
 	}
 	head, err := st.Repo.Head()
 	if err != nil {
 		return status, err
 	}
 	status.Head = head.String()
-	if status.Traced, err = st.Traced(); err != nil {
+	if status.Traced, err = s.catalogue(st).traced(); err != nil {
 		return status, err
 	}
 	if !status.Traced || !st.Synced() {

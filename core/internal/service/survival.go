@@ -23,7 +23,7 @@ func (s *Service) Survival(params api.SurvivalParams) (api.Survivals, error) {
 	if err != nil {
 		return api.Survivals{}, err
 	}
-	c, finder := &catalogue{store: st}, newSurvey(st, s.engine(st))
+	c, finder := s.catalogue(st), newSurvey(st, s.engine(st))
 	result := api.Survivals{Tasklets: []api.Survival{}}
 	for _, id := range params.IDs {
 		entry, windows, err := c.resolve(id)
@@ -183,6 +183,9 @@ func (v *survey) recordedWork(windows []*store.Window) (work, error) {
 
 // committedWork is for a tasklet with no checkpoint on this machine: its lines in the commits that brought it in.
 func (v *survey) committedWork(e *entry) (work, error) {
+	if e.noted != nil {
+		return v.workIn(e.noted.Commit, e)
+	}
 	head, err := v.store.Repo.Head()
 	if err != nil {
 		return work{}, err

@@ -40,9 +40,13 @@ func (s *Service) Forget(params api.ForgetParams) (api.Forgot, error) {
 	if err != nil {
 		return api.Forgot{}, err
 	}
-	e, _, err := (&catalogue{store: st}).resolve(params.ID)
+	e, _, err := s.catalogue(st).resolve(params.ID)
 	if err != nil {
 		return api.Forgot{}, err
+	}
+	if e.noted != nil {
+		return api.Forgot{}, api.Errorf(api.CodeFailed,
+			"tasklet %.8s is in a git-ai note, which Tracelet only reads: remove it with git notes --ref=ai remove %.8s", e.id, e.noted.Commit)
 	}
 	forgot := api.Forgot{ID: e.id, Synced: st.Synced()}
 	if e.shared != nil {

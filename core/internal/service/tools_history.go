@@ -125,7 +125,7 @@ func search(c *toolCall) error {
 	if err != nil {
 		return err
 	}
-	tasklets := &catalogue{store: c.home}
+	tasklets := c.service.catalogue(c.home)
 	entries, err := tasklets.all()
 	if err != nil {
 		return err

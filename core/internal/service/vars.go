@@ -47,7 +47,7 @@ func (s *Service) Vars(params api.VarsParams) (api.Vars, error) {
 	var values map[string]string
 	switch {
 	case params.Tasklet != "":
-		values, err = relabel(st, params.Tasklet, edit)
+		values, err = s.relabel(st, params.Tasklet, edit)
 	case edit != nil:
 		values, err = st.EditVars(edit)
 	default:
@@ -77,8 +77,8 @@ func varsEdit(params api.VarsParams) (func(map[string]string), error) {
 	}, nil
 }
 
-func relabel(st *store.Store, id string, edit func(map[string]string)) (map[string]string, error) {
-	c := &catalogue{store: st}
+func (s *Service) relabel(st *store.Store, id string, edit func(map[string]string)) (map[string]string, error) {
+	c := s.catalogue(st)
 	found, _, err := c.resolve(id)
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func (s *Service) Check(params api.CheckParams) (api.Checked, error) {
 		return api.Checked{}, err
 	}
 	checked := api.Checked{Required: append([]string{}, required...), Commits: len(span.Commits), Failures: []api.Unlabelled{}}
-	c, seen := &catalogue{store: st}, map[string]bool{}
+	c, seen := s.catalogue(st), map[string]bool{}
 	for _, commit := range span.Commits {
 		brought, err := s.engine(st).Brought(commit)
 		if err != nil {
@@ -125,12 +125,13 @@ func (s *Service) Check(params api.CheckParams) (api.Checked, error) {
 			if seen[id] {
 				continue
 			}
-			seen[id] = true
 			found, _, err := c.one(id)
 			if err != nil {
 				return checked, err
+			} else if found.noted != nil { // Nobody could label it.
+				continue
 			}
-			found.id = id
+			found.id, seen[id] = id, true
 			t := c.describe(found, true)
 			if missing := vars.Missing(required, t.Vars); len(missing) > 0 {
 				checked.Failures = append(checked.Failures, api.Unlabelled{ID: id, Title: t.Title, Commit: commit.String(), Missing: missing})

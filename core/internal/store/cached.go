@@ -15,6 +15,13 @@ func WriteCached(d disk.Disk, path string, data []byte) {
 	_ = d.Replace(path, append(checksumLine(data), data...))
 }
 
+// Cache is WriteCached for a store that may not exist yet.
+func (s *Store) Cache(path string, data []byte) {
+	if s.Create() == nil {
+		WriteCached(s.Disk, path, data)
+	}
+}
+
 // ReadCached is what WriteCached saved, or nil if that is gone or damaged.
 func ReadCached(d disk.Disk, path string) []byte {
 	file, _ := d.Read(path)

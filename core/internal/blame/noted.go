@@ -1,0 +1,156 @@
+package blame
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/interop"
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// A git-ai note names lines of one commit, and is meant to be read through `git blame`. So
+// notes get a map of their own, which only fills the gaps in the evidence's. Nothing derived
+// from evidence depends on them, and none of their claims is ever shared.
+
+// withNotes lays the evidence's map over that of the notes. Trouble with notes is a warning, and no failure.
+func (e *Engine) withNotes(own Map, noted func() Map) Map {
+	if !e.Notes.Refresh() {
+		return own
+	}
+	e.begin()
+	e.shallow = e.store.Repo.Shallowness()
+	others := noted()
+	if e.err != nil {
+		e.warnings, e.err = append(e.warnings, "the git-ai notes cannot be read: "+e.err.Error()), nil
+		return own
+	}
+	return e.over(own, others)
+}
+
+func (e *Engine) over(own, noted Map) Map {
+	if len(noted) == 0 {
+		return own
+	}
+	lines := noted[len(noted)-1].End
+	if len(own) > 0 {
+		lines = max(lines, own[len(own)-1].End)
+	}
+	owners, counts := own.expand(lines), map[string]bool{}
+	for _, run := range noted {
+		id := run.Owner.head()
+		for i := run.Start; i < run.End; i++ {
+			if owners[i] != nil {
+				continue
+			}
+			if _, asked := counts[id]; !asked {
+				counts[id] = !slices.ContainsFunc(e.Notes.Find(id), e.Superseded)
+			}
+			if counts[id] {
+				owners[i] = run.Owner
+			}
+		}
+	}
+	return compress(owners)
+}
+
+// Superseded reports whether a note's tasklet was exported from one that this clone has itself.
+func (e *Engine) Superseded(t *interop.Tasklet) bool { return t.Tasklet != "" && e.Knows(t.Tasklet) }
+
+// Knows reports whether a tasklet was recorded here, or received.
+func (e *Engine) Knows(tasklet string) bool {
+	// What cannot be read is not known.
+	_, _ = e.store.Evidence.Refresh()
+	_, _ = e.store.Team.Refresh()
+	windows, _ := e.store.Evidence.OfTasklet(tasklet)
+	shared, _ := e.store.Team.SharedTasklet(tasklet)
+	return len(windows) > 0 || shared != nil
+}
+
+// notedAt is the notes' map of a file in a commit.
+func (e *Engine) notedAt(id objects.ID, path string) Map {
+	blob := e.blobAt(id, path)
+	if blob.IsZero() {
+		return nil
+	}
+	return e.notedOnce(id, path, func() Map {
+		last, err := e.store.Repo.LastChange(id, path)
+		if !e.check(err) || last.IsZero() || last == id {
+			return e.readNotes(id, path)
+		}
+		return e.notedOnce(last, path, func() Map { return e.readNotes(last, path) })
+	})
+}
+
+// notedMap is a map of the notes as it is cached, with the warnings that its derivation gave.
+type notedMap struct {
+	savedMap
+	Warnings []string `json:"warnings"`
+}
+
+func (e *Engine) notedOnce(id objects.ID, path string, derive func() Map) Map {
+	key := mapKey{id: id, path: path, shallow: e.shallow + e.Notes.Tip.String()}
+	saved, found := e.noted.Get(key)
+	if !found {
+		_, found = e.load("noted", key, &saved)
+	}
+	if found {
+		e.warnings = append(e.warnings, saved.Warnings...)
+	} else {
+		warned := len(e.warnings)
+		saved = notedMap{savedMap: flatten(derive())}
+		if saved.Warnings = slices.Clone(e.warnings[warned:]); e.err != nil || e.damage != nil {
+			return saved.lineMap()
+		}
+		e.cache.save("noted", key, e.stamped(func() {}), saved)
+	}
+	e.noted.Put(key, saved, 24*len(saved.Runs)+200*len(saved.Owners))
+	return saved.lineMap()
+}
+
+// notedSince is the notes' map of some text in the work tree's place of a file.
+func (e *Engine) notedSince(path string, content []byte, text *diff.Text) Map {
+	head, err := e.store.Repo.Head()
+	if !e.check(err) || head.IsZero() {
+		return nil
+	}
+	former, how, blob := path, api.Step{}, objects.Blob(content).ID()
+	if e.blobAt(head, path).IsZero() {
+		deleted := slices.DeleteFunc(workFiles{e}.changed(head), func(d objects.Delta) bool { return !d.Before.Exists() || d.After.Exists() })
+		if former = e.bestRename(path, blob, text, deleted); former == "" {
+			return nil
+		}
+		how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(former)}
+	}
+	m := e.notedAt(head, former)
+	if len(m) == 0 || e.blobAt(head, path) == blob {
+		return m
+	}
+	old, s := know(e.text(e.blobAt(head, former)), m), newSheet(text.Named(path), "")
+	s.follow(old, alignFirmly(old.text, s.text).Links, how)
+	return compress(s.owners)
+}
+
+// NotedIn lists the tasklets in the notes on some commits, in their order.
+func (e *Engine) NotedIn(commits []objects.ID) (tasklets []*interop.Tasklet) {
+	if !e.Notes.Refresh() {
+		return nil
+	}
+	for _, commit := range commits {
+		if note := e.Notes.On(commit); note != nil {
+			tasklets = append(tasklets, note.Tasklets...)
+		}
+	}
+	return slices.DeleteFunc(tasklets, e.Superseded)
+}
+
+// NotedBefore lists the tasklets in the notes on a commit's history, newest first.
+func (e *Engine) NotedBefore(head objects.ID) ([]*interop.Tasklet, error) {
+	if !e.Notes.Refresh() {
+		return nil, nil
+	}
+	commits, err := e.store.Repo.Commits([]objects.ID{head}, nil, math.MaxInt32)
+	return e.NotedIn(commits), err
+}

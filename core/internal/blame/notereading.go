@@ -1,0 +1,149 @@
+package blame
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/interop"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/repo"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// maxLookedBehind is how many commits without a note one blame looks behind. Each can take a `git blame`.
+const maxLookedBehind = 16
+
+func (e *Engine) readNotes(id objects.ID, path string) Map {
+	r := noteReading{Engine: e, top: fileAt{id, path}, left: maxLookedBehind}
+	return compress(r.owners(id, path, nil))
+}
+
+// noteReading is the derivation of one map of the notes.
+type noteReading struct {
+	*Engine
+	top fileAt
+	// left is how many more commits it may look behind.
+	left int
+	// noted tells that the file's history has lines in a note, and searched that it has been searched for any.
+	noted, searched bool
+}
+
+// owners gives each line, or at least some, the owner that the note on its commit names.
+func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
+	owners := make([]*Owner, r.text(r.blobAt(id, path)).Len())
+	if len(owners) == 0 {
+		return nil
+	}
+	runs, err := r.store.Repo.Blame(id, path, nil, only)
+	r.check(err)
+	var origins, bare []repo.Origin
+	runsOf := map[repo.Origin][]repo.Blamed{}
+	for _, run := range runs {
+		if runsOf[run.Origin] = append(runsOf[run.Origin], run); len(runsOf[run.Origin]) == 1 {
+			origins = append(origins, run.Origin)
+		}
+	}
+	renamed := newSheet(diff.Parse(nil), "")
+	take := func(origin repo.Origin, from []*Owner) {
+		var how api.Step
+		if origin.Path != path {
+			how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(origin.Path)}
+		}
+		for _, run := range runsOf[origin] {
+			for i := 0; i < run.Count && run.From+i < len(from) && run.At+i < len(owners); i++ {
+				owners[run.At+i] = renamed.after(from[run.From+i], how)
+				r.noted = r.noted || from[run.From+i] != nil
+			}
+		}
+	}
+	for _, origin := range origins {
+		if note := r.Notes.On(origin.Commit); note == nil {
+			bare = append(bare, origin)
+		} else {
+			lines := 0
+			for _, run := range runsOf[origin] {
+				lines = max(lines, run.From+run.Count)
+			}
+			take(origin, r.claims(note, origin.Path, lines))
+		}
+	}
+	for _, origin := range bare {
+		if !origin.Parent.IsZero() && r.left > 0 && r.everNoted() {
+			r.left--
+			take(origin, r.behind(origin, runsOf[origin]))
+		}
+	}
+	return owners
+}
+
+// claims is the owners that a note gives to the first lines of a file. Where two claim a line, the later wins.
+func (e *Engine) claims(note *interop.Note, path string, lines int) []*Owner {
+	if note.Problem != "" {
+		e.warnings = append(e.warnings, note.Problem)
+	}
+	owners := make([]*Owner, lines)
+	for _, t := range note.Tasklets {
+		claim := func(origin api.Origin, spans []interop.Span) {
+			owner := &Owner{
+				Origin: origin, Chain: []store.Author{{Tasklet: t.ID, Time: t.Time.UnixMilli()}},
+				Via: []api.Step{{Kind: api.StepNote, Commit: t.Commit.String()}},
+			}
+			for _, span := range spans {
+				for i := max(span[0], 1); i <= min(span[1], lines); i++ {
+					owners[i-1] = owner
+				}
+			}
+		}
+		claim(api.OriginAgent, t.Lines[gitpath.Path(path)])
+		claim(api.OriginMixed, t.Mixed[gitpath.Path(path)])
+	}
+	return owners
+}
+
+// everNoted spares a file that no note names from being looked into further.
+func (r *noteReading) everNoted() bool {
+	if !r.noted && !r.searched {
+		r.searched = true
+		rows, err := r.store.Repo.PathHistory(r.top.commit, nil, r.top.path)
+		r.noted = r.check(err) && slices.ContainsFunc(rows, func(row []objects.ID) bool {
+			note := r.Notes.On(row[0])
+			return note != nil && slices.ContainsFunc(note.Tasklets, func(t *interop.Tasklet) bool { return slices.Contains(t.Files(), r.top.path) })
+		})
+	}
+	return r.noted
+}
+
+// behind finds owners for the lines of a commit that has no note: it may only have reformatted, moved or edited them.
+func (r *noteReading) behind(origin repo.Origin, runs []repo.Blamed) []*Owner {
+	old, s := r.text(r.blobAt(origin.Parent, origin.ParentPath)), newSheet(r.text(r.blobAt(origin.Commit, origin.Path)).Named(origin.Path), origin.Commit.String())
+	all := alignFirmly(old, s.text).Links
+	links, sought := make([]diff.Link, len(all)), map[int]bool{}
+	for _, run := range runs {
+		for i := run.From; i < min(run.From+run.Count, len(all)); i++ {
+			// A line that is the same is one that git paired otherwise, or it would not be here.
+			if link := all[i]; link.Kind != diff.New && (link.Kind != diff.Same || s.text.Weight(i) > 0) {
+				links[i] = link
+				for j := link.From; j < link.To; j++ {
+					sought[int(j)] = true
+				}
+			}
+		}
+	}
+	if len(sought) > 0 {
+		s.follow(known{old, r.owners(origin.Parent, origin.ParentPath, slices.Sorted(maps.Keys(sought)))}, links, api.Step{})
+	}
+	return s.owners
+}
+
+// follow takes the owners of the lines that a person kept or edited.
+func (s *sheet) follow(old known, links []diff.Link, how api.Step) {
+	s.keep(old, links, how)
+	for i, link := range links {
+		if link.Kind == diff.Edited {
+			s.settle(i, s.after(s.after(old.source(link), how), api.Step{Kind: api.StepEdit}))
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/blame"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/interop"
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// export lists what the commits of a range introduced, in the terms of other tools.
+type export struct {
+	*catalogue
+	// commits is oldest first.
+	commits []objects.ID
+	// user is the author of the tasklets that were recorded in this clone.
+	user string
+}
+
+func (s *Service) newExport(params api.ExportParams) (*export, error) {
+	st, err := s.registry.At(params.Dir)
+	if err != nil {
+		return nil, err
+	}
+	span, err := st.Repo.Span(params.Range)
+	slices.Reverse(span.Commits)
+	clone, _ := s.config.Clone(st.Repo) // Without it they have no author.
+	x := &export{s.catalogue(st), span.Commits, clone.Author}
+	if st.Repo.Shallowness() != "" {
+		x.warn("this clone is shallow, so lines can be missed: fetch the rest with 'git fetch --unshallow'")
+	}
+	return x, err
+}
+
+// works groups lines by the tasklet that wrote them last.
+func (x *export) works(files map[string]blame.Map) ([]*interop.Work, error) {
+	var works []*interop.Work
+	byID := map[string]*interop.Work{}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		for _, run := range files[path] {
+			id := run.Owner.Chain[0].Tasklet
+			if byID[id] == nil {
+				found, windows, err := x.one(id)
+				if err != nil {
+					return nil, err
+				}
+				found.id = id
+				t := x.describe(found, true)
+				if len(windows) > 0 {
+					t.Author = x.user
+				}
+				byID[id] = &interop.Work{
+					Tasklet: id, Tool: t.Tool, Session: t.SessionID, Model: t.Model, Author: t.Author,
+					Lines: gitpath.Map[[]interop.Span]{}, Mixed: gitpath.Map[[]interop.Span]{},
+				}
+				works = append(works, byID[id])
+			}
+			lines := byID[id].Lines
+			if run.Owner.Origin == api.OriginMixed {
+				lines = byID[id].Mixed
+			}
+			if spans := lines[gitpath.Path(path)]; len(spans) > 0 && spans[len(spans)-1][1] == run.Start {
+				spans[len(spans)-1][1] = run.End
+			} else {
+				lines[gitpath.Path(path)] = append(spans, interop.Span{run.Start + 1, run.End})
+			}
+		}
+	}
+	return works, nil
+}
+
+// ExportGitAI writes a git-ai note on each commit of a range that has traced lines.
+func (s *Service) ExportGitAI(params api.ExportParams) (api.ExportedNotes, error) {
+	defer s.registry.Release()
+	result := api.ExportedNotes{Written: []string{}, Unchanged: []string{}, Kept: []string{}}
+	x, err := s.newExport(params)
+	if err != nil {
+		return result, err
+	}
+	for _, commit := range x.commits {
+		note, err := x.note(commit)
+		if err != nil {
+			return result, err
+		} else if note == nil {
+			continue
+		}
+		x.engine.Notes.Refresh()
+		old, exists, _ := x.engine.Notes.Text(commit) // One that cannot be read is kept.
+		tasklets := interop.Exported(old)
+		switch {
+		case bytes.Equal(old, note):
+			result.Unchanged = append(result.Unchanged, commit.String())
+		case exists && (len(tasklets) == 0 || slices.ContainsFunc(tasklets, func(id string) bool { return !x.engine.Knows(id) })):
+			result.Kept = append(result.Kept, commit.String())
+		default:
+			if !params.DryRun {
+				if err := x.store.Repo.WriteNote(commit, note, exists); err != nil {
+					return result, fmt.Errorf("cannot write the note on commit %.8s: %w", commit, err)
+				}
+			}
+			result.Written = append(result.Written, commit.String())
+		}
+	}
+	result.Warnings = x.warnings
+	return result, nil
+}
+
+// note is nil for a commit with no traced line.
+func (x *export) note(commit objects.ID) ([]byte, error) {
+	files, err := x.engine.Introduced(commit, false)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if !interop.Nameable(path) {
+			x.warn(fmt.Sprintf("left out %q, since a note cannot hold that name", path))
+			delete(files, path)
+		}
+	}
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	works, err := x.works(files)
+	if err != nil {
+		return nil, err
+	}
+	return interop.FormatNote(works, commit.String())
+}
+
+// ExportAgentTrace gives an Agent Trace record for each commit of a range that has traced lines.
+func (s *Service) ExportAgentTrace(params api.ExportParams) (api.ExportedTraces, error) {
+	defer s.registry.Release()
+	result := api.ExportedTraces{Records: []string{}}
+	x, err := s.newExport(params)
+	if err != nil {
+		return result, err
+	}
+	for _, id := range x.commits {
+		files, filesErr := x.engine.Introduced(id, true)
+		works, worksErr := x.works(files)
+		commit, commitErr := objects.ReadCommit(x.store.Repo, id)
+		record, err := interop.FormatAgentTrace(works, id.String(), commit.Time)
+		if err = cmp.Or(filesErr, worksErr, commitErr, err); err != nil {
+			return result, err
+		}
+		if len(works) > 0 {
+			result.Records = append(result.Records, string(record))
+		}
+	}
+	result.Warnings = x.warnings
+	return result, nil
+}
