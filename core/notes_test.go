@@ -63,7 +63,7 @@ func TestANoteShowsAsTasklets(t *testing.T) {
 	blame := call[api.Blame](p, "blame", api.BlameParams{Where: p.Where, Path: "app.py"})
 	p.equal(blame.Ranges[0].Via, []api.Step{{Kind: api.StepNote, Commit: head}})
 	cursor, codex := blame.Tasklets[blame.Ranges[0].Tasklets[0]], blame.Tasklets[blame.Ranges[1].Tasklets[0]]
-	p.equal([]string{cursor.Title, cursor.Model, cursor.Author, cursor.SessionID}, []string{"Written with cursor", "composer", "Sample", "chat-1"})
+	p.equal([]string{cursor.Title, cursor.Model, cursor.Author, cursor.SessionID}, []string{"cursor: Add the cart", "composer", "Sample", "chat-1"})
 	p.equal(cursor.Absent, api.AbsenceUnrecorded)
 
 	p.core.Close()

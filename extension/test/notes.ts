@@ -38,7 +38,7 @@ export function notesSuite() {
 
     const key = "s_0123456789abcd";
     note(repo, `${key}::t_0123456789abcd`, { sessions: { [key]: { agent_id, human_author: "Sample" } } });
-    await eventually(column).toContain("Written with cursor");
+    await eventually(column).toContain("cursor: Add the cart");
     await eventually(panelText).toContain("it holds no messages");
     await picture("silent");
 

@@ -91,7 +91,7 @@ type notedMap struct {
 }
 
 func (e *Engine) notedOnce(id objects.ID, path string, derive func() Map) Map {
-	key := mapKey{id: id, path: path, shallow: e.shallow + e.Notes.Tip.String()}
+	key := mapKey{id: id, path: path, shallow: e.shallow + e.Notes.State()}
 	saved, found := e.noted.Get(key)
 	if !found {
 		_, found = e.load("noted", key, &saved)

@@ -79,7 +79,7 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 	return owners
 }
 
-// claims is the owners that a note gives to the first lines of a file. Where two claim a line, the later wins.
+// claims is the owners that a note gives to the first lines of a file.
 func (e *Engine) claims(note *interop.Note, path string, lines int) []*Owner {
 	if note.Problem != "" {
 		e.warnings = append(e.warnings, note.Problem)

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -42,10 +44,12 @@ func (w *Work) prompts(committed time.Time) []api.Prompt {
 }
 
 // gist is a title and a summary. A note holds its session from the start, and they tell of the last request.
-func (w *Work) gist(committed time.Time) (title string, summary api.Summary, spoken bool) {
-	prompts := w.prompts(committed)
+// Without messages, the commit's subject is the best guess at what was wanted.
+func (w *Work) gist(commit objects.Commit) (title string, summary api.Summary, spoken bool) {
+	prompts := w.prompts(commit.Authored)
 	if len(prompts) == 0 {
-		return "Written with " + cmp.Or(w.Tool, "an agent"), api.Summary{Decisions: []string{}, Reasons: []string{}}, false
+		subject, _, _ := strings.Cut(strings.TrimSpace(string(commit.Message)), "\n")
+		return tasklet.Line(cmp.Or(w.Tool, "agent") + ": " + subject), api.Summary{Decisions: []string{}, Reasons: []string{}}, false
 	}
 	return tasklet.Title(prompts), tasklet.Summarise(prompts), true
 }

@@ -74,7 +74,7 @@ type record struct {
 	Attributes map[string]string `json:"custom_attributes,omitempty"`
 }
 
-// ParseNote reads the note on a commit. A line that cannot be read is passed over, and so is a person's key.
+// ParseNote reads the note on a commit. An entry that cannot be read is passed over.
 func ParseNote(note []byte, commit string) ([]*Work, error) {
 	attestations, meta, err := splitNote(note)
 	if err != nil {
@@ -85,6 +85,7 @@ func ParseNote(note []byte, commit string) ([]*Work, error) {
 		byKey[w.Key] = w
 	}
 	var path string
+	claims := map[string][]claim{}
 	for line := range strings.Lines(string(attestations)) {
 		line = strings.TrimRight(line, "\r\n")
 		entry, indented := strings.CutPrefix(line, "  ")
@@ -102,14 +103,22 @@ func ParseNote(note []byte, commit string) ([]*Work, error) {
 		session, _, _ := strings.Cut(key, "::")
 		w := cmp.Or(byKey[key], byKey[session])
 		if w == nil {
-			if w = meta.workOf(session); w == nil {
-				continue
+			if w = meta.workOf(session); w != nil {
+				works, byKey[session] = append(works, w), w
 			}
-			works, byKey[session] = append(works, w), w
 		}
-		w.Lines[gitpath.Path(path)] = append(w.Lines[gitpath.Path(path)], spans...)
+		for _, span := range spans {
+			claims[path] = append(claims[path], claim{span, w})
+		}
 	}
-	return works, nil
+	for path, claims := range claims {
+		for _, c := range disjoint(claims) {
+			if c.work != nil {
+				c.work.Lines[gitpath.Path(path)] = append(c.work.Lines[gitpath.Path(path)], c.Span)
+			}
+		}
+	}
+	return slices.DeleteFunc(works, func(w *Work) bool { return len(w.Lines)+len(w.Mixed) == 0 }), nil
 }
 
 func splitNote(note []byte) (attestations []byte, meta metadata, err error) {

@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
 const records = `---
@@ -17,17 +17,19 @@ const records = `---
 
 func TestNotesThatStrayFromTheSpecification(t *testing.T) {
 	for attested, want := range map[string]string{
-		"":                                   "",
-		"a\n  s_1::t_1 1\n  s_1::t_2 3-4\n":  "codex map[a:[[1 1] [3 4]]]",
-		"\ufeffa\r\n  s_1::t_1 2, 5\r\n":     "codex map[a:[[2 2] [5 5]]]",
-		"\"my file\"\n  9cd72fd0-7cb9 1\n":   "cursor map[my file:[[1 1]]]",
-		"a\n  s_2::t_1 1\n  0a1efe2 2\n":     " map[a:[[1 1]]]| map[a:[[2 2]]]",
-		"a\n  ai_agent 1\n  someone 2\n":     " map[a:[[1 1]]]",
-		"a\n  human 1\n  h_1 2\n":            "",
-		"a\n  beefbeefbeefbeef 1\n":          "",
-		"a\n  abcdef1 1\n":                   "",
-		"  s_1::t_1 1\na\n  s_1::t_1\n  \n":  "",
-		"a\n  s_1 0,-1,3-2,99999999999,4-\n": "",
+		"":                                     "",
+		"a\n  s_1::t_1 1\n  s_1::t_2 3-4\n":    "codex map[a:[[1 1] [3 4]]]",
+		"\ufeffa\r\n  s_1::t_1 2, 5\r\n":       "codex map[a:[[2 2] [5 5]]]",
+		"\"my file\"\n  9cd72fd0-7cb9 1\n":     "cursor map[my file:[[1 1]]]",
+		"a\n  s_2::t_1 1\n  0a1efe2 2\n":       " map[a:[[1 1]]]| map[a:[[2 2]]]",
+		"a\n  ai_agent 1\n  someone 2\n":       " map[a:[[1 1]]]",
+		"a\n  human 1\n  h_1 2\n":              "",
+		"a\n  beefbeefbeefbeef 1\n":            "",
+		"a\n  s_1 1-9\n  h_1 3\n  s_2 8-12\n":  "codex map[a:[[1 2] [4 7]]]| map[a:[[8 9] [10 12]]]",
+		"a\n  s_1 2-3\n  s_2 1-4\n  h_1 1-3\n": " map[a:[[4 4]]]",
+		"a\n  abcdef1 1\n":                     "",
+		"  s_1::t_1 1\na\n  s_1::t_1\n  \n":    "",
+		"a\n  s_1 0,-1,3-2,99999999999,4-\n":   "",
 	} {
 		works, err := ParseNote([]byte(attested+records), "")
 		var got []string
@@ -70,7 +72,7 @@ func FuzzParseNote(f *testing.F) {
 					t.Errorf("%s has %v in %q", w.Key, spans, path)
 				}
 			}
-			w.gist(time.Time{})
+			w.gist(objects.Commit{})
 		}
 		Exported(note)
 	})

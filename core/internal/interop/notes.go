@@ -59,8 +59,8 @@ type Note struct {
 // and parsed once: real ones run to megabytes, nearly all of it messages.
 type Notes struct {
 	store *store.Store
-	// Tip is the notes' commit as of the last Refresh.
-	Tip, root objects.ID
+	// tip is the notes' commit as of the last Refresh.
+	tip, root objects.ID
 	folders   *lru.Cache[objects.ID, map[string]objects.Entry]
 	notes     *lru.Cache[[2]objects.ID, *Note]
 }
@@ -72,14 +72,17 @@ func NewNotes(s *store.Store) *Notes {
 
 // Refresh reports whether there are notes. Without any it costs one batch of stats.
 func (n *Notes) Refresh() bool {
-	if tip := n.store.Repo.NotesTip(); tip != n.Tip {
+	if tip := n.store.Repo.NotesTip(); tip != n.tip {
 		commit, err := objects.ReadCommit(n.store.Repo, tip)
-		if n.Tip, n.root = tip, commit.Tree; err != nil {
-			n.Tip = objects.ID{}
+		if n.tip, n.root = tip, commit.Tree; err != nil {
+			n.tip = objects.ID{}
 		}
 	}
-	return !n.Tip.IsZero()
+	return !n.tip.IsZero()
 }
+
+// State changes whenever what the notes are read as can.
+func (n *Notes) State() string { return reading + n.tip.String() }
 
 // folder is empty if it cannot be read.
 func (n *Notes) folder(tree objects.ID) map[string]objects.Entry {
@@ -172,7 +175,7 @@ func (n *Notes) read(id objects.ID) (*Note, error) {
 	note := &Note{}
 	for _, w := range works {
 		t := &Tasklet{Work: w, ID: (id.String()[:commitDigits] + objects.Digest("note", id.String(), w.Key))[:20], Commit: id, Time: commit.Authored}
-		t.Title, t.Summary, t.Spoken = w.gist(commit.Authored)
+		t.Title, t.Summary, t.Spoken = w.gist(commit)
 		w.messages = nil
 		note.Tasklets = append(note.Tasklets, t)
 	}

@@ -40,6 +40,9 @@ func Title(prompts []api.Prompt) string {
 	return shorten(line)
 }
 
+// Line makes a title of text that is no prompt.
+func Line(text string) string { return oneLine(text, maxTitle) }
+
 // opening finds the prompt that gives the title, and its headline, which is empty if no prompt has text.
 func opening(prompts []api.Prompt) (index int, chosen string) {
 	for i, prompt := range slices.Backward(prompts) {
