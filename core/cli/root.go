@@ -35,6 +35,7 @@ func (a *app) commands() []*cobra.Command {
 		a.forgetCommand(),
 		a.exportCommand(),
 		a.recordCommand(),
+		mcpCommand(),
 		installCommand(),
 		uninstallCommand(),
 		doctorCommand(),

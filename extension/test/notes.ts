@@ -28,7 +28,7 @@ export function notesSuite() {
     note(repo, "0123456789abcdef", { prompts: { "0123456789abcdef": { agent_id, messages } } });
 
     await blame(repo.path("cart.py"));
-    await eventually(column).toContain("Add up the");
+    await eventually(column).toContain("Add up the <b>cart</b>|");
     await vscode.goToLine(2);
     await eventually(panelText).toContain("2 of 2 lines remain");
     for (const text of ["Add up the <b>cart</b>", "Added total.", "cursor", "composer-2", "A git-ai note"]) {
@@ -38,7 +38,7 @@ export function notesSuite() {
 
     const key = "s_0123456789abcd";
     note(repo, `${key}::t_0123456789abcd`, { sessions: { [key]: { agent_id, human_author: "Sample" } } });
-    await eventually(column).toContain("cursor: Add the cart");
+    await eventually(column).toContain("cursor: Add the cart|");
     await eventually(panelText).toContain("it holds no messages");
     await picture("silent");
 

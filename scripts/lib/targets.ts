@@ -52,10 +52,16 @@ export const targets: Record<string, () => unknown> = {
     Promise.all([
       bundle("wasm/js/bin.ts", "dist/tracelet.js", quickStart),
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
+      bundle("wasm/js/mcp.ts", "dist/mcp.js", { format: "esm" }),
     ]),
   plugin: () => bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),
   async notices() {
-    const sources = await sourcesOf(["wasm/js/bin.ts", "wasm/js/worker.ts", "plugin-shim/src/plugin.ts"]);
+    const sources = await sourcesOf([
+      "wasm/js/bin.ts",
+      "wasm/js/worker.ts",
+      "wasm/js/mcp.ts",
+      "plugin-shim/src/plugin.ts",
+    ]);
     mkdirSync(join(root, "dist"), { recursive: true });
     writeFileSync(join(root, "dist", "ThirdPartyNotices.txt"), notices(sources));
   },

@@ -52,7 +52,15 @@ function zipNames(zip: Buffer) {
 }
 
 function expectOnlyWhatShips(installed: string) {
-  const dist = ["ThirdPartyNotices.txt", "plugin.js", "tracelet.js", "tracelet.vsix", "tracelet.wasm", "worker.cjs"];
+  const dist = [
+    "ThirdPartyNotices.txt",
+    "mcp.js",
+    "plugin.js",
+    "tracelet.js",
+    "tracelet.vsix",
+    "tracelet.wasm",
+    "worker.cjs",
+  ];
   expect(filesIn(installed)).toEqual([
     "LICENSE",
     "README.md",

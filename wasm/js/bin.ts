@@ -22,6 +22,12 @@ async function main(args: string[]): Promise<number> {
     const { isSetupCommand, runSetup } = await import("./setup/index.ts");
     if (isSetupCommand(args)) return runSetup(args);
   }
+  // The module answers a request for help, and wrong usage.
+  if (args[0] === "mcp" && args.length <= 2 && !args[1]?.startsWith("-")) {
+    // The protocol's SDK is large, so it is in a bundle of its own.
+    const { serve }: typeof import("./mcp.ts") = await import(new URL("mcp.js", import.meta.url).href);
+    return serve(args[1] ?? ".").then(() => 0);
+  }
   tuneForShortRuns();
   const module = compile(fileURLToPath(new URL("tracelet.wasm", import.meta.url)));
   return new Instance(module, streams).command(invocation(args));
