@@ -3,6 +3,7 @@ package core_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -112,4 +113,24 @@ func TestAgentTraceRecords(t *testing.T) {
 		`{"contributor":{"model_id":"maker/model-1","type":"ai"},"ranges":[{"end_line":4,"start_line":4},`+
 		`{"contributor":{"model_id":"maker/model-1","type":"mixed"},"end_line":5,"start_line":5}],"url":"urn:tracelet:tasklet:`+tasklets[1]+`"}],"path":"app.py"}]`)
 	p.equal(strings.Contains(records[2], `{"model_id":"composer","type":"ai"},"ranges":[{"end_line":1,"start_line":1}]`), true)
+}
+
+func TestExportedNotesReadBackWhereGitPairsLinesOtherwise(t *testing.T) {
+	p := newProject(t)
+	p.write("app.py", notedTotal)
+	p.commit("Start")
+	// Git sees only what is new in the commit, and takes the agent's copy of the first line for the person's.
+	p.say("s", "Describe items", notedDescribe)
+	p.say("s", "Bring the total back", notedDescribe+strings.Replace(notedTotal, "price", "cents", 1))
+	p.commit("Describe")
+	p.write("README", "A cart.\n")
+	p.commit("Explain")
+	p.say("s", "Round it", notedDescribe+strings.Replace(notedTotal, "item.price", "round(item.cents)", 1))
+	p.commit("Round")
+	want := p.agents("app.py")
+	p.export(false)
+	p.equal(strings.Contains(p.git("notes", "--ref=ai", "show", "HEAD~2"), "gained"), true)
+	p.core.Close()
+	p.check(os.RemoveAll(p.Dir + "/.git/tracelet"))
+	p.equal(p.agents("app.py"), want)
 }

@@ -143,7 +143,7 @@ func (e *Engine) NotedIn(commits []objects.ID) (tasklets []*interop.Tasklet) {
 			tasklets = append(tasklets, note.Tasklets...)
 		}
 	}
-	return slices.DeleteFunc(tasklets, e.Superseded)
+	return slices.DeleteFunc(tasklets, func(t *interop.Tasklet) bool { return len(t.Files()) == 0 || e.Superseded(t) })
 }
 
 // NotedBefore lists the tasklets in the notes on a commit's history, newest first.

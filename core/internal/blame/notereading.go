@@ -76,7 +76,57 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 			take(origin, r.behind(origin, runsOf[origin]))
 		}
 	}
+	for _, passed := range r.correctors(fileAt{id, path}, origins) {
+		r.correct(owners, fileAt{id, path}, passed, only)
+	}
 	return owners
+}
+
+// correctors lists the versions of a file, oldest first, whose notes may correct older lines. Only an exported note can.
+func (r *noteReading) correctors(file fileAt, origins []repo.Origin) (versions []repo.Origin) {
+	exported := func(origin repo.Origin) bool {
+		note := r.Notes.On(origin.Commit)
+		return note != nil && slices.ContainsFunc(note.Tasklets, func(t *interop.Tasklet) bool { return t.Tasklet != "" })
+	}
+	if !slices.ContainsFunc(origins, exported) {
+		return nil
+	}
+	rows, err := r.store.Repo.PathHistory(file.commit, nil, file.path)
+	r.check(err)
+	for _, row := range rows {
+		versions = append(versions, repo.Origin{Commit: row[0], Path: file.path})
+	}
+	versions = append(versions, slices.DeleteFunc(slices.Clone(origins), func(origin repo.Origin) bool { return origin.Path == file.path })...)
+	slices.Reverse(versions)
+	return versions
+}
+
+// correct applies what an exported note says of the older lines that passed through its commit.
+func (r *noteReading) correct(owners []*Owner, file fileAt, origin repo.Origin, only []int) {
+	note := r.Notes.On(origin.Commit)
+	if note == nil || !slices.ContainsFunc(note.Tasklets, func(t *interop.Tasklet) bool { return t.Corrects(origin.Path) }) {
+		return
+	}
+	lines := r.text(r.blobAt(origin.Commit, origin.Path)).Len()
+	now, lost, path := make([]*Owner, lines), make([]*Owner, lines), gitpath.Path(origin.Path)
+	for _, t := range note.Tasklets {
+		claim(now, t, api.OriginAgent, t.Gained[path])
+		claim(now, t, api.OriginMixed, t.GainedMixed[path])
+		claim(lost, t, api.OriginAgent, t.Lost[path])
+	}
+	runs := []repo.Blamed{{Origin: origin, Count: lines}}
+	if file.commit != origin.Commit {
+		var err error
+		runs, err = r.store.Repo.Blame(file.commit, file.path, []objects.ID{origin.Commit}, only)
+		r.check(err)
+	}
+	for _, run := range runs {
+		for i := range min(run.Count, lines-run.From, len(owners)-run.At) {
+			if at := run.From + i; run.Commit == origin.Commit && (now[at] != nil || lost[at] != nil) {
+				owners[run.At+i] = now[at]
+			}
+		}
+	}
 }
 
 // claims is the owners that a note gives to the first lines of a file.
@@ -86,21 +136,22 @@ func (e *Engine) claims(note *interop.Note, path string, lines int) []*Owner {
 	}
 	owners := make([]*Owner, lines)
 	for _, t := range note.Tasklets {
-		claim := func(origin api.Origin, spans []interop.Span) {
-			owner := &Owner{
-				Origin: origin, Chain: []store.Author{{Tasklet: t.ID, Time: t.Time.UnixMilli()}},
-				Via: []api.Step{{Kind: api.StepNote, Commit: t.Commit.String()}},
-			}
-			for _, span := range spans {
-				for i := max(span[0], 1); i <= min(span[1], lines); i++ {
-					owners[i-1] = owner
-				}
-			}
-		}
-		claim(api.OriginAgent, t.Lines[gitpath.Path(path)])
-		claim(api.OriginMixed, t.Mixed[gitpath.Path(path)])
+		claim(owners, t, api.OriginAgent, t.Lines[gitpath.Path(path)])
+		claim(owners, t, api.OriginMixed, t.Mixed[gitpath.Path(path)])
 	}
 	return owners
+}
+
+func claim(owners []*Owner, t *interop.Tasklet, origin api.Origin, spans []interop.Span) {
+	owner := &Owner{
+		Origin: origin, Chain: []store.Author{{Tasklet: t.ID, Time: t.Time.UnixMilli()}},
+		Via: []api.Step{{Kind: api.StepNote, Commit: t.Commit.String()}},
+	}
+	for _, span := range spans {
+		for i := max(span[0], 1); i <= min(span[1], len(owners)); i++ {
+			owners[i-1] = owner
+		}
+	}
 }
 
 // everNoted spares a file that no note names from being looked into further.

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 )
 
 const (
@@ -21,37 +19,6 @@ const (
 	// maxMetadata is the most JSON that is read. The lines of a larger note still count, with no agent's name.
 	maxMetadata = 16 << 20
 )
-
-// Span is a first and a last line, counted from 1.
-type Span [2]int
-
-// Work is what a note credits to one agent's session or, in a note that Tracelet wrote, to one tasklet.
-type Work struct {
-	// Key tells it from the note's others.
-	Key string `json:"key"`
-	// Tasklet is set in a note that Tracelet wrote.
-	Tasklet string `json:"tasklet,omitempty"`
-	Tool    string `json:"tool,omitempty"`
-	Session string `json:"session,omitempty"`
-	Model   string `json:"model,omitempty"`
-	Author  string `json:"author,omitempty"`
-	// Lines is the agent's in each file, and Mixed those that a person has changed since.
-	Lines gitpath.Map[[]Span] `json:"lines"`
-	Mixed gitpath.Map[[]Span] `json:"mixed,omitempty"`
-
-	messages json.RawMessage
-}
-
-// Files lists the paths that it has lines in.
-func (w *Work) Files() (paths []string) {
-	for _, lines := range []gitpath.Map[[]Span]{w.Lines, w.Mixed} {
-		for path := range lines {
-			paths = append(paths, string(path))
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
 
 // metadata is a note's JSON.
 type metadata struct {
@@ -114,11 +81,11 @@ func ParseNote(note []byte, commit string) ([]*Work, error) {
 	for path, claims := range claims {
 		for _, c := range disjoint(claims) {
 			if c.work != nil {
-				c.work.Lines[gitpath.Path(path)] = append(c.work.Lines[gitpath.Path(path)], c.Span)
+				c.work.Add(Attested, path, c.Span)
 			}
 		}
 	}
-	return slices.DeleteFunc(works, func(w *Work) bool { return len(w.Lines)+len(w.Mixed) == 0 }), nil
+	return slices.DeleteFunc(works, func(w *Work) bool { return len(w.Files())+len(w.Lost) == 0 }), nil
 }
 
 func splitNote(note []byte) (attestations []byte, meta metadata, err error) {
@@ -169,7 +136,7 @@ func (r record) work(key string) *Work {
 	}
 	return &Work{
 		Key: key, Tool: known(r.Agent.Tool), Session: r.Agent.ID, Model: known(r.Agent.Model), Author: r.Author,
-		Lines: gitpath.Map[[]Span]{}, messages: r.Messages,
+		messages: r.Messages,
 	}
 }
 

@@ -25,7 +25,7 @@ func TestNotesThatStrayFromTheSpecification(t *testing.T) {
 		"a\n  ai_agent 1\n  someone 2\n":       " map[a:[[1 1]]]",
 		"a\n  human 1\n  h_1 2\n":              "",
 		"a\n  beefbeefbeefbeef 1\n":            "",
-		"a\n  s_1 1-9\n  h_1 3\n  s_2 8-12\n":  "codex map[a:[[1 2] [4 7]]]| map[a:[[8 9] [10 12]]]",
+		"a\n  s_1 1-9\n  h_1 3\n  s_2 8-12\n":  "codex map[a:[[1 2] [4 7]]]| map[a:[[8 12]]]",
 		"a\n  s_1 2-3\n  s_2 1-4\n  h_1 1-3\n": " map[a:[[4 4]]]",
 		"a\n  abcdef1 1\n":                     "",
 		"  s_1::t_1 1\na\n  s_1::t_1\n  \n":    "",
@@ -54,7 +54,7 @@ func FuzzAnyPathReadsBack(f *testing.F) {
 			t.Skip()
 		}
 		lines := gitpath.Map[[]Span]{gitpath.Path(path): {{1, 1}, {3, 5}}}
-		note, _ := FormatNote([]*Work{{Tasklet: "0123456789abcdef0123", Lines: lines, Mixed: lines}}, "c")
+		note, _ := FormatNote([]*Work{{Tasklet: "0123456789abcdef0123", Lines: lines, Unattested: Unattested{Mixed: lines}}}, "c")
 		works, err := ParseNote(note, "c")
 		if err != nil || len(works) != 1 || !reflect.DeepEqual(works[0].Lines, lines) || !reflect.DeepEqual(works[0].Mixed, lines) || Exported(note) == nil {
 			t.Errorf("%v in reading\n%s", err, note)

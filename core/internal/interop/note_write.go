@@ -13,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/order"
 )
 
@@ -30,8 +29,7 @@ const (
 type extra struct {
 	Tasklet string `json:"tasklet"`
 	Model   string `json:"model,omitempty"`
-	// Mixed lines are not attested, since the format gives a line that a person changed to the person.
-	Mixed gitpath.Map[[]Span] `json:"mixed,omitempty"`
+	Unattested
 }
 
 // Nameable reports whether a note can hold a path.
@@ -53,7 +51,7 @@ func FormatNote(works []*Work, commit string) ([]byte, error) {
 			r.Agent.Tool, r.Agent.ID, r.Agent.Model = tool, id, cmp.Or(w.Model, unknown)
 			meta.Sessions[session] = r
 		}
-		value, err := json.Marshal(extra{w.Tasklet, w.Model, w.Mixed})
+		value, err := json.Marshal(extra{w.Tasklet, w.Model, w.Unattested})
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +100,7 @@ func (m metadata) exportedWorks(commit string) (works []*Work) {
 			w := r.work(session + "::" + trace)
 			// git-ai renumbers the attested lines when it takes a note through a rebase, and not these.
 			if w.Tasklet, w.Model = more.Tasklet, more.Model; m.Base == commit && m.Version == "" {
-				w.Mixed = more.Mixed
+				w.Unattested = more.Unattested
 			}
 			works = append(works, w)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
@@ -38,41 +37,41 @@ func (s *Service) newExport(params api.ExportParams) (*export, error) {
 	return x, err
 }
 
-// works groups lines by the tasklet that wrote them last.
-func (x *export) works(files map[string]blame.Map) ([]*interop.Work, error) {
-	var works []*interop.Work
+// works groups lines by the tasklet that wrote them last. Only a note takes corrections.
+func (x *export) works(files map[string]blame.Introduction, corrections bool) (works []*interop.Work, err error) {
 	byID := map[string]*interop.Work{}
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		for _, run := range files[path] {
+	add := func(path string, m blame.Map, agent, mixed interop.Part) {
+		for _, run := range m {
 			id := run.Owner.Chain[0].Tasklet
 			if byID[id] == nil {
-				found, windows, err := x.one(id)
-				if err != nil {
-					return nil, err
-				}
-				found.id = id
-				t := x.describe(found, true)
-				if len(windows) > 0 {
-					t.Author = x.user
-				}
-				byID[id] = &interop.Work{
-					Tasklet: id, Tool: t.Tool, Session: t.SessionID, Model: t.Model, Author: t.Author,
-					Lines: gitpath.Map[[]interop.Span]{}, Mixed: gitpath.Map[[]interop.Span]{},
-				}
-				works = append(works, byID[id])
+				w, workErr := x.work(id)
+				byID[id], works, err = w, append(works, w), cmp.Or(err, workErr)
 			}
-			lines := byID[id].Lines
+			part := agent
 			if run.Owner.Origin == api.OriginMixed {
-				lines = byID[id].Mixed
+				part = mixed
 			}
-			if spans := lines[gitpath.Path(path)]; len(spans) > 0 && spans[len(spans)-1][1] == run.Start {
-				spans[len(spans)-1][1] = run.End
-			} else {
-				lines[gitpath.Path(path)] = append(spans, interop.Span{run.Start + 1, run.End})
-			}
+			byID[id].Add(part, path, interop.Span{run.Start + 1, run.End})
 		}
 	}
-	return works, nil
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		add(path, files[path].Added, interop.Attested, interop.Mixed)
+		if corrections {
+			add(path, files[path].Gained, interop.Gained, interop.GainedMixed)
+			add(path, files[path].Lost, interop.Lost, interop.Lost)
+		}
+	}
+	return works, err
+}
+
+func (x *export) work(id string) (*interop.Work, error) {
+	found, windows, err := x.one(id)
+	found.id = id
+	t := x.describe(found, true)
+	if len(windows) > 0 {
+		t.Author = x.user
+	}
+	return &interop.Work{Tasklet: id, Tool: t.Tool, Session: t.SessionID, Model: t.Model, Author: t.Author}, err
 }
 
 // ExportGitAI writes a git-ai note on each commit of a range that has traced lines.
@@ -120,11 +119,8 @@ func (x *export) note(commit objects.ID) ([]byte, error) {
 			delete(files, path)
 		}
 	}
-	if err != nil || len(files) == 0 {
-		return nil, err
-	}
-	works, err := x.works(files)
-	if err != nil {
+	works, worksErr := x.works(files, true)
+	if err = cmp.Or(err, worksErr); err != nil || len(works) == 0 {
 		return nil, err
 	}
 	return interop.FormatNote(works, commit.String())
@@ -140,7 +136,7 @@ func (s *Service) ExportAgentTrace(params api.ExportParams) (api.ExportedTraces,
 	}
 	for _, id := range x.commits {
 		files, filesErr := x.engine.Introduced(id, true)
-		works, worksErr := x.works(files)
+		works, worksErr := x.works(files, false)
 		commit, commitErr := objects.ReadCommit(x.store.Repo, id)
 		record, err := interop.FormatAgentTrace(works, id.String(), commit.Time)
 		if err = cmp.Or(filesErr, worksErr, commitErr, err); err != nil {
