@@ -95,6 +95,19 @@ func TestExportReplacesOnlyItsOwnNotes(t *testing.T) {
 	}
 }
 
+func TestExportNeedsNoAuthor(t *testing.T) {
+	p, _, commits := exportable(t)
+	p.git("config", "user.useConfigOnly", "true")
+	t.Setenv("GIT_COMMITTER_NAME", "Job")
+	t.Setenv("GIT_COMMITTER_EMAIL", "job@example.com")
+	for _, name := range []string{"GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL"} {
+		t.Setenv(name, "")
+		p.check(os.Unsetenv(name))
+	}
+	p.equal(p.export(false).Written, commits)
+	p.equal(p.git("log", "-1", "--format=%an, %cn", "refs/notes/ai"), "Tracelet, Job")
+}
+
 func TestAgentTraceRecords(t *testing.T) {
 	p, tasklets, commits := exportable(t)
 	p.note("HEAD", "README\n  "+cursorKey+" 1\n---\n"+noteRecords)

@@ -140,7 +140,13 @@ func TestABadNoteBreaksNothing(t *testing.T) {
 	p := withNote(t)
 	p.write("app.py", byHand+notedTotal+notedDescribe+"LIMIT = 99\n")
 	skipped := fmt.Sprintf("skipped the git-ai note on commit %.8s: ", p.commit("Limit"))
+	var crowd strings.Builder
+	for i := range 10_001 {
+		fmt.Fprintf(&crowd, "  s_%014x::t_1 %d\n", i, i+1)
+	}
 	for note, last := range map[string]string{
+		"app.py\n" + crowd.String() + "---\n" + noteRecords:                               skipped + "it names more than 10000 sessions",
+		"app.py\n  " + cursorKey + strings.Repeat(" 6,", 2<<20) + "\n---\n" + noteRecords: skipped + "it has more than 4 MiB of entries",
 		"\x00\xff":                              skipped + "it has no divider",
 		"app.py\n  " + cursorKey + " 6\n---\n{": skipped + "its JSON cannot be read",
 		"app.py\n  " + cursorKey + " 0,9-2,x,6-2147483647\n---\n" + noteRecords:                  "6-6 cursor",
@@ -151,6 +157,51 @@ func TestABadNoteBreaksNothing(t *testing.T) {
 			p.equal(p.agents("app.py"), []string{"2-3 cursor", "4-5 codex", last})
 			p.core.Close()
 		}
+	}
+}
+
+func TestStatsCountsOnlyNotedLinesThatExist(t *testing.T) {
+	p := withNote(t)
+	p.note("HEAD", "app.py\n  "+cursorKey+" 2,4-900,1000-2000\ngone.py\n  "+cursorKey+" 1-5\n---\n"+noteRecords)
+	for range 2 { // The second answer comes from the cache.
+		work := call[api.Stats](p, "stats", api.StatsParams{Where: p.Where}).Total.Work
+		p.equal([]int{work.Written, work.Remaining}, []int{3, 3})
+	}
+}
+
+func TestStatsFollowsANotedFileToAnyName(t *testing.T) {
+	for _, name := range []string{"cart.py", "old.py"} {
+		p := newProject(t)
+		p.write("old.py", byHand)
+		p.write("app.py", notedTotal)
+		p.note(p.commit("Start"), "app.py\n  "+cursorKey+" 1-2\n---\n"+noteRecords)
+		p.git("rm", "old.py")
+		p.commit("Remove")
+		p.git("mv", "app.py", name)
+		p.write("describe.py", notedDescribe)
+		p.commit("Rename")
+		p.git("commit", "--amend", "--no-edit", "--date=2001-01-01T00:00:00Z") // As a cherry-pick would date it.
+		p.note("HEAD", "describe.py\n  "+cursorKey+" 1-2\n---\n"+noteRecords)
+		p.equal(call[api.Stats](p, "stats", api.StatsParams{Where: p.Where}).Total.Agent, 4)
+	}
+}
+
+func TestAPartialCloneTellsHowToGetItsNotes(t *testing.T) {
+	const remedy = "fetch --refetch --no-filter origin refs/notes/ai"
+	want := []string{"some git-ai notes are not in this clone: fetch them with 'git " + remedy + "'"}
+	for _, filter := range []string{"blob:none", "tree:0"} {
+		p := withNote(t)
+		p.git("config", "uploadpack.allowFilter", "true")
+		source := p.Dir
+		p.Dir = t.TempDir()
+		p.git("clone", "--quiet", "--filter="+filter, "file://"+source, ".")
+		p.git("fetch", "--quiet", "origin", "refs/notes/ai:refs/notes/ai")
+		p.equal(p.agents("app.py"), want)
+		p.equal(call[api.Log](p, "log", api.LogParams{Where: p.Where}).Warnings, want)
+		p.equal(call[api.Stats](p, "stats", api.StatsParams{Where: p.Where}).Warnings, want)
+		p.equal(call[api.ExportedTraces](p, "export_agent_trace", api.ExportParams{Where: p.Where, Range: "HEAD"}).Warnings, want)
+		p.git(strings.Fields(remedy)...)
+		p.equal(p.agents("app.py"), []string{"2-3 cursor", "4-5 codex"})
 	}
 }
 

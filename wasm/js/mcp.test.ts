@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -86,4 +87,16 @@ test("requests that precede the end of the input are answered, and stdout holds 
   expect(spawnSync(process.execPath, [bin, "mcp", "--help"], options).stdout).toContain("Model Context Protocol");
   const missing = spawnSync(process.execPath, [bin, "mcp", "nowhere"], options);
   expect([missing.status, missing.stderr]).toEqual([1, "tracelet: there is no folder nowhere\n"]);
+});
+
+test.each([
+  ["its stdout is closed", `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" })}\n`, /EPIPE/],
+  ["a message is too large", "x".repeat(11 << 20), /maximum size/],
+])("the server exits when %s, though stdin stays open", async (_, input, cause) => {
+  const server = spawn(process.execPath, [bin, "mcp"], { cwd: sandbox.root, env: sandbox.env });
+  onTestFinished(() => server.kill());
+  server.stdout.destroy();
+  server.stdin.on("error", () => {}).write(input);
+  const [stderr] = await Promise.all([server.stderr.toArray(), once(server, "exit")]);
+  expect(stderr.join("")).toMatch(cause);
 });

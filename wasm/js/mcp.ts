@@ -42,7 +42,17 @@ function server(core: Client, dir: string): Server {
   return mcp;
 }
 
-/** Serves the work tree that holds a folder, until stdin ends. */
+/** The SDK closes its transport when stdout breaks or a message is too large, and would leave the server running but deaf. */
+class Transport extends StdioServerTransport {
+  stopped?: () => void;
+
+  override async close(): Promise<void> {
+    await super.close();
+    this.stopped?.();
+  }
+}
+
+/** Serves the work tree that holds a folder, until stdin ends or the transport gives up. */
 export async function serve(folder: string): Promise<void> {
   const dir = resolve(folder);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`there is no folder ${folder}`);
@@ -50,11 +60,15 @@ export async function serve(folder: string): Promise<void> {
   const core = new Client({ module: beside("tracelet.wasm"), worker: beside("worker.cjs") });
   // The transport drops the requests under way when its input ends, so it is not told of the end.
   const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const transport = new Transport(input);
   const connection = serveStdio(() => server(core, dir), {
-    transport: new StdioServerTransport(input),
+    transport,
     onerror: (error) => console.error(`tracelet: ${error.message}`),
   });
-  await new Promise((done) => process.stdin.once("end", done).once("error", done));
+  await new Promise<void>((done) => {
+    transport.stopped = done;
+    process.stdin.once("end", done).once("error", done);
+  });
   await setImmediate();
   await core.close();
   await setImmediate();

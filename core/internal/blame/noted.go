@@ -22,7 +22,9 @@ func (e *Engine) withNotes(own Map, noted func() Map) Map {
 	}
 	e.begin()
 	e.shallow = e.store.Repo.Shallowness()
+	missed := e.Notes.Watch()
 	others := noted()
+	e.warnings = append(e.warnings, missed()...)
 	if e.err != nil {
 		e.warnings, e.err = append(e.warnings, "the git-ai notes cannot be read: "+e.err.Error()), nil
 		return own
@@ -99,9 +101,9 @@ func (e *Engine) notedOnce(id objects.ID, path string, derive func() Map) Map {
 	if found {
 		e.warnings = append(e.warnings, saved.Warnings...)
 	} else {
-		warned := len(e.warnings)
+		warned, missed := len(e.warnings), e.Notes.Watch()
 		saved = notedMap{savedMap: flatten(derive())}
-		if saved.Warnings = slices.Clone(e.warnings[warned:]); e.err != nil || e.damage != nil {
+		if saved.Warnings = slices.Clone(e.warnings[warned:]); e.err != nil || e.damage != nil || missed() != nil {
 			return saved.lineMap()
 		}
 		e.cache.save("noted", key, e.stamped(func() {}), saved)

@@ -1,5 +1,5 @@
 // Package interop reads and writes other tools' formats: git-ai's authorship
-// notes, and Agent Trace records. docs/agents.md says how they map to tasklets.
+// notes, and Agent Trace records. docs/formats.md says how they map to tasklets.
 package interop
 
 import (
@@ -18,7 +18,11 @@ const (
 	divider = "---"
 	// maxMetadata is the most JSON that is read. The lines of a larger note still count, with no agent's name.
 	maxMetadata = 16 << 20
+	// A note with more entries or sessions than these is skipped: it could take minutes, and all the memory.
+	maxAttestations, maxWorks = 4 << 20, 10_000
 )
+
+var errCrowded = fmt.Errorf("it names more than %d sessions", maxWorks)
 
 // metadata is a note's JSON.
 type metadata struct {
@@ -51,6 +55,9 @@ func ParseNote(note []byte, commit string) ([]*Work, error) {
 	for _, w := range works {
 		byKey[w.Key] = w
 	}
+	if len(works) > maxWorks {
+		return nil, errCrowded
+	}
 	var path string
 	claims := map[string][]claim{}
 	for line := range strings.Lines(string(attestations)) {
@@ -74,6 +81,9 @@ func ParseNote(note []byte, commit string) ([]*Work, error) {
 				works, byKey[session] = append(works, w), w
 			}
 		}
+		if len(works) > maxWorks {
+			return nil, errCrowded
+		}
 		for _, span := range spans {
 			claims[path] = append(claims[path], claim{span, w})
 		}
@@ -93,7 +103,9 @@ func splitNote(note []byte) (attestations []byte, meta metadata, err error) {
 	size := 0
 	for line := range bytes.Lines(note) {
 		if string(bytes.TrimRight(line, "\r\n")) != divider {
-			size += len(line)
+			if size += len(line); size > maxAttestations {
+				return nil, meta, fmt.Errorf("it has more than %d MiB of entries", maxAttestations>>20)
+			}
 			continue
 		}
 		text := note[size+len(line):]

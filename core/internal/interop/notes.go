@@ -3,6 +3,7 @@ package interop
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"runtime"
@@ -18,7 +19,7 @@ import (
 )
 
 // reading must grow with any change that can change what a note is read as.
-const reading = "1"
+const reading = "2"
 
 // commitDigits is how much of a Tasklet's id is its commit's, so that it is found without an index.
 const commitDigits = 4
@@ -38,16 +39,6 @@ type Tasklet struct {
 // SessionID is the agent's own, or the tasklet's id if the note names none.
 func (t *Tasklet) SessionID() string { return cmp.Or(t.Session, t.ID) }
 
-// Written counts the lines that the note gives it.
-func (t *Tasklet) Written() (lines int) {
-	for _, path := range t.Files() {
-		for _, span := range slices.Concat(t.Lines[gitpath.Path(path)], t.Mixed[gitpath.Path(path)]) {
-			lines += span[1] - span[0] + 1
-		}
-	}
-	return lines
-}
-
 // Note is what the note on one commit says.
 type Note struct {
 	Tasklets []*Tasklet `json:"tasklets"`
@@ -63,6 +54,8 @@ type Notes struct {
 	tip, root objects.ID
 	folders   *lru.Cache[objects.ID, map[string]objects.Entry]
 	notes     *lru.Cache[[2]objects.ID, *Note]
+	// missed counts the reads of a note, or a folder of them, that is not on this machine.
+	missed int
 }
 
 // NewNotes reads nothing until Refresh.
@@ -84,6 +77,18 @@ func (n *Notes) Refresh() bool {
 // State changes whenever what the notes are read as can.
 func (n *Notes) State() string { return reading + n.tip.String() }
 
+// Watch gives a function that warns if notes have since been missed, as they are in a partial clone.
+// They are not fetched here, since git would go to the remote once for each.
+func (n *Notes) Watch() func() []string {
+	before := n.missed
+	return func() []string {
+		if n.missed == before {
+			return nil
+		}
+		return []string{"some git-ai notes are not in this clone: fetch them with 'git fetch --refetch --no-filter origin refs/notes/ai'"}
+	}
+}
+
 // folder is empty if it cannot be read.
 func (n *Notes) folder(tree objects.ID) map[string]objects.Entry {
 	entries, ok := n.folders.Get(tree)
@@ -91,6 +96,8 @@ func (n *Notes) folder(tree objects.ID) map[string]objects.Entry {
 		var err error
 		if entries, err = objects.ReadTree(n.store.Repo, tree); err == nil {
 			n.folders.Put(tree, entries, 100*len(entries))
+		} else if errors.Is(err, objects.ErrNotFound) {
+			n.missed++
 		}
 	}
 	return entries
@@ -144,7 +151,9 @@ func (n *Notes) On(commit objects.ID) *Note {
 	data := store.ReadCached(n.store.Disk, path)
 	if note = new(Note); json.Unmarshal(data, note) != nil {
 		var err error
-		if note, err = n.read(commit); err != nil { // The objects may yet be fetched.
+		if note, err = n.read(commit); errors.Is(err, objects.ErrNotFound) { // The objects may yet be fetched.
+			return &Note{}
+		} else if err != nil {
 			return &Note{Problem: problem(commit, err)}
 		}
 		if data, err = json.Marshal(note); err == nil {
@@ -160,11 +169,14 @@ func problem(commit objects.ID, cause error) string {
 }
 
 func (n *Notes) read(id objects.ID) (*Note, error) {
-	text, _, err := n.Text(id)
+	commit, err := objects.ReadCommit(n.store.Repo, id)
 	if err != nil {
 		return nil, err
 	}
-	commit, err := objects.ReadCommit(n.store.Repo, id)
+	text, _, err := n.Text(id)
+	if errors.Is(err, objects.ErrNotFound) {
+		n.missed++
+	}
 	if err != nil {
 		return nil, err
 	}

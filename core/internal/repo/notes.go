@@ -39,7 +39,11 @@ func (r *Repo) WriteNote(commit objects.ID, note []byte, replace bool) error {
 	if replace {
 		args = append(args, "--force")
 	}
-	if _, err := r.git("var", "GIT_COMMITTER_IDENT"); err != nil { // A CI job often has no identity.
+	unknown := func(identity string) bool {
+		_, err := r.git("var", identity)
+		return err != nil
+	}
+	if unknown("GIT_COMMITTER_IDENT") || unknown("GIT_AUTHOR_IDENT") { // A CI job often has no identity, or half of one.
 		args = append([]string{"-c", "user.name=Tracelet", "-c", "user.email=tracelet@localhost"}, args...)
 	}
 	_, err := r.gitWithInput(note, append(args, commit.String())...)

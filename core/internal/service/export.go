@@ -135,7 +135,9 @@ func (s *Service) ExportAgentTrace(params api.ExportParams) (api.ExportedTraces,
 		return result, err
 	}
 	for _, id := range x.commits {
+		missed := x.engine.Notes.Watch()
 		files, filesErr := x.engine.Introduced(id, true)
+		x.warn(missed()...)
 		works, worksErr := x.works(files, false)
 		commit, commitErr := objects.ReadCommit(x.store.Repo, id)
 		record, err := interop.FormatAgentTrace(works, id.String(), commit.Time)

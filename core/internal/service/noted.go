@@ -32,7 +32,9 @@ func (c *catalogue) all() ([]*entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	missed := c.engine.Notes.Watch()
 	noted, err := c.engine.NotedBefore(head)
+	c.warn(missed()...)
 	order.By(noted, func(a, b *interop.Tasklet) int { return b.Time.Compare(a.Time) })
 	var merged []*entry
 	for _, t := range noted {

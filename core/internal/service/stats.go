@@ -9,7 +9,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
-	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/repo"
@@ -73,9 +72,11 @@ func (s *Service) newCensus(st *store.Store) *census {
 
 // take counts a range or, given none, all of HEAD.
 func (c *census) take(text string) error {
+	missed := c.engine.Notes.Watch()
 	if err := c.findCommits(text); err != nil {
 		return err
 	}
+	c.warn(missed()...)
 	if traced, err := c.traced(); err == nil && !traced {
 		c.warn("this clone has no traces: if a team shares some, fetch them with 'tracelet sync'")
 	}
@@ -143,7 +144,6 @@ func (c *census) traceable() (map[string]bool, error) {
 	if paths == nil {
 		paths = map[string]bool{}
 	}
-	var oldest *interop.Tasklet
 	for id := range c.brought {
 		found, _, err := c.one(id)
 		if err != nil {
@@ -152,19 +152,17 @@ func (c *census) traceable() (map[string]bool, error) {
 		for _, path := range found.files {
 			paths[path] = true
 		}
-		if found.noted != nil && (oldest == nil || found.time.Before(oldest.Time)) {
-			oldest = found.noted
-		}
 	}
-	if oldest == nil {
-		return paths, nil
+	noted, err := c.engine.NotedBefore(c.span.Tip)
+	if err != nil || len(noted) == 0 {
+		return paths, err
 	}
-	// A file that is newer than the first note may be a noted one under another name.
-	first, firstErr := objects.ReadCommit(c.engine, oldest.Commit)
+	// A file that has changed since the first note may be a noted one under another name.
+	first, firstErr := objects.ReadCommit(c.engine, noted[len(noted)-1].Commit)
 	tip, tipErr := objects.ReadCommit(c.engine, c.span.Tip)
 	deltas, err := objects.DiffTrees(c.engine, first.Tree, tip.Tree)
 	for _, delta := range deltas {
-		paths[delta.Path] = paths[delta.Path] || !delta.Before.Exists()
+		paths[delta.Path] = true
 	}
 	return paths, cmp.Or(firstErr, tipErr, err)
 }
@@ -224,7 +222,7 @@ func (c *census) findTasklets() error {
 			var written int
 			switch {
 			case found.noted != nil:
-				written = found.noted.Written()
+				written = c.engine.Notes.Written(found.noted)
 			case found.before.IsZero():
 				var wrote work
 				wrote, err = survey.mostWorkIn(commits, found)
