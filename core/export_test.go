@@ -147,3 +147,18 @@ func TestExportedNotesReadBackWhereGitPairsLinesOtherwise(t *testing.T) {
 	p.check(os.RemoveAll(p.Dir + "/.git/tracelet"))
 	p.equal(p.agents("app.py"), want)
 }
+
+func TestExportKeepsWhatOtherNotesGave(t *testing.T) {
+	p := withNote(t)
+	tidied := byHand + strings.ReplaceAll(notedTotal, "    ", "\t") + strings.Replace(notedDescribe, "', '", "'; '", 1)
+	p.write("app.py", tidied)
+	p.say("s", "Count the items", tidied+"def count(items):\n    return len(list(items))\n")
+	commit := p.commit("Tidy and count")
+	want := []string{"2-2 cursor", "3-3 cursor", "4-4 codex", "5-5 codex~", "6-7 "}
+	p.equal(p.agents("app.py"), want)
+	p.equal(call[api.ExportedNotes](p, "export_git_ai", api.ExportParams{Where: p.Where, Range: "HEAD"}).Written, []string{commit})
+	p.equal(p.agents("app.py"), want)
+	p.core.Close()
+	p.check(os.RemoveAll(p.Dir + "/.git/tracelet"))
+	p.equal(p.agents("app.py"), want)
+}

@@ -27,8 +27,9 @@ type noteReading struct {
 	top fileAt
 	// left is how many more commits it may look behind.
 	left int
-	// noted tells that the file's history has lines in a note, and searched that it has been searched for any.
-	noted, searched bool
+	// noted tells that the file's history has lines in a note, foreign that it has some in
+	// another tool's, and searched that it has been searched for them.
+	noted, foreign, searched bool
 }
 
 // owners gives each line, or at least some, the owner that the note on its commit names.
@@ -39,7 +40,7 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 	}
 	runs, err := r.store.Repo.Blame(id, path, nil, only)
 	r.check(err)
-	var origins, bare []repo.Origin
+	var origins []repo.Origin
 	runsOf := map[repo.Origin][]repo.Blamed{}
 	for _, run := range runs {
 		if runsOf[run.Origin] = append(runsOf[run.Origin], run); len(runsOf[run.Origin]) == 1 {
@@ -54,15 +55,15 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 		}
 		for _, run := range runsOf[origin] {
 			for i := 0; i < run.Count && run.From+i < len(from) && run.At+i < len(owners); i++ {
-				owners[run.At+i] = renamed.after(from[run.From+i], how)
-				r.noted = r.noted || from[run.From+i] != nil
+				if owner := from[run.From+i]; owner != nil && owners[run.At+i] == nil {
+					owners[run.At+i], r.noted = renamed.after(owner, how), true
+				}
 			}
 		}
 	}
 	for _, origin := range origins {
-		if note := r.Notes.On(origin.Commit); note == nil {
-			bare = append(bare, origin)
-		} else {
+		if note := r.Notes.On(origin.Commit); note != nil {
+			r.saw(note, origin.Path)
 			lines := 0
 			for _, run := range runsOf[origin] {
 				lines = max(lines, run.From+run.Count)
@@ -70,10 +71,17 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 			take(origin, r.claims(note, origin.Path, lines))
 		}
 	}
-	for _, origin := range bare {
-		if !origin.Parent.IsZero() && r.left > 0 && r.everNoted() {
+	for _, origin := range origins {
+		switch note := r.Notes.On(origin.Commit); {
+		case origin.Parent.IsZero() || r.left == 0:
+		case note == nil && r.ever(&r.noted):
 			r.left--
 			take(origin, r.behind(origin, runsOf[origin]))
+		case note.Exported() && r.ever(&r.foreign):
+			if open := unowned(runsOf[origin], owners); len(open) > 0 {
+				r.left--
+				take(origin, r.onlyForeign(r.behind(origin, open)))
+			}
 		}
 	}
 	for _, passed := range r.correctors(fileAt{id, path}, origins) {
@@ -84,11 +92,7 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 
 // correctors lists the versions of a file, oldest first, whose notes may correct older lines. Only an exported note can.
 func (r *noteReading) correctors(file fileAt, origins []repo.Origin) (versions []repo.Origin) {
-	exported := func(origin repo.Origin) bool {
-		note := r.Notes.On(origin.Commit)
-		return note != nil && slices.ContainsFunc(note.Tasklets, func(t *interop.Tasklet) bool { return t.Tasklet != "" })
-	}
-	if !slices.ContainsFunc(origins, exported) {
+	if !slices.ContainsFunc(origins, func(origin repo.Origin) bool { return r.Notes.On(origin.Commit).Exported() }) {
 		return nil
 	}
 	rows, err := r.store.Repo.PathHistory(file.commit, nil, file.path)
@@ -154,20 +158,57 @@ func claim(owners []*Owner, t *interop.Tasklet, origin api.Origin, spans []inter
 	}
 }
 
-// everNoted spares a file that no note names from being looked into further.
-func (r *noteReading) everNoted() bool {
-	if !r.noted && !r.searched {
-		r.searched = true
-		rows, err := r.store.Repo.PathHistory(r.top.commit, nil, r.top.path)
-		r.noted = r.check(err) && slices.ContainsFunc(rows, func(row []objects.ID) bool {
-			note := r.Notes.On(row[0])
-			return note != nil && slices.ContainsFunc(note.Tasklets, func(t *interop.Tasklet) bool { return slices.Contains(t.Files(), r.top.path) })
-		})
+// saw keeps in mind what kind of note names the file.
+func (r *noteReading) saw(note *interop.Note, path string) {
+	if note != nil && slices.ContainsFunc(note.Tasklets, func(t *interop.Tasklet) bool { return slices.Contains(t.Files(), path) }) {
+		r.noted, r.foreign = true, r.foreign || !note.Exported()
 	}
-	return r.noted
 }
 
-// behind finds owners for the lines of a commit that has no note: it may only have reformatted, moved or edited them.
+// ever settles noted or foreign. It spares a file that no such note names from being looked into further.
+func (r *noteReading) ever(seen *bool) bool {
+	if !*seen && !r.searched {
+		r.searched = true
+		rows, err := r.store.Repo.PathHistory(r.top.commit, nil, r.top.path)
+		r.check(err)
+		for i := 0; i < len(rows) && !r.foreign; i++ {
+			r.saw(r.Notes.On(rows[i][0]), r.top.path)
+		}
+	}
+	return *seen
+}
+
+// unowned keeps the lines that have no owner yet.
+func unowned(runs []repo.Blamed, owners []*Owner) (open []repo.Blamed) {
+	for _, run := range runs {
+		for i := range min(run.Count, len(owners)-run.At) {
+			if owners[run.At+i] == nil {
+				open = append(open, repo.Blamed{From: run.From + i, Count: 1})
+			}
+		}
+	}
+	return open
+}
+
+// onlyForeign drops the owners that come from exported notes, since a later export would have listed those itself.
+func (r *noteReading) onlyForeign(owners []*Owner) []*Owner {
+	exported := map[string]bool{}
+	for i, owner := range owners {
+		if owner == nil {
+			continue
+		}
+		id := owner.head()
+		if _, asked := exported[id]; !asked {
+			exported[id] = slices.ContainsFunc(r.Notes.Find(id), func(t *interop.Tasklet) bool { return t.Tasklet != "" })
+		}
+		if exported[id] {
+			owners[i] = nil
+		}
+	}
+	return owners
+}
+
+// behind finds owners for lines on which a commit has no word: it may only have reformatted, moved or edited them.
 func (r *noteReading) behind(origin repo.Origin, runs []repo.Blamed) []*Owner {
 	old, s := r.text(r.blobAt(origin.Parent, origin.ParentPath)), newSheet(r.text(r.blobAt(origin.Commit, origin.Path)).Named(origin.Path), origin.Commit.String())
 	all := alignFirmly(old, s.text).Links

@@ -46,6 +46,11 @@ type Note struct {
 	Problem string `json:"problem,omitempty"`
 }
 
+// Exported reports whether Tracelet wrote it. Such a note is silent on the lines that other tools' notes gave.
+func (n *Note) Exported() bool {
+	return n != nil && slices.ContainsFunc(n.Tasklets, func(t *Tasklet) bool { return t.Tasklet != "" })
+}
+
 // Notes reads a repository's refs/notes/ai. A note is looked up by its commit,
 // and parsed once: real ones run to megabytes, nearly all of it messages.
 type Notes struct {
