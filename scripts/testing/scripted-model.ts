@@ -2,10 +2,14 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { protocols } from "./model-protocols.ts";
 
 export interface ToolCall {
   name: string;
-  args: Record<string, unknown>;
+  /** Text for a tool that takes no JSON, as Codex's apply_patch does. */
+  args: Record<string, unknown> | string;
+  /** The group of tools that Codex lists it in. */
+  namespace?: string;
 }
 
 /** The model's answer to one request. One with tools is followed by another request. */
@@ -61,7 +65,7 @@ export interface ChatRequest {
   tools?: unknown[];
 }
 
-/** A language model on loopback that speaks OpenAI's chat protocol and follows scripts. */
+/** A language model on loopback that speaks the protocols of the three agents and follows scripts. */
 export class ScriptedModel {
   /** Every request so far, oldest first. */
   readonly requests: ChatRequest[] = [];
@@ -100,37 +104,23 @@ export class ScriptedModel {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.url !== "/v1/chat/completions") return refuse(response, 404, "no such route");
-    const answer = await this.answer((await json(request)) as ChatRequest);
+    const protocol = protocols[request.url?.split("?")[0] ?? ""];
+    if (!protocol || request.method !== "POST") return refuse(response, 404, "no such route");
+    const body = (await json(request)) as ChatRequest;
+    const answer = await this.answer(body, protocol.said(body));
     if (answer.status) return refuse(response, answer.status, "scripted failure");
 
     response.writeHead(200, { "content-type": "text/event-stream" });
-    const send = (delta: object, finish?: string, usage?: object): void => {
-      const chunk = { choices: [{ index: 0, delta, finish_reason: finish }], usage };
-      response.write(`data: ${JSON.stringify(chunk)}\n\n`);
-    };
-    if (answer.reasoning) send({ reasoning_content: answer.reasoning });
-    if (answer.text) send({ content: answer.text });
-    for (const [index, { name, args }] of (answer.tools ?? []).entries()) {
-      const call = { name, arguments: JSON.stringify(args) };
-      send({ tool_calls: [{ index, id: `call_${++this.calls}`, type: "function", function: call }] });
-    }
-    const { input, output } = answer.tokens ?? { input: 1000, output: 100 };
-    send({}, answer.tools ? "tool_calls" : "stop", {
-      prompt_tokens: input,
-      completion_tokens: output,
-      total_tokens: input + output,
-    });
-    response.end("data: [DONE]\n\n");
+    const tools = answer.tools?.map((call) => ({ ...call, id: `call_${++this.calls}` }));
+    const reply = { tokens: { input: 1000, output: 100 }, ...answer, tools };
+    response.end(protocol.stream(reply, `${this.requests.length}`, body.model).join(""));
   }
 
-  private async answer(request: ChatRequest): Promise<Answer> {
-    const { messages, tools } = request;
+  private async answer(request: ChatRequest, said: string[]): Promise<Answer> {
     this.requests.push(request);
-    if (!tools?.length) return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
-    const content = messages.filter(({ role }) => role === "user").at(-1)?.content ?? "";
-    const said = typeof content === "string" ? content : content.map(({ text }) => text).join("\n");
-    this.current = this.scripts.find(({ cue }) => said.includes(cue))?.steps ?? this.current;
+    if (!request.tools?.length) return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
+    const cued = said.map((text) => this.scripts.find(({ cue }) => text.includes(cue)));
+    this.current = cued.findLast(Boolean)?.steps ?? this.current;
     const step = this.current.shift() ?? {};
     return typeof step === "function" ? step() : step;
   }
