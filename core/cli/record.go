@@ -38,7 +38,9 @@ Every event has "event", and all but person-edit have "session_id":
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
                change only those files, or a shell call's command and dir
   tool-end     call_id: what changed since tool-start is the agent's; optional
-               deadline (RFC 3339), after which a change is someone else's
+               deadline (RFC 3339), after which a change is someone else's.
+               For a call that waited to be allowed: started (RFC 3339), before
+               which a change is someone else's, and added, the lines it wrote
   tool-abort   call_id: the tool never ran
   person-edit  paths: a person has just saved these
   idle         the agent has stopped`,

@@ -35,6 +35,7 @@ func (a *app) commands() []*cobra.Command {
 		a.forgetCommand(),
 		a.exportCommand(),
 		a.recordCommand(),
+		a.hookCommand(),
 		mcpCommand(),
 		installCommand(),
 		uninstallCommand(),
@@ -58,7 +59,7 @@ ended in a change to files. Commands work from any folder of a git work tree,
 and no repository needs initialising.
 
 The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
-		Example: `  tracelet install               # once, to start tracing OpenCode
+		Example: `  tracelet install               # once, to start tracing your agents
   tracelet blame src/app.py      # the tasklet behind each line
   tracelet why src/app.py:42     # the conversation behind one line`,
 		Version:           api.Version,

@@ -13,9 +13,11 @@ import (
 func installCommand() *cobra.Command {
 	return npmOnly(&cobra.Command{
 		Use:   "install",
-		Short: "Add Tracelet to OpenCode and VS Code",
-		Long: `Register the plugin in OpenCode's global configuration, and install the VS Code
-extension if code is on PATH. Your other settings and comments are kept.
+		Short: "Add Tracelet to your agents and VS Code",
+		Long: `Register the plugin in OpenCode's global configuration, add hooks to Claude Code
+and Codex if you have them, and install the VS Code extension if code is on
+PATH. Your other settings, hooks and comments are kept. Codex runs the hooks
+only once you have trusted them, with /hooks.
 
 It is safe to repeat. Run it again after you upgrade or move Tracelet.`,
 		Example: "  tracelet install",
@@ -25,10 +27,10 @@ It is safe to repeat. Run it again after you upgrade or move Tracelet.`,
 func uninstallCommand() *cobra.Command {
 	return npmOnly(&cobra.Command{
 		Use:   "uninstall",
-		Short: "Remove Tracelet from OpenCode and VS Code",
-		Long: `Remove the plugin from OpenCode's global configuration and the extension from
-VS Code. Each repository keeps its traces in .git/tracelet until you delete
-that folder.`,
+		Short: "Remove Tracelet from your agents and VS Code",
+		Long: `Remove the plugin from OpenCode's global configuration, the hooks from Claude
+Code and Codex, and the extension from VS Code. Each repository keeps its traces
+in .git/tracelet until you delete that folder.`,
 		Example: "  tracelet uninstall",
 	})
 }
@@ -37,8 +39,9 @@ func doctorCommand() *cobra.Command {
 	command := npmOnly(&cobra.Command{
 		Use:   "doctor [--json]",
 		Short: "Check the set-up and say how to mend it",
-		Long: `Check Node, git, the WebAssembly module, OpenCode and its plugin, the VS Code
-extension and this repository's store, and say how to mend what does not work.
+		Long: `Check Node, git, the WebAssembly module, OpenCode and its plugin, the hooks of
+Claude Code and Codex, the VS Code extension and this repository's store, and
+say how to mend what does not work.
 It repairs the store where it can and says what it did, changes nothing else,
 and exits 1 when something is broken.`,
 		Example: `  tracelet doctor

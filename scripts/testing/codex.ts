@@ -77,7 +77,10 @@ export class Codex {
   /** Starts a session or resumes one, and returns its id. Codex's own sandbox cannot start in every container. */
   async open(threadId?: string): Promise<string> {
     const params = { threadId, cwd: this.dir, sandbox: "danger-full-access", approvalPolicy: "never" };
-    const { thread } = await this.request<{ thread: { id: string } }>(`thread/${threadId ? "resume" : "start"}`, params);
+    const { thread } = await this.request<{ thread: { id: string } }>(
+      `thread/${threadId ? "resume" : "start"}`,
+      params,
+    );
     this.thread = thread.id;
     return thread.id;
   }

@@ -118,7 +118,8 @@ export class ScriptedModel {
 
   private async answer(request: ChatRequest, said: string[]): Promise<Answer> {
     this.requests.push(request);
-    if (!request.tools?.length) return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
+    if (!request.tools?.length)
+      return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
     const cued = said.map((text) => this.scripts.find(({ cue }) => text.includes(cue)));
     this.current = cued.findLast(Boolean)?.steps ?? this.current;
     const step = this.current.shift() ?? {};

@@ -262,7 +262,7 @@ export interface Event {
   type?: string;
   text?: string;
   timestamp?: string;
-  /** Tool is the program that ran the agent, such as "opencode". */
+  /** Tool is the program that ran the agent, such as "opencode", "claude-code" or "codex". */
   tool?: string;
   agent?: string;
   /** Model is "provider/model". */
@@ -289,6 +289,16 @@ export interface Event {
   dir?: string;
   /** Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed. */
   deadline?: string;
+  /**
+   * Started is for the tool-end of a call that ran well after its tool-start, as when
+   * a permission prompt came between. A file that last changed before then is not claimed.
+   */
+  started?: string;
+  /**
+   * Added is for the tool-end of such a call with Paths: the lines that it wrote.
+   * A run of changed lines that holds any other is not claimed.
+   */
+  added?: string[];
   /**
    * PID is the agent's process. Once that has died, its open windows no
    * longer keep other sessions from claiming their changes.

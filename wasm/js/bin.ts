@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 // The `tracelet` command: the module's command line, on the main thread.
 
+import { isatty } from "node:tty";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
-import { compile, Instance, Trap } from "./instance.ts";
+import { compile, Instance, type Streams, Trap } from "./instance.ts";
 import { invocation, streams } from "./terminal.ts";
 
 /**
@@ -16,7 +17,18 @@ function tuneForShortRuns(): void {
   setFlagsFromString("--wasm-tiering-budget=200000000");
 }
 
+function start(io: Streams): Instance {
+  tuneForShortRuns();
+  return new Instance(compile(fileURLToPath(new URL("tracelet.wasm", import.meta.url))), io);
+}
+
 async function main(args: string[]): Promise<number> {
+  // A person who asks for help, or types the command, gets the module's answer.
+  if (args[0] === "hook" && !/^(--help|-h)$/.test(args.slice(1).join(" ")) && !isatty(0)) {
+    const { runHook } = await import("./hook.ts");
+    runHook(args, (io, line) => start(io).command(line));
+    return 0;
+  }
   // Loading the set-up code takes time, so a command line without these words never does.
   if (args.some((arg) => ["install", "uninstall", "doctor"].includes(arg))) {
     const { isSetupCommand, runSetup } = await import("./setup/index.ts");
@@ -28,9 +40,7 @@ async function main(args: string[]): Promise<number> {
     const { serve }: typeof import("./mcp.ts") = await import(new URL("mcp.js", import.meta.url).href);
     return serve(args[1] ?? ".").then(() => 0);
   }
-  tuneForShortRuns();
-  const module = compile(fileURLToPath(new URL("tracelet.wasm", import.meta.url)));
-  return new Instance(module, streams).command(invocation(args));
+  return start(streams).command(invocation(args));
 }
 
 main(process.argv.slice(2)).then(

@@ -19,7 +19,8 @@ func main() {
 		// Getwd trusts $PWD, but ".." in a typed path means the real parent.
 		dir, err = filepath.EvalSymlinks(dir)
 	}
-	if err != nil {
+	// A hook must not fail, and works in the folder that its payload names.
+	if err != nil && (len(os.Args) < 2 || os.Args[1] != "hook") {
 		fmt.Fprintln(os.Stderr, "tracelet: cannot find the current folder:", err)
 		os.Exit(1)
 	}

@@ -43,7 +43,7 @@ type Event struct {
 	Type      string `json:"type,omitempty"`
 	Text      string `json:"text,omitempty"`
 	Timestamp string `json:"timestamp,omitempty"`
-	// Tool is the program that ran the agent, such as "opencode".
+	// Tool is the program that ran the agent, such as "opencode", "claude-code" or "codex".
 	Tool  string `json:"tool,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	// Model is "provider/model".
@@ -72,6 +72,12 @@ type Event struct {
 	Dir string `json:"dir,omitempty"`
 	// Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed.
 	Deadline string `json:"deadline,omitempty"`
+	// Started is for the tool-end of a call that ran well after its tool-start, as when
+	// a permission prompt came between. A file that last changed before then is not claimed.
+	Started string `json:"started,omitempty"`
+	// Added is for the tool-end of such a call with Paths: the lines that it wrote.
+	// A run of changed lines that holds any other is not claimed.
+	Added []string `json:"added,omitzero"`
 	// PID is the agent's process. Once that has died, its open windows no
 	// longer keep other sessions from claiming their changes.
 	PID int `json:"pid,omitempty"`

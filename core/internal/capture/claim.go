@@ -28,7 +28,7 @@ func (r *recording) claim(s *store.Store, w *window) error {
 			deltas = append(deltas, objects.Delta{Path: string(path), Before: before, After: after})
 		}
 	}
-	if deltas = r.timely(s, deltas); len(deltas) == 0 {
+	if deltas = r.sinceStart(s, r.timely(s, w, deltas)); len(deltas) == 0 {
 		return nil
 	}
 	n, err := r.findNeighbours(s, w)
@@ -42,6 +42,12 @@ func (r *recording) claim(s *store.Store, w *window) error {
 			return err
 		}
 		for _, step := range between(delta, w.Start, spans) {
+			if step.Before, err = r.beforeOwnLines(s, step.Delta); err != nil {
+				return err
+			}
+			if step.Before == step.After {
+				continue
+			}
 			change, err := describe(s, w, step)
 			if err != nil {
 				return err

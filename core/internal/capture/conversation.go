@@ -14,7 +14,7 @@ import (
 func (r *recording) entry() tasklet.Entry {
 	e := r.event
 	e.CallID, e.Paths, e.Command, e.Dir, e.PID = "", nil, "", "", 0
-	e.Deadline = ""
+	e.Deadline, e.Started, e.Added = "", "", nil
 	e.Timestamp = strings.ToUpper(e.Timestamp)
 	return tasklet.Entry{Event: e}
 }

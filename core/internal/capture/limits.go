@@ -39,16 +39,18 @@ func (r *recording) overdue() (time.Time, bool) {
 }
 
 // timely drops the deltas that may date from after the deadline. Call it once the files have been read.
-func (r *recording) timely(s *store.Store, deltas []objects.Delta) []objects.Delta {
+func (r *recording) timely(s *store.Store, w *window, deltas []objects.Delta) []objects.Delta {
 	deadline, late := r.overdue()
 	if !late {
 		return deltas
 	}
+	opened := w.opened(s)
 	recent := func(info host.Info) bool { return info.Exists && !settled(info, deadline) }
 	return slices.DeleteFunc(deltas, func(delta objects.Delta) bool {
 		paths := []string{delta.Path}
 		// A deletion, or a move of a whole folder, shows only in the folders above.
-		for folder := delta.Path; folder != "." && (!delta.Before.Exists() || !delta.After.Exists()); {
+		moved := !delta.Before.Exists() && s.Disk.Lstat(s.Repo.Path(delta.Path)).Changed < opened
+		for folder := delta.Path; folder != "." && (moved || !delta.After.Exists()); {
 			folder = path.Dir(folder)
 			paths = append(paths, folder)
 		}

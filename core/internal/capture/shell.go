@@ -22,7 +22,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if err != nil {
 		return err
 	}
-	deltas = r.timely(s, realDeltas(s, w, end.snapshot, deltas))
+	deltas = r.sinceStart(s, r.timely(s, w, realDeltas(s, w, end.snapshot, deltas)))
 	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.IndexStamp() == w.Git.Index {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		return err
 	}
 	var steps []step
-	for _, delta := range slices.DeleteFunc(history.withCommitted(deltas), w.Snapshot.hides) {
+	for _, delta := range slices.DeleteFunc(r.sinceStart(s, history.withCommitted(deltas)), w.Snapshot.hides) {
 		spans, err := r.overlaps(n, delta)
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ func validate(e api.Event) error {
 			return api.Errorf(api.CodeUsage, "a %s event needs %s", e.Event, f.name)
 		}
 	}
-	if size := len(e.Text) + len(strings.Join(slices.Concat(e.Options, e.Answers, e.Decisions, e.Reasons), "")); size > maxText {
+	if size := len(e.Text) + len(strings.Join(slices.Concat(e.Options, e.Answers, e.Decisions, e.Reasons, e.Added), "")); size > maxText {
 		return api.Errorf(api.CodeUsage, "the event holds %d bytes of text, and the limit is %d MiB", size, maxText>>20)
 	}
 	for _, f := range []field{session, prompt, call, {"part_id", e.PartID}, {"tool", e.Tool}, {"agent", e.Agent}, {"model", e.Model}} {
@@ -54,8 +54,10 @@ func validate(e api.Event) error {
 	if len(e.Paths) > maxPaths {
 		return api.Errorf(api.CodeUsage, "the event names %d paths, and the limit is %d", len(e.Paths), maxPaths)
 	}
-	if _, err := time.Parse(time.RFC3339, strings.ToUpper(e.Deadline)); err != nil && e.Deadline != "" {
-		return api.Errorf(api.CodeUsage, "the deadline %.40q is not RFC 3339, such as 2026-03-01T09:30:00Z", e.Deadline)
+	for _, f := range []field{{"deadline", e.Deadline}, {"start", e.Started}} {
+		if _, err := time.Parse(time.RFC3339, strings.ToUpper(f.value)); err != nil && f.value != "" {
+			return api.Errorf(api.CodeUsage, "the %s %.40q is not RFC 3339, such as 2026-03-01T09:30:00Z", f.name, f.value)
+		}
 	}
 	if slices.ContainsFunc(e.Paths, func(path string) bool { return path == "" || strings.Contains(path, "\x00") }) {
 		return api.Errorf(api.CodeUsage, "a path is empty or holds a NUL")

@@ -4,13 +4,16 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { version } from "../../../package.json";
+import { claudeCode } from "./claude-code.ts";
+import { codex } from "./codex.ts";
 import { checkCore } from "./doctor.ts";
+import { checkHookLog } from "./hooks.ts";
 import { openCode } from "./opencode.ts";
 import { formatFindings, neutralise } from "./report.ts";
 import { broken, type Context, type Finding, type Target } from "./target.ts";
 import { vsCode } from "./vscode.ts";
 
-const targets: Target[] = [openCode, vsCode];
+const targets: Target[] = [openCode, claudeCode, codex, vsCode];
 
 interface CommandLine {
   command: "install" | "uninstall" | "doctor";
@@ -30,7 +33,7 @@ export async function runSetup(args: string[]): Promise<number> {
   const context: Context = { dist: dirname(fileURLToPath(import.meta.url)), version, env: process.env };
   const findings =
     line.command === "doctor"
-      ? [...(await checkCore(context, process.cwd())), ...onTargets("check", context)]
+      ? [...(await checkCore(context, process.cwd())), ...onTargets("check", context), ...checkHookLog(context)]
       : onTargets(line.command, context);
   const ok = findings.every(({ status }) => status !== "broken");
 

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/hooks"
+)
+
+func (a *app) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "hook AGENT",
+		Short:   "Record one hook of Claude Code or Codex, read from stdin",
+		GroupID: groupProgram,
+		Long: `Record what one of an agent's hooks reports on stdin. AGENT is claude-code (or
+claude) or codex. The payload's cwd decides the repository. The hooks that
+tracelet install adds run this command.
+
+It prints nothing on stdout and always exits 0, so it cannot stop the agent.
+Problems go to stderr and to a log, which tracelet doctor shows.`,
+		Example: `  echo '{"hook_event_name":"UserPromptSubmit","session_id":"s1","cwd":"/src/app","prompt":"Add a greeting"}' | tracelet hook codex`,
+		// An unknown flag would exit 2, which tells both agents to block the tool or the prompt.
+		DisableFlagParsing: true,
+		ValidArgsFunction:  cobra.FixedCompletions([]string{"claude-code", "codex"}, cobra.ShellCompDirectiveNoFileComp),
+		RunE: func(command *cobra.Command, args []string) error {
+			if slices.Equal(args, []string{"--help"}) || slices.Equal(args, []string{"-h"}) {
+				return command.Help()
+			}
+			if a.env.Interactive {
+				a.say("hook is for an agent to run, with a payload on stdin: see tracelet hook --help")
+			} else if err := guard(func() error { return a.hook(args) }); err != nil {
+				a.say(err.Error())
+				hooks.Log(a.host, err)
+			}
+			return nil
+		},
+	}
+}
+
+func (a *app) hook(args []string) error {
+	// An agent may count it as a failure if its payload is not read.
+	payload, err := io.ReadAll(io.LimitReader(a.host.Stdin, maxLine+1))
+	if len(payload) > maxLine {
+		_, _ = io.Copy(io.Discard, a.host.Stdin)
+		err = fmt.Errorf("it is longer than %d MiB", maxLine>>20)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read the hook's payload: %w", err)
+	}
+	for _, arg := range args {
+		if agent := hooks.Find(arg); agent != nil {
+			return agent.Handle(a.host, a.recordForHook, payload)
+		}
+	}
+	return errors.New("hook needs an agent: claude-code or codex")
+}
+
+func (a *app) recordForHook(params api.RecordParams) (api.Recorded, error) {
+	recorded, err := a.service.Record(params)
+	if recorded.RefreshPredicates {
+		a.env.Dir = params.Dir
+		a.refreshPredicates(params.Event.SessionID)
+	}
+	return recorded, err
+}

@@ -1,0 +1,123 @@
+package hooks
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+const (
+	// startSlack allows for the time between a call's end and its hook, since its start is counted back from there.
+	startSlack = time.Second
+	// endSlack allows for the coarse clock of a file system.
+	endSlack = 100 * time.Millisecond
+)
+
+func (c *call) file() string { return stateFile("call", c.Subagent, c.ID) }
+
+// window is the call's id for the core. A provider's ids can repeat between subagents.
+func (c *call) window() string { return c.Subagent + "/" + c.ID }
+
+func (h *handling) toolStarting() {
+	// Codex runs a patch that was written as a shell command as a call of its own, and reports the end of that one alone.
+	var parent call
+	if h.ParentCall != "" && h.load(stateFile("call", h.Subagent, h.ParentCall), &parent) {
+		h.finish(&parent, outcome{refused: true})
+	}
+	current, ok := h.serving()
+	if !ok {
+		return
+	}
+	c := call{ID: h.call(), Subagent: h.Subagent, Dir: h.Cwd, From: h.endOf(h.agent.dialect.transcript(h.payload))}
+	event := api.Event{Event: api.EventToolStart, PromptID: current.ID, CallID: c.window()}
+	event.Paths, event.Command = h.reach()
+	if _, isClaude := h.agent.dialect.(claudeCode); isClaude {
+		event.PID, _ = strconv.Atoi(h.host.System.Getenv("CLAUDE_PID"))
+	}
+	err := h.try(c.Dir, event)
+	if c.Dir != current.Home && (hasCode(err, api.CodeUsage) || hasCode(err, api.CodeNoRepository)) {
+		// The call runs outside the prompt's repository, from where the core follows it.
+		c.Dir, event.Dir = current.Home, h.Cwd
+		err = h.try(c.Dir, event)
+	}
+	if h.note(err); err == nil {
+		c.Named = event.Paths != nil
+		h.save(c.file(), c)
+	}
+}
+
+// open lists the calls of the payload's agent that have a window; at the session's end, those of all.
+func (h *handling) open() (calls []*call) {
+	for _, name := range h.list("call") {
+		if c := new(call); h.load(name, c) && (c.Subagent == h.Subagent || h.Event == "SessionEnd") {
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
+// permissionAsked marks every open call, as the payload does not say which one waits.
+func (h *handling) permissionAsked() {
+	for _, c := range h.open() {
+		c.Asked = true
+		h.save(c.file(), c)
+	}
+}
+
+func (h *handling) toolReturned() {
+	c := call{ID: h.call(), Subagent: h.Subagent}
+	if !h.load(c.file(), &c) {
+		// If the state could not be kept, there may be a window, and there may have been a permission prompt.
+		paths, _ := h.reach()
+		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, true, h.agent.dialect.transcript(h.payload)
+	}
+	h.finish(&c, h.agent.dialect.ending(h, &c))
+}
+
+// sweep closes the windows of the calls that the transcript shows to be over: a denied or interrupted
+// call fires no last hook. With all, it gives up on the others too.
+func (h *handling) sweep(all bool) {
+	for _, c := range h.open() {
+		if result, over := h.fate(c); over {
+			h.finish(c, result)
+		} else if all {
+			h.finish(c, outcome{refused: true})
+		}
+	}
+}
+
+// fate looks a call up in the transcript. The end of its process counts for more than its return to the model.
+func (h *handling) fate(c *call) (result outcome, over bool) {
+	from := c.From
+	for _, r := range h.read(&from, maxRead) {
+		if r.id == c.ID && r.kind == recordExit {
+			return r.outcome, true
+		}
+		if r.id == c.ID && r.kind == recordReturn {
+			result, over = r.outcome, true
+		}
+	}
+	return result, over
+}
+
+func (h *handling) finish(c *call, result outcome) {
+	event := api.Event{Event: api.EventToolEnd, CallID: c.window()}
+	// The agent goes on without a hook that runs out of time.
+	event.Deadline = stamp(h.now.Add((timeout - 1) * time.Second))
+	if !result.ended.IsZero() {
+		event.Deadline = stamp(result.ended.Add(endSlack))
+	}
+	if c.Asked && !result.started.IsZero() {
+		event.Started = stamp(result.started.Add(-startSlack))
+	}
+	if c.Asked && c.Named {
+		event.Added = result.added
+	}
+	// With nothing to tell the call's work from what a person did at the prompt, none of it is claimed.
+	if result.refused || c.Asked && event.Started == "" && event.Added == nil {
+		event = api.Event{Event: api.EventToolAbort, CallID: c.window()}
+	}
+	h.note(h.try(c.Dir, event))
+	h.drop(c.file())
+}

@@ -1,0 +1,194 @@
+package hooks
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/host/oshost"
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+// world is two repositories, a and b, a folder that is none, and a clock that moves ten seconds a step.
+type world struct {
+	host.System
+	t       testing.TB
+	root    string
+	env     map[string]string
+	now     time.Time
+	prompts map[string]bool
+	events  []string
+}
+
+func newWorld(t testing.TB) *world {
+	root, _ := filepath.EvalSymlinks(t.TempDir())
+	w := &world{System: oshost.New().System, t: t, root: filepath.ToSlash(root), prompts: map[string]bool{}}
+	w.now, w.env = time.Date(2026, 3, 14, 9, 0, 0, 0, time.UTC), map[string]string{"HOME": w.root}
+	for _, folder := range []string{"a/.git", "a/sub", "b/.git", "none"} {
+		w.must(os.MkdirAll(w.root+"/"+folder, 0o755))
+	}
+	return w
+}
+
+func (w *world) Now() time.Time            { return w.now }
+func (w *world) Sleep(time.Duration)       {}
+func (w *world) Getenv(name string) string { return w.env[name] }
+
+func (w *world) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w *world) host() host.Host {
+	h := oshost.New()
+	h.System = w
+	return h
+}
+
+// record refuses what the core refuses, and spells the rest out.
+func (w *world) record(params api.RecordParams) (api.Recorded, error) {
+	e, dir := params.Event, strings.TrimPrefix(params.Dir, w.root+"/")
+	repository, _, _ := strings.Cut(dir, "/")
+	if repository == "none" {
+		return api.Recorded{}, api.Errorf(api.CodeNoRepository, "no repository")
+	}
+	if e.Event == api.EventPrompt {
+		w.prompts[repository+e.PromptID] = true
+	}
+	if e.PromptID != "" && !w.prompts[repository+e.PromptID] {
+		return api.Recorded{}, api.Errorf(api.CodeUsage, "no such prompt")
+	}
+	if e.Deadline == stamp(w.now.Add(9*time.Second)) {
+		e.Deadline = ""
+	}
+	kind := e.Event
+	e.Event, e.SessionID, e.Timestamp, e.Tool = "", "", "", ""
+	if len(e.PromptID) == 32 {
+		e.PromptID = fmt.Sprint("made", len(w.prompts))
+	}
+	fields, _ := json.Marshal(e)
+	plain := strings.NewReplacer(`"event":"",`, "", `"event":""`, "", `"`, "", w.root, "~", "2026-03-14T09:", "", `\u003c`, "<", `\u003e`, ">")
+	w.events = append(w.events, fmt.Sprint(dir, " ", kind, " ", plain.Replace(string(fields))))
+	return api.Recorded{}, nil
+}
+
+// play runs a script. Its lines are "EVENT fields" for a hook, "log fields" for
+// the transcript ("sub" for the subagent's), "env NAME=value", and "> event" for what the hook must record.
+func (w *world) play(agent, script string) {
+	var want []string
+	for line := range strings.Lines(script) {
+		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if verb == ">" {
+			want = append(want, rest)
+		}
+		if verb == "" || verb == ">" || verb == "#" {
+			continue
+		}
+		w.now = w.now.Add(10 * time.Second)
+		if rest = strings.ReplaceAll(rest, "~", w.root); rest != "" {
+			rest = "," + rest
+		}
+		switch verb {
+		case "env":
+			name, value, _ := strings.Cut(rest[1:], "=")
+			w.env[name] = value
+		case "log", "sub":
+			path := w.root + map[string]string{"log": "/t.jsonl", "sub": "/t/subagents/agent-x.jsonl"}[verb]
+			old, _ := os.ReadFile(path)
+			w.must(os.MkdirAll(filepath.Dir(path), 0o755))
+			w.must(os.WriteFile(path, fmt.Appendf(old, `{"timestamp":%q%s}`+"\n", stamp(w.now), rest), 0o644))
+		default:
+			payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":"%s/a","transcript_path":"%[2]s/t.jsonl"%s}`, verb, w.root, rest)
+			if err := Find(agent).Handle(w.host(), w.record, []byte(payload)); err != nil {
+				w.events = append(w.events, "problem")
+			}
+		}
+	}
+	if got, want := strings.Join(w.events, "\n"), strings.Join(want, "\n"); got != want {
+		w.t.Errorf("recorded:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// TestScripts runs each section of testdata/AGENT.txt, whose payloads are cut down from the real programs'.
+func TestScripts(t *testing.T) {
+	for _, agent := range []string{"claude", "codex"} {
+		scripts, err := os.ReadFile("testdata/" + agent + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, section := range strings.Split("\n"+string(scripts), "\n== ")[1:] {
+			name, script, _ := strings.Cut(section, "\n")
+			t.Run(agent+"/"+name, func(t *testing.T) { newWorld(t).play(agent, script) })
+		}
+	}
+}
+
+func TestOnlyTheTailIsRead(t *testing.T) {
+	w := newWorld(t)
+	prompt := `{"type":"user","promptId":"p","timestamp":"2026-03-14T09:00:00Z","message":{"content":"Too far back"}}` + "\n"
+	w.must(os.WriteFile(w.root+"/t.jsonl", []byte(prompt+strings.Repeat("x", maxRead)+"\n"), 0o644))
+	w.play("claude", `Stop "prompt_id":"p"
+		> a prompt {prompt_id:p,type:build}
+		> a idle {}`)
+}
+
+func TestStateIsClearedAway(t *testing.T) {
+	w := newWorld(t)
+	sessions := w.root + "/.local/state/tracelet/hooks"
+	w.must(os.MkdirAll(sessions+"/killed", 0o700))
+	w.must(os.MkdirAll(sessions+"/running", 0o700))
+	w.must(os.Chtimes(sessions+"/killed", w.now, w.now.AddDate(0, 0, -8)))
+	w.must(os.Chtimes(sessions+"/running", w.now, w.now))
+	w.play("codex", `UserPromptSubmit "turn_id":"p","prompt":"Go"
+		> a prompt {prompt_id:p,type:build,text:Go}
+		SessionEnd`)
+	if left, _ := os.ReadDir(sessions); len(left) != 1 || left[0].Name() != "running" {
+		t.Errorf("left: %v", left)
+	}
+}
+
+func TestLogIsBounded(t *testing.T) {
+	w := newWorld(t)
+	for i := range 150 {
+		Log(w.host(), fmt.Errorf("problem %d\n%s", i, strings.Repeat("x", 5000)))
+	}
+	log, _ := os.ReadFile(w.root + "/.local/state/tracelet/hooks.log")
+	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
+	if len(log) > 66<<10 || !strings.HasPrefix(lines[0], "2026") || !strings.HasPrefix(lines[len(lines)-1], "2026-03-14T09:00:00Z problem 149 x") {
+		t.Errorf("%d bytes, from %.40q to %.40q", len(log), lines[0], lines[len(lines)-1])
+	}
+}
+
+func TestWindowsPaths(t *testing.T) {
+	p, err := parsePayload([]byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if paths, _ := p.reach(); p.Cwd != "C:/app" || len(paths) != 1 || paths[0] != "C:/app/src/a.py" {
+		t.Errorf("cwd %q, paths %q", p.Cwd, paths)
+	}
+}
+
+// FuzzParsers feeds the readers of what the agents write, which must not panic or hang.
+func FuzzParsers(f *testing.F) {
+	f.Add([]byte(`{"type":"user","message":{"content":"<system-reminder>a</system-reminder><command-name>/b"}}`))
+	f.Add([]byte(`{"type":"event_msg","payload":{"type":"item_completed","item":{"status":"failed","duration":{"secs":1}}}}`))
+	f.Add([]byte(`{"hook_event_name":"e","session_id":"s","cwd":"/","tool_name":"apply_patch","tool_input":{"command":"*** Move to:"}}`))
+	f.Add([]byte(`", a, , b"`))
+	f.Fuzz(func(_ *testing.T, data []byte) {
+		for _, agent := range Agents {
+			agent.dialect.parse(data)
+		}
+		answers(data, []string{"", "a", "a, "})
+		if p, err := parsePayload(data); err == nil {
+			p.reach()
+		}
+	})
+}

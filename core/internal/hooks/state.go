@@ -1,0 +1,130 @@
+package hooks
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-billy/v5/util"
+
+	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/objects"
+)
+
+// A session's state is not in a store, because its working folder can move from one repository to another
+// between two hooks. It holds no words. Hooks run in parallel, so each call and each subagent has its own file.
+
+// conversation is the state of the agent that the user talks to.
+type conversation struct {
+	// Prompts are the last few, oldest first.
+	Prompts []prompt
+	// Turn is the agent's id for the latest turn, which may have begun with a message of its own.
+	Turn string
+	Read cursor
+}
+
+type prompt struct {
+	ID string
+	// Home is a folder of the repository that holds the prompt.
+	Home string
+	Time time.Time
+	// Digest is of its text.
+	Digest string
+}
+
+type subagent struct {
+	ID     string
+	Prompt prompt
+	Since  time.Time
+	Read   cursor
+}
+
+// call is a tool call whose window is open.
+type call struct {
+	ID, Subagent string
+	// Dir is the folder that its tool-start was sent to.
+	Dir   string
+	Named bool
+	// Asked says that a permission prompt came while it was open.
+	Asked bool
+	// From is how long the transcript was when it began.
+	From cursor
+}
+
+// stateDir is the folder of the log and of the sessions' state. wasm/js/hook.ts finds the same one.
+func stateDir(system host.System) string {
+	if dir := slashed(system.Getenv("XDG_STATE_HOME")); strings.HasPrefix(dir, "/") || disk.Volume(dir) != "" {
+		return dir + "/tracelet"
+	}
+	if home := cmp.Or(system.Getenv("USERPROFILE"), system.Getenv("HOME")); home != "" {
+		return slashed(home) + "/.local/state/tracelet"
+	}
+	return ""
+}
+
+// stateFile names the file of a call or a subagent.
+func stateFile(kind string, ids ...string) string { return kind + "-" + objects.Digest(ids...)[:20] }
+
+// load reports whether the file was there. A damaged one counts as absent.
+func (h *handling) load(name string, into any) bool {
+	return h.folder != "" && h.disk.ReadJSON(h.folder+"/"+name, into) == nil
+}
+
+func (h *handling) save(name string, value any) {
+	if h.folder != "" {
+		h.note(h.disk.ReplaceJSON(h.folder+"/"+name, value))
+	}
+}
+
+func (h *handling) drop(name string) {
+	if h.folder != "" {
+		h.note(h.disk.Delete(h.folder + "/" + name))
+	}
+}
+
+func (h *handling) list(kind string) (names []string) {
+	if h.folder == "" {
+		return nil
+	}
+	all, _ := h.disk.Names(h.folder) // What cannot be listed could not be saved, and that was reported.
+	for _, name := range all {
+		if strings.HasPrefix(name, kind+"-") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// forget removes the session's state, and what killed sessions have left.
+func (h *handling) forget() {
+	const kept = 7 * 24 * time.Hour
+	if h.folder == "" {
+		return
+	}
+	sessions, _ := h.disk.List(disk.Parent(h.folder))
+	for _, session := range sessions {
+		if session.Path == h.folder || h.now.Sub(time.Unix(0, session.Modified)) > kept {
+			h.note(util.RemoveAll(h.disk, session.Path))
+		}
+	}
+}
+
+// Log keeps a problem where doctor finds it, as one line that starts with the time.
+func Log(h host.Host, problem error) {
+	const maxLog, maxLine = 64 << 10, 1000
+	dir, d := stateDir(h.System), disk.Disk{Files: h.Files}
+	if dir == "" {
+		return
+	}
+	path := dir + "/hooks.log"
+	log, _ := d.ReadRange(path, max(0, d.Lstat(path).Size-maxLog), maxLog)
+	if len(log) == maxLog {
+		_, log, _ = bytes.Cut(log[maxLog/2:], []byte("\n"))
+	}
+	text := strings.Join(strings.Fields(problem.Error()), " ")
+	// There is nowhere else to report that this failed.
+	_ = d.Replace(path, fmt.Appendf(log, "%s %.*s\n", h.System.Now().UTC().Format(time.RFC3339), maxLine, text))
+}

@@ -1,0 +1,92 @@
+import { spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
+import { hookLog } from "./hook.ts";
+import { HOOK_AGENTS } from "./hook-agents.ts";
+import { TOOLS } from "./tools.ts";
+
+const sandbox = new Sandbox();
+afterAll(() => sandbox.remove());
+const log = hookLog(sandbox.env);
+beforeEach(() => rmSync(log, { force: true }));
+
+const bin = join(projectRoot, "dist", "tracelet.js");
+const repo = sandbox.repository();
+const payload = (fields = {}) =>
+  JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd: repo.dir, prompt: "Go", ...fields });
+
+/** Returns what it logged. */
+function hook(script: string, args: string[], input: string, env = {}): string {
+  const run = spawnSync(process.execPath, [script, "hook", ...args], { env: { ...sandbox.env, ...env }, input });
+  expect([run.status, run.stdout.toString(), run.error]).toEqual([0, "", undefined]);
+  return existsSync(log) ? readFileSync(log, "utf8") : "";
+}
+
+function withoutModule() {
+  const folder = sandbox.folder();
+  copyFileSync(bin, folder.path("tracelet.mjs"));
+  return { script: folder.path("tracelet.mjs"), module: folder.path("tracelet.wasm") };
+}
+
+test.each([
+  ["no payload", ["claude"], "", "not valid JSON"],
+  ["null", ["codex"], "null", "needs hook_event_name"],
+  ["no agent", [], payload(), "needs an agent"],
+  ["an unknown agent and flag", ["doctor", "--json"], payload(), "needs an agent"],
+  ["a payload past the limit", ["codex"], " ".repeat(65 << 20), "longer than 64 MiB"],
+])("%s is logged, and the agent goes on", (_, args, input, problem) => {
+  expect(hook(bin, args, input)).toContain(problem);
+});
+
+test("a missing git is logged, and doctor shows it", () => {
+  const empty = sandbox.folder();
+  expect(hook(bin, ["codex"], payload(), { PATH: empty.dir })).toContain("git");
+  const env = { ...sandbox.env, PATH: empty.dir };
+  const { checks } = JSON.parse(spawnSync(process.execPath, [bin, "doctor", "--json"], { env }).stdout.toString());
+  expect(checks.at(-1)).toMatchObject({ name: "Hook problems", detail: expect.stringContaining("UserPromptSubmit") });
+});
+
+test("outside a repository, nothing is written", () => {
+  const state = sandbox.folder().path("state");
+  hook(bin, ["claude"], payload({ cwd: sandbox.folder().dir }), { XDG_STATE_HOME: state });
+  expect(existsSync(state)).toBe(false);
+});
+
+test("only a tool that may write needs the module", () => {
+  const { script } = withoutModule();
+  const call = (tool_name: string) => payload({ hook_event_name: "PreToolUse", tool_name });
+  expect(hook(script, ["claude"], call("Read"))).toBe("");
+  expect(hook(script, ["codex"], call("view_image"))).toBe("");
+  expect(hook(script, ["claude-code"], call("Edit"))).toContain("tracelet.wasm");
+});
+
+test.each(HOOK_AGENTS)("$names.0 knows which of Tracelet's own tools only read", ({ readOnly }) => {
+  const own = TOOLS.filter(({ writes }) => !writes).map(({ name }) => `mcp__tracelet__${name}`);
+  expect(readOnly.filter((name) => name.startsWith("mcp__"))).toEqual(own);
+});
+
+test("a module that traps is logged", () => {
+  const { script, module } = withoutModule();
+  // One function, exported as _initialize, whose body is `unreachable`.
+  const name = Buffer.from("_initialize").toString("hex");
+  writeFileSync(module, Buffer.from(`0061736d0100000001040160000003020100070f010b${name}00000a05010300000b`, "hex"));
+  expect(hook(script, ["codex"], payload())).toContain("the core stopped: unreachable");
+});
+
+test.skipIf(process.platform === "win32")("a deleted folder and an unusable log stop nothing", () => {
+  const [gone, other] = [sandbox.folder(), sandbox.repository()];
+  symlinkSync("loop", other.path("loop"));
+  const { status, stdout } = spawnSync(
+    "sh",
+    ["-c", 'rmdir "$PWD"; exec "$@"', "sh", process.execPath, bin, "hook", "codex"],
+    {
+      cwd: gone.dir,
+      env: { ...sandbox.env, XDG_STATE_HOME: other.path("loop") },
+      input: payload({ cwd: other.dir }),
+      encoding: "utf8",
+    },
+  );
+  expect([status, stdout, existsSync(other.path(".git/tracelet/sessions"))]).toEqual([0, "", true]);
+});

@@ -1,0 +1,127 @@
+// Tracelet's entries in a file of hooks. Claude Code's settings.json and Codex's hooks.json have one shape:
+// {"hooks": {EVENT: [{"matcher": …, "hooks": [{"type": "command", "command": …, "timeout": …}]}]}}
+
+import { isDeepStrictEqual } from "node:util";
+import { getNodeValue, type Node } from "jsonc-parser";
+import type { HookAgent } from "../hook-agents.ts";
+import { append, faultAt, lineEndOf, parse, property, remove, replace } from "./jsonc.ts";
+
+/** One word of a shell command, however it is quoted. */
+const WORD = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()`])+/g;
+const HOOK = new RegExp(`^((?:${WORD.source} +){1,2})hook (?:claude-code|claude|codex)(?: \\|\\| true)?$`);
+
+export interface Entry {
+  event: string;
+  /** The places of its group and of itself, by which Codex remembers trust. */
+  place: [number, number];
+  /** The program, and for the npm command then the script. */
+  words: string[];
+  group: Node;
+  handler: Node;
+}
+
+/**
+ * The line that the agent's shell runs. `|| true` keeps the agent quiet once the package is gone. On Windows
+ * the shell may be bash, cmd or PowerShell, and a bare program with a quoted argument suits them all.
+ */
+export function hookCommand(node: string, script: string, agent: string, platform: string = process.platform): string {
+  if (platform === "win32") return `node "${script.replaceAll("\\", "/")}" hook ${agent}`;
+  const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+  return `${quote(node)} ${quote(script)} hook ${agent} || true`;
+}
+
+/** Gives nothing for a command that does more than run Tracelet's hook: that one is the user's. */
+function wordsOf(command: unknown): string[] | undefined {
+  const words = HOOK.exec(typeof command === "string" ? command : "")?.[1]?.match(WORD);
+  const plain = words?.map((word) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3"));
+  return /(^|[\\/])tracelet(\.js|\.exe)?$/.test(plain?.at(-1) ?? "") ? plain : undefined;
+}
+
+/** Whether `install` wrote it. Any other, such as one that runs the native command, is left as it is. */
+export function isInstalled({ words }: Entry): boolean {
+  return words.length === 2 && (words[1]?.endsWith("tracelet.js") ?? false);
+}
+
+function expect(text: string, node: Node | undefined, type: "object" | "array", what: string): Node | undefined {
+  if (node && node.type !== type) throw faultAt(text, node.offset, `${what} must be an ${type}`);
+  return node;
+}
+
+function sections(text: string): { root: Node | undefined; hooks: Node | undefined } {
+  const root = expect(text, parse(text), "object", "the top-level value");
+  return { root, hooks: root && expect(text, property(root, "hooks"), "object", '"hooks"') };
+}
+
+const itemsOf = (node: Node | undefined): Node[] => (node?.type === "array" ? (node.children ?? []) : []);
+const fieldOf = (node: Node, name: string): Node | undefined =>
+  node.type === "object" ? property(node, name) : undefined;
+
+/** Throws a SyntaxError for a file that the agent could not use either. */
+export function entries(text: string): Entry[] {
+  const { hooks } = sections(text);
+  const events = new Set(hooks?.children?.map((child): string => child.children?.[0]?.value));
+  return [...events].flatMap((event) =>
+    itemsOf(hooks && property(hooks, event)).flatMap((group, i) =>
+      itemsOf(fieldOf(group, "hooks")).flatMap((handler, j): Entry[] => {
+        const words = wordsOf(fieldOf(handler, "command")?.value);
+        return words ? [{ event, place: [i, j], words, group, handler }] : [];
+      }),
+    ),
+  );
+}
+
+/** One line, with the spaces that a person would type. */
+function json(value: unknown): string {
+  const spaced = JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
+  // The file may not be UTF-8.
+  return spaced.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Adds what is missing and mends what is outdated. No hook of the user's changes its place. */
+export function withHooks(original: string, agent: HookAgent, command: string): string {
+  const lineEnd = lineEndOf(original);
+  let text = sections(original).root ? original : `${original}${original.trim() && lineEnd}{${lineEnd}}${lineEnd}`;
+  const { root, hooks } = sections(text);
+  if (root && !hooks) {
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+    text = append(text, root, /[\r\n]/.test(text.trim()) ? `"hooks": {${lineEnd}${indent}}` : '"hooks": {}');
+  }
+  for (const { event, matcher, timeout } of agent.hooks) {
+    const group = { ...(matcher && { matcher }), hooks: [{ type: "command", command, timeout }] };
+    text = withGroup(text, event, group);
+  }
+  const wanted = agent.hooks.map(({ event }) => event);
+  return without(text, (entry, all) => {
+    const rivals = all.filter(({ event }) => event === entry.event);
+    const kept = rivals.find((rival) => !isInstalled(rival)) ?? rivals[0];
+    return isInstalled(entry) && (entry !== kept || !wanted.includes(entry.event));
+  });
+}
+
+function withGroup(text: string, event: string, group: { hooks: object[] }): string {
+  const present = entries(text).find((entry) => entry.event === event);
+  if (present) {
+    const alone = present.handler.parent?.children?.length === 1;
+    const [node, value] = alone ? [present.group, group] : [present.handler, group.hooks[0]];
+    const current = isDeepStrictEqual(JSON.parse(JSON.stringify(getNodeValue(node))), value);
+    return current || !isInstalled(present) ? text : replace(text, node, json(value));
+  }
+  const hooks = sections(text).hooks as Node;
+  const list = expect(text, property(hooks, event), "array", `"${event}"`);
+  return list ? append(text, list, json(group)) : append(text, hooks, `"${event}": ${json([group])}`);
+}
+
+export function withoutHooks(text: string): string {
+  return without(text, () => true);
+}
+
+/** Removes entries, each with whatever held nothing else. */
+function without(text: string, unwanted: (entry: Entry, all: Entry[]) => boolean): string {
+  const all = entries(text);
+  const entry = all.find((candidate) => unwanted(candidate, all));
+  if (!entry) return text;
+  const event = entry.group.parent?.parent;
+  const chain = [entry.handler, entry.group, event, event?.parent?.parent];
+  const node = chain.find((item) => (item?.parent?.children?.length ?? 0) > 1) ?? chain.at(-1);
+  return without(remove(text, node as Node), unwanted);
+}

@@ -1,0 +1,122 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { type Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
+import { HOOK_AGENTS } from "../hook-agents.ts";
+import { claudeCode } from "./claude-code.ts";
+import { codex } from "./codex.ts";
+import { entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
+
+const sandbox = new Sandbox();
+afterAll(() => sandbox.remove());
+
+const [agent] = HOOK_AGENTS;
+const command = hookCommand("/bin/node", "/opt/é/tracelet.js", "claude-code", "linux");
+const mine = { matcher: "Bash", hooks: [{ type: "command", command: "lint && tracelet hook claude" }] };
+const settings = { model: "opus", hooks: { PreToolUse: [mine], Unheard: [] }, env: {} };
+const commandsOf = (text: string, event: string) =>
+  JSON.parse(text).hooks[event].flatMap(({ hooks }) => hooks.map((hook) => hook.command));
+
+test.each([
+  ["indented", `${JSON.stringify(settings, null, 2)}\n`],
+  ["with tabs and CRLF", JSON.stringify(settings, null, "\t").replaceAll("\n", "\r\n")],
+  ["on one line", JSON.stringify(settings)],
+  ["without hooks", '{\n    "model": "opus"\n}\n'],
+  ["empty", "{}"],
+])("a file %s keeps its bytes and its hooks' places", (_, original) => {
+  const text = withHooks(original, agent, command);
+  const own = original.includes("lint") ? [mine.hooks[0].command] : [];
+  expect(commandsOf(text, "PreToolUse")).toEqual([...own, command]);
+  expect(
+    entries(text)
+      .map(({ event }) => event)
+      .sort(),
+  ).toEqual(agent.hooks.map(({ event }) => event).sort());
+  expect(withHooks(text, agent, command)).toBe(text);
+  expect(withoutHooks(text)).toBe(original);
+});
+
+test("an older copy is replaced in place, doubles go, and the native command stays", () => {
+  const handler = (line: string) => ({ type: "command", command: line });
+  const old = handler(hookCommand("/old/node", "/old/tracelet.js", "claude", "linux"));
+  const hooks = {
+    Stop: [{ hooks: [old, handler("notify")] }, { hooks: [old] }],
+    SessionEnd: [{ hooks: [handler("/go/bin/tracelet hook claude")] }],
+    Retired: [{ hooks: [old] }],
+  };
+  const text = withHooks(JSON.stringify({ hooks }), agent, command);
+  expect(commandsOf(text, "Stop")).toEqual([command, "notify"]);
+  expect(commandsOf(text, "SessionEnd")).toEqual(["/go/bin/tracelet hook claude"]);
+  expect(JSON.parse(withoutHooks(text))).toEqual({ hooks: { Stop: [{ hooks: [handler("notify")] }] } });
+  expect(text).not.toContain("Retired");
+});
+
+test.each([
+  ["[]", "line 1, column 1: the top-level value must be an object"],
+  ['{"hooks": []}', '"hooks" must be an object'],
+  ['{"hooks": {\n"Stop": {}}}', 'line 2, column 9: "Stop" must be an array'],
+  ['{"hooks": ', "value expected"],
+])("%s is refused", (text, message) => expect(() => withHooks(text, agent, command)).toThrow(message));
+
+test.skipIf(process.platform === "win32")("a shell passes any path on whole, and a failure is silent", () => {
+  const script = `/a b/it's "$(x)" \`y\` \\ ; é/tracelet.js`;
+  const line = hookCommand("/bin/echo", script, "codex");
+  expect(execFileSync("sh", ["-c", line], { encoding: "utf8" })).toBe(`${script} hook codex\n`);
+  expect(entries(withHooks("", agent, line))[0].words).toEqual(["/bin/echo", script]);
+  expect(execFileSync("sh", ["-c", hookCommand("/bin/false", script, "codex")], { encoding: "utf8" })).toBe("");
+});
+
+test("the command for Windows is recognised again", () => {
+  const line = hookCommand("C:\\node.exe", "C:\\Users\\O'Neil A\\tracelet.js", "codex", "win32");
+  expect(entries(withHooks("", agent, line))[0].words).toEqual(["node", "C:/Users/O'Neil A/tracelet.js"]);
+});
+
+test("Claude Code starts no hook for a tool that only reads", () => {
+  const matcher = new RegExp(agent.hooks.find(({ event }) => event === "PreToolUse").matcher);
+  const tools = ["Read", "Grep", "Edit", "ReadAndWrite", "mcp__x__Read"];
+  expect(tools.filter((tool) => matcher.test(tool))).toEqual(["Edit", "ReadAndWrite", "mcp__x__Read"]);
+});
+
+let home: Folder;
+let context: { dist: string; version: string; env: Record<string, string> };
+beforeEach(() => {
+  home = sandbox.folder({ "dist/tracelet.js": "", "bin/other": "" });
+  context = { dist: home.path("dist"), version: "1", env: { HOME: home.dir, PATH: home.path("bin") } };
+});
+
+test.each([claudeCode, codex])("$name are skipped for an absent agent", (target) => {
+  for (const action of ["install", "check", "uninstall"]) expect(target[action](context)[0].status).toBe("skipped");
+  expect(readdirSync(home.dir).sort()).toEqual(["bin", "dist"]);
+});
+
+test("doctor follows Claude Code's hooks, in the folder that its variable names", () => {
+  context.env.CLAUDE_CONFIG_DIR = home.path("moved");
+  home.write({ "bin/claude": "", "other/tracelet.js": "" });
+  chmodSync(home.path("bin/claude"), 0o755);
+  const check = () => claudeCode.check(context)[0];
+  expect(check()).toMatchObject({ status: "broken", detail: "not installed" });
+  claudeCode.install({ ...context, dist: home.path("other") });
+  expect(check()).toMatchObject({ status: "warning", detail: expect.stringContaining("another copy") });
+  rmSync(home.path("other/tracelet.js"));
+  expect(check()).toMatchObject({ status: "broken", detail: expect.stringContaining("missing") });
+  claudeCode.install(context);
+  expect([check().status, existsSync(home.path(".claude"))]).toEqual(["ok", false]);
+  home.write({ "moved/settings.json": home.read("moved/settings.json").replace("{", '{"disableAllHooks": true,') });
+  expect(check()).toMatchObject({ status: "broken", detail: expect.stringContaining("disableAllHooks") });
+  home.write({ "moved/settings.json": "{" });
+  expect(() => claudeCode.install(context)).toThrow(`${home.path("moved/settings.json")}, line 1`);
+});
+
+test("Codex's trust is asked for, and never written", () => {
+  context.env.CODEX_HOME = home.path("moved");
+  home.write({ "moved/config.toml": "# mine\n" });
+  const asked = { status: "warning", fix: expect.stringContaining("/hooks") };
+  expect([...codex.install(context), ...codex.check(context)]).toMatchObject([asked, asked]);
+  expect(home.read("moved/config.toml")).toBe("# mine\n");
+
+  const file = JSON.parse(home.read("moved/hooks.json"));
+  file.hooks.Stop.push(mine);
+  home.write({ "moved/hooks.json": JSON.stringify(file) });
+  expect(codex.uninstall(context)).toMatchObject([asked]);
+  expect(JSON.parse(home.read("moved/hooks.json"))).toEqual({ hooks: { Stop: [mine] } });
+});

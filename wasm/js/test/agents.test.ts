@@ -1,0 +1,341 @@
+// The hooks that `tracelet install` writes, run by real Claude Code and real Codex.
+
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { ClaudeCode } from "../../../scripts/testing/claude-code.ts";
+import { applyPatch, Codex } from "../../../scripts/testing/codex.ts";
+import { runOpenCode } from "../../../scripts/testing/opencode.ts";
+import { Folder, projectRoot, Sandbox, until } from "../../../scripts/testing/sandbox.ts";
+import { ScriptedModel, tool } from "../../../scripts/testing/scripted-model.ts";
+import { hookLog } from "../hook.ts";
+import { findProgram } from "../setup/programs.ts";
+
+let sandbox: Sandbox;
+let model: ScriptedModel;
+let repo: Folder;
+/** Runs a copy of the command from a path that a shell would misread, where it cannot find the user's `code`. */
+let setUp: (command: string) => string;
+
+beforeEach(async () => {
+  sandbox = new Sandbox();
+  model = await ScriptedModel.start();
+  repo = sandbox.repository({
+    "app.py": "first = 1\n\nmiddle = 2\n\nlast = 3\n",
+    "lib/old.py": "kept_from_the_start = 1\n",
+  });
+  const copy = join(sandbox.root, `it's "my" $HOME é`, "tracelet");
+  for (const name of ["package.json", "dist"]) cpSync(join(projectRoot, name), join(copy, name), { recursive: true });
+  for (const name of [".claude", ".codex"]) mkdirSync(join(sandbox.home, name));
+  const bin = sandbox.folder();
+  symlinkSync(findProgram("git", process.env), bin.path("git"));
+  const place = new Folder(repo.dir, { ...sandbox.env, PATH: bin.dir });
+  setUp = (command) => place.run([process.execPath, join(copy, "dist", "tracelet.js"), command]);
+});
+
+afterEach(async () => {
+  const log = hookLog(sandbox.env);
+  const problems = existsSync(log) ? readFileSync(log, "utf8") : "";
+  await model.stop();
+  sandbox.remove();
+  expect(problems).toBe("");
+});
+
+const call = (name: string, args: object, namespace?: string) => ({ tools: [{ name, args, namespace }] });
+const write = (path: string, content: string) => call("Write", { file_path: repo.path(path), content });
+const read = (path: string) => call("Read", { file_path: repo.path(path) });
+const edit = (path: string, old_string: string, new_string: string) =>
+  call("Edit", { file_path: repo.path(path), old_string, new_string });
+const patch = (...lines: string[]) => ({ tools: [applyPatch(...lines)] });
+const exec = (cmd: string, more = {}) => call("exec_command", { cmd, ...more });
+const options = ["Fast, small", "Safe"].map((label) => ({ label, description: label }));
+
+/** The tasklets with their prompts, oldest first. */
+function tasklets() {
+  const ids = JSON.parse(repo.tracelet("log", "--json")).map(({ id }) => id);
+  return ids.reverse().map((id) => JSON.parse(repo.tracelet("show", "--json", id)));
+}
+
+/** For each line that is not blank, "tool: prompt", or "" if it is no agent's. */
+function owners(...paths: string[]) {
+  const names = new Map(tasklets().map(({ id, tool, prompts }) => [id, `${tool}: ${prompts.at(-1).text}`]));
+  const lines = paths.flatMap((path) => {
+    const { ranges } = JSON.parse(repo.tracelet("blame", "--json", path));
+    const owner = (line) => names.get(ranges.find(({ start, end }) => start <= line && line <= end)?.tasklets[0]) ?? "";
+    return repo
+      .read(path)
+      .split("\n")
+      .map((text, index) => [text, owner(index + 1)]);
+  });
+  return Object.fromEntries(lines.filter(([text]) => text));
+}
+
+/** A person edits while a permission prompt is open, and takes a moment to return to it. */
+async function editMeanwhile(change: () => void) {
+  change();
+  await sleep(1500);
+}
+
+async function trustedCodex() {
+  const codex = await Codex.start(sandbox, model, repo.dir);
+  await codex.trustHooks();
+  return codex;
+}
+
+test("one repository, edited in turn by OpenCode, Claude Code, Codex and a person", async () => {
+  expect(setUp("install")).toContain("enter /hooks");
+  model.script("Name the first", [{ tools: [tool.edit(repo.path("app.py"), "first = 1", "opening = 'opencode'")] }]);
+  await runOpenCode({ sandbox, model, config: { plugin: undefined } }, repo.dir, ["Name the first"]);
+
+  model.script("Name the middle", [read("app.py"), edit("app.py", "middle = 2", "centre = 'claude'")]);
+  const claude = new ClaudeCode(sandbox, model, repo.dir, "--permission-mode=acceptEdits");
+  await claude.prompt("Name the middle");
+  repo.commit("Name two");
+
+  const codex = await Codex.start(sandbox, model, repo.dir);
+  expect(new Set((await codex.hooks()).map(({ trustStatus }) => trustStatus))).toEqual(new Set(["untrusted"]));
+  await codex.trustHooks();
+  expect(setUp("doctor")).toMatch(/^ok +Claude Code hooks.*\nok +Codex hooks/m);
+  await codex.open();
+  model.script("Name the last", [patch("*** Update File: app.py", "@@", "-last = 3", "+closing = 'codex'")]);
+  await codex.prompt("Name the last");
+
+  appendFileSync(repo.path("app.py"), "by_hand = True\n");
+  model.script("Add a title", [read("app.py"), edit("app.py", "opening", "# The title\nopening")]);
+  await claude.prompt("Add a title");
+  await Promise.all([claude.end(), codex.end()]);
+
+  const expected = {
+    "# The title": "claude-code: Add a title",
+    "opening = 'opencode'": "opencode: Name the first",
+    "centre = 'claude'": "claude-code: Name the middle",
+    "closing = 'codex'": "codex: Name the last",
+    "by_hand = True": "",
+  };
+  expect(owners("app.py")).toEqual(expected);
+  repo.commit("Name the rest");
+  expect(owners("app.py")).toEqual(expected);
+
+  setUp("uninstall");
+  const after = await Codex.start(sandbox, model, repo.dir);
+  expect(await after.hooks()).toEqual([]);
+  await after.end();
+});
+
+test("Claude Code: plans, questions, permission prompts and failures", async () => {
+  setUp("install");
+  const questions = [{ question: "Which way?", header: "Way", multiSelect: true, options }];
+  const planFile = () => /\/[^\s"]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.requests.at(-1).messages))[0];
+  model.script("Plan it", [
+    { reasoning: "Private thoughts", text: "One question.", ...call("AskUserQuestion", { questions }) },
+    () => call("Write", { file_path: planFile(), content: "Rename the last.\n" }),
+    call("ExitPlanMode", {}),
+    { text: "I will wait." },
+  ]);
+  let claude = new ClaudeCode(sandbox, model, repo.dir, "--permission-mode=plan");
+  let turn = claude.prompt("Plan it");
+  (await claude.asked())("allow", { answers: { "Which way?": "Fast, small, Safe" } });
+  (await claude.asked())("deny");
+  const session = await turn;
+  await claude.end();
+
+  model.script("Build it", [
+    read("app.py"),
+    edit("app.py", "last = 3", "final = 'edited'"),
+    call("Bash", { command: "echo 'never = 1' > denied.py" }),
+    call("Bash", { command: "sleep 1; echo 'failing = 1' > lib/failed.py; exit 3" }),
+    { text: "Built." },
+  ]);
+  claude = new ClaudeCode(sandbox, model, repo.dir, `--resume=${session}`, "--permission-mode=default");
+  turn = claude.prompt("Build it");
+  let answer = await claude.asked();
+  await editMeanwhile(() => repo.write({ "app.py": `during_edit = 1\n${repo.read("app.py")}` }));
+  answer("allow");
+  answer = await claude.asked();
+  repo.write({ "denied.py": "during_denied = 1\n" });
+  answer("deny");
+  answer = await claude.asked();
+  await editMeanwhile(() => repo.write({ "lib/mine.py": "during_shell = 1\n" }));
+  answer("allow");
+  await turn;
+  await claude.end();
+
+  expect(owners("app.py", "denied.py", "lib/mine.py", "lib/failed.py")).toMatchObject({
+    "final = 'edited'": "claude-code: Build it",
+    "failing = 1": "claude-code: Build it",
+    "during_edit = 1": "",
+    "during_denied = 1": "",
+    "during_shell = 1": "",
+  });
+  expect(tasklets()).toMatchObject([
+    {
+      model: "anthropic/claude-sonnet-4-5",
+      tokens: { input: 9000, output: 900 },
+      prompts: [
+        {
+          type: "plan",
+          text: "Plan it",
+          reply: "One question.\n\nRename the last.\n\nI will wait.",
+          questions: [{ text: "Which way?", options: ["Fast, small", "Safe"], answers: ["Fast, small", "Safe"] }],
+        },
+        { type: "build", text: "Build it", reply: "Built." },
+      ],
+    },
+  ]);
+});
+
+test("Claude Code: a subagent that outlasts its turn, a background command and an interrupt", async () => {
+  setUp("install");
+  const claude = new ClaudeCode(sandbox, model, repo.dir, "--permission-mode=acceptEdits", "--allowedTools=Bash");
+  let release: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const delegation = { description: "Help", prompt: "Be the helper", subagent_type: "general-purpose" };
+  model.script("Delegate it", [call("Agent", { ...delegation, run_in_background: true }), { text: "Started." }]);
+  model.script("Be the helper", [() => released.then(() => write("helper.py", "helped = 1\n")), { text: "Report" }]);
+  await claude.prompt("Delegate it");
+
+  model.script("Keep going", [
+    call("Bash", { command: "cd lib && echo 'moved = 1' > here.py" }),
+    call("Bash", { command: 'until [ -e "$HOME/stop" ]; do sleep 0.1; done', run_in_background: true }),
+    { text: "Waiting." },
+  ]);
+  await claude.prompt("Keep going");
+  repo.write({ "mine.py": "during_background = 1\n" });
+  model.script("<task-notification>", [write("notified.py", "notified = 1\n")]);
+  release();
+  await claude.turnEnded();
+
+  model.script("Run long", [call("Bash", { command: "echo 'begun = 1' > ../begun.py; sleep 60" })]);
+  const turn = claude.prompt("Run long");
+  await until("the command", () => existsSync(repo.path("begun.py")));
+  claude.interrupt();
+  await turn;
+  await sleep(300);
+  repo.write({ "later.py": "after_interrupt = 1\n" });
+  await claude.prompt("Never mind");
+  appendFileSync(join(sandbox.home, "stop"), "");
+  await claude.end();
+
+  expect(owners("helper.py", "lib/here.py", "mine.py", "notified.py", "begun.py", "later.py")).toEqual({
+    "helped = 1": "claude-code: Delegate it",
+    "moved = 1": "claude-code: Keep going",
+    "during_background = 1": "",
+    "notified = 1": "claude-code: Keep going",
+    "begun = 1": "claude-code: Run long",
+    "after_interrupt = 1": "",
+  });
+  const delegated = tasklets().find(({ title }) => title === "Delegate it");
+  expect(delegated.prompts).toMatchObject([{ reply: "Started.", tokens: { input: 4000 } }]);
+});
+
+test("Codex: plans, questions, patches and permission prompts", async () => {
+  setUp("install");
+  let codex = await trustedCodex();
+  const session = await codex.open();
+  const questions = [{ id: "way", question: "Which way?", header: "Way", options }];
+  model.script("Plan it", [
+    { reasoning: "Private thoughts", text: "One question.", ...call("request_user_input", { questions }) },
+    { text: "Here it is.\n<proposed_plan>\nRename the last.\n</proposed_plan>" },
+  ]);
+  let turn = codex.prompt("Plan it", "plan");
+  (await codex.asked())({ answers: { way: { answers: ["Safe"] } } });
+  await turn;
+  await codex.end();
+
+  codex = await Codex.start(sandbox, model, repo.dir);
+  await codex.open(session);
+  model.script("Build it", [
+    patch("*** Update File: app.py", "@@", "-last = 3", "+final = 'edited'"),
+    exec("echo 'never = 1' > denied.py"),
+    exec("echo 'failing = 1' > failed.py; exit 3", { workdir: "lib" }),
+    { text: "Built." },
+  ]);
+  turn = codex.prompt("Build it", "default", "untrusted");
+  let answer = await codex.asked();
+  repo.write({ "app.py": `during_edit = 1\n${repo.read("app.py")}` });
+  answer({ decision: "accept" });
+  answer = await codex.asked();
+  repo.write({ "denied.py": "during_denied = 1\n" });
+  answer({ decision: "decline" });
+  answer = await codex.asked();
+  await editMeanwhile(() => repo.write({ "lib/mine.py": "during_shell = 1\n" }));
+  answer({ decision: "accept" });
+  await turn;
+  await codex.end();
+
+  expect(owners("app.py", "denied.py", "lib/mine.py", "lib/failed.py")).toMatchObject({
+    "final = 'edited'": "codex: Build it",
+    "failing = 1": "codex: Build it",
+    "during_edit = 1": "",
+    "during_denied = 1": "",
+    "during_shell = 1": "",
+  });
+  expect(tasklets()).toMatchObject([
+    {
+      model: "scripted/gpt-5.5",
+      tokens: { input: 6000, output: 600 },
+      prompts: [
+        {
+          type: "plan",
+          text: "Plan it",
+          reply: "One question.\n\nRename the last.\n\nHere it is.",
+          questions: [{ text: "Which way?", options: ["Fast, small", "Safe"], answers: ["Safe"] }],
+        },
+        { type: "build", text: "Build it", reply: "Built." },
+      ],
+    },
+  ]);
+});
+
+test("Codex: moves, a patch through the shell, long commands, a subagent and an interrupt", async () => {
+  setUp("install");
+  const codex = await trustedCodex();
+  await codex.open();
+  const byShell =
+    "cd lib && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: shell.py\n+piped = 1\n*** End Patch\nEOF";
+  const running = () =>
+    Number(/session ID (\d+)/.exec(JSON.stringify(model.requests.at(-1).input.findLast(({ output }) => output)))[1]);
+  model.script("Do much", [
+    patch("*** Update File: lib/old.py", "*** Move to: lib/new.py", "@@", " kept_from_the_start = 1", "+moved = 1"),
+    exec(byShell),
+    exec("sleep 1.5; echo 'awaited = 1' > awaited.py", { yield_time_ms: 250 }),
+    () => call("write_stdin", { session_id: running(), chars: "", yield_time_ms: 30_000 }),
+    exec("sleep 60", { yield_time_ms: 250 }),
+    async () => {
+      await sleep(300);
+      repo.write({ "mine.py": "during_background = 1\n" });
+      return call("spawn_agent", { message: "Be the helper" }, "multi_agent_v1");
+    },
+    () => until("the subagent", () => reported).then(() => ({ text: "Done." })),
+  ]);
+  let reported = false;
+  model.script("Be the helper", [
+    patch("*** Add File: helper.py", "+helped = 1"),
+    () => {
+      reported = true;
+      return { text: "Report" };
+    },
+  ]);
+  await codex.prompt("Do much");
+
+  model.script("Run long", [exec("echo 'begun = 1' > begun.py; sleep 60")]);
+  const turn = codex.prompt("Run long");
+  await until("the command", () => existsSync(repo.path("begun.py")));
+  await codex.interrupt();
+  await turn;
+  repo.write({ "later.py": "after_interrupt = 1\n" });
+  await codex.end();
+
+  expect(owners("lib/new.py", "lib/shell.py", "awaited.py", "mine.py", "helper.py", "begun.py", "later.py")).toEqual({
+    "kept_from_the_start = 1": "",
+    "moved = 1": "codex: Do much",
+    "piped = 1": "codex: Do much",
+    "awaited = 1": "codex: Do much",
+    "during_background = 1": "",
+    "helped = 1": "codex: Do much",
+    "begun = 1": "codex: Run long",
+    "after_interrupt = 1": "",
+  });
+  expect(tasklets()[0].prompts).toMatchObject([{ text: "Do much", reply: "Done." }]);
+});
