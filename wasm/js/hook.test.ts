@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
@@ -89,4 +89,23 @@ test.skipIf(process.platform === "win32")("a deleted folder and an unusable log 
     },
   );
   expect([status, stdout, existsSync(other.path(".git/tracelet/sessions"))]).toEqual([0, "", true]);
+});
+
+test.skipIf(process.platform === "win32")("the script in docs/agents.md traces another agent", () => {
+  const [, script] = /```js\n(.*?)```/s.exec(readFileSync(join(projectRoot, "docs", "agents.md"), "utf8"));
+  const tools = sandbox.folder({
+    "traced.mjs": script,
+    "my-agent": '#!/bin/sh\necho Hello > hi.txt; echo "Did: $2"\n',
+  });
+  chmodSync(tools.path("my-agent"), 0o755);
+  symlinkSync(bin, tools.path("tracelet"));
+  const work = sandbox.repository();
+  const env = { ...sandbox.env, PATH: `${tools.dir}:${sandbox.env.PATH}` };
+  const args = [tools.path("traced.mjs"), 'Add a "greeting"', "my-agent", "--yes"];
+  expect(spawnSync(process.execPath, args, { cwd: work.dir, env }).status).toBe(0);
+  const [id] = JSON.parse(work.tracelet("blame", "--json", "hi.txt")).ranges[0].tasklets;
+  expect(JSON.parse(work.tracelet("show", "--json", id))).toMatchObject({
+    tool: "my-agent",
+    prompts: [{ text: 'Add a "greeting"', reply: 'Did: Add a "greeting"' }],
+  });
 });

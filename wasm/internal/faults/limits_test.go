@@ -103,6 +103,39 @@ func TestTheLimitsOnAnEvent(t *testing.T) {
 	w.contains(answers.String(), "longer than 64 MiB\"}\n{\"ok\":true}")
 }
 
+func TestALateEndKeepsAFileThatTheCallCreated(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.record(prompt("in time"))
+	w.record(tool("tool-start", "in time"))
+	w.Write("new.txt", "in time\n")
+	time.Sleep(100 * time.Millisecond)
+	end := tool("tool-end", "in time")
+	end["deadline"] = time.Now().Format(time.RFC3339Nano)
+	w.Write("beside.txt", "a person's\n")
+	w.record(end)
+	w.traced("new.txt", "in time")
+	w.untraced("beside.txt")
+}
+
+func TestACallThatWaitedClaimsNothingFromBeforeItsStart(t *testing.T) {
+	t.Parallel()
+	for _, paths := range [][]string{nil, {"app.txt", "early.txt"}} {
+		w := newWorld(t)
+		w.record(prompt("allowed"))
+		w.record(tool("tool-start", "allowed", paths...))
+		w.Write("early.txt", "a person's\n")
+		time.Sleep(100 * time.Millisecond)
+		end := tool("tool-end", "allowed")
+		end["started"] = time.Now().Format(time.RFC3339Nano)
+		w.check(w.appendLine("app.txt", "allowed"))
+		w.Commit("The call commits both")
+		w.record(end)
+		w.traced("app.txt", "allowed")
+		w.untraced("early.txt")
+	}
+}
+
 func TestALateEndClaimsNothingFromAfterItsDeadline(t *testing.T) {
 	t.Parallel()
 	for _, paths := range [][]string{nil, {"app.txt", "late.txt", "gone/file.txt"}} {
