@@ -91,11 +91,6 @@ export const HOOK_AGENTS: HookAgent[] = [
         "timeout": 10
       },
       {
-        "event": "Notification",
-        "matcher": "idle_prompt",
-        "timeout": 10
-      },
-      {
         "event": "SessionEnd",
         "timeout": 3
       }

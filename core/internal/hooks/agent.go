@@ -90,8 +90,6 @@ func claudeCodeAgent() Agent {
 			{"SubagentStop", "", timeout},
 			{"Stop", "", timeout},
 			{"StopFailure", "", timeout},
-			// An interrupted turn fires no Stop.
-			{"Notification", "idle_prompt", timeout},
 			{"SessionEnd", "", shortTimeout},
 		},
 	}

@@ -1,10 +1,12 @@
 package hooks
 
 import (
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
 const (
@@ -29,7 +31,8 @@ func (h *handling) toolStarting() {
 	if !ok {
 		return
 	}
-	c := call{ID: h.call(), Subagent: h.Subagent, Dir: h.Cwd, From: h.endOf(h.agent.dialect.transcript(h.payload))}
+	c := call{ID: h.call(), Subagent: h.Subagent, Agent: h.agent.Names[0], Session: h.Session, Dir: h.Cwd, Opened: h.now}
+	c.From = h.endOf(h.agent.dialect.transcript(h.payload))
 	event := api.Event{Event: api.EventToolStart, PromptID: current.ID, CallID: c.window()}
 	event.Paths, event.Command = h.reach()
 	if _, isClaude := h.agent.dialect.(claudeCode); isClaude {
@@ -84,6 +87,32 @@ func (h *handling) sweep(all bool) {
 		} else if all {
 			h.finish(c, outcome{refused: true})
 		}
+	}
+}
+
+// sweepOthers closes the windows that other sessions of Claude Code have left. It fires no hook when
+// the user stops a turn, and such a window would keep this session from claiming what it covers.
+func (h *handling) sweepOthers() {
+	if h.folder == "" {
+		return
+	}
+	agent := Find("claude-code")
+	sessions, _ := h.disk.List(disk.Parent(h.folder)) // There may be none yet.
+	for _, session := range sessions {
+		other := &handling{payload: &payload{}, agent: agent, host: h.host, disk: h.disk, record: h.record, now: h.now, folder: session.Path}
+		for _, name := range other.list("call") {
+			var c call
+			if session.Path == h.folder || !other.load(name, &c) || c.Agent != agent.Names[0] {
+				continue
+			}
+			other.Session = c.Session
+			if result, over := other.fate(&c); over {
+				other.finish(&c, result)
+			} else if h.now.Sub(c.Opened) > time.Hour { // The core has given it up.
+				other.drop(name)
+			}
+		}
+		h.note(errors.Join(other.problems...))
 	}
 }
 

@@ -85,9 +85,6 @@ func (h *handling) dispatch() {
 		h.subagentStopped()
 	case "Stop", "StopFailure", "Interrupt":
 		h.stopped()
-	case "Notification":
-		h.sweep(false)
-		h.catchUp()
 	case "SessionEnd":
 		h.sweep(true)
 		h.catchUp()

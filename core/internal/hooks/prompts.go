@@ -23,6 +23,7 @@ func (h *handling) prompted() {
 	// A message sent while the agent works joins the turn, and comes with its id.
 	queued := h.turn() != "" && h.turn() == h.state.Turn
 	h.sweep(!queued)
+	h.sweepOthers()
 	h.catchUp()
 	last, known := h.latest()
 	text, synthetic := typed(h.Prompt)

@@ -45,9 +45,12 @@ type subagent struct {
 // call is a tool call whose window is open.
 type call struct {
 	ID, Subagent string
+	// Agent and Session let another session close the window.
+	Agent, Session string
 	// Dir is the folder that its tool-start was sent to.
-	Dir   string
-	Named bool
+	Dir    string
+	Named  bool
+	Opened time.Time
 	// Asked says that a permission prompt came while it was open.
 	Asked bool
 	// From is how long the transcript was when it began.

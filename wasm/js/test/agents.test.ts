@@ -229,6 +229,23 @@ test("Claude Code: a subagent that outlasts its turn, a background command and a
   expect(delegated.prompts).toMatchObject([{ reply: "Started.", tokens: { input: 4000 } }]);
 });
 
+test("a call that was stopped in Claude Code does not hold back Codex", async () => {
+  setUp("install");
+  const claude = new ClaudeCode(sandbox, model, repo.dir, "--permission-mode=default");
+  model.script("Try it", [call("Bash", { command: "echo 'never = 1' > tried.py" })]);
+  const turn = claude.prompt("Try it");
+  await claude.asked();
+  claude.interrupt();
+  await turn;
+
+  const codex = await trustedCodex();
+  await codex.open();
+  model.script("Do it instead", [exec("echo 'instead = 1' > tried.py")]);
+  await codex.prompt("Do it instead");
+  await Promise.all([claude.end(), codex.end()]);
+  expect(owners("tried.py")).toEqual({ "instead = 1": "codex: Do it instead" });
+});
+
 test("Codex: plans, questions, patches and permission prompts", async () => {
   setUp("install");
   let codex = await trustedCodex();
