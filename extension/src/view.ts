@@ -48,7 +48,7 @@ export function viewOf(
     }
     return notice(
       "Nothing is recorded in this repository yet",
-      "Install the plugin, here or with `tracelet install`. Then restart OpenCode and have it change a file: its lines are marked as it writes them.",
+      "Install the OpenCode plugin here, or run `tracelet install`, which also sets up Claude Code and Codex. Then restart the agent and have it change a file: its lines are marked as it writes them.",
       { actions: ["install"] },
     );
   }

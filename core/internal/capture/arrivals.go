@@ -121,7 +121,7 @@ func (a *arrivals) addStashed() error {
 	for _, id := range readStashes(a.store) {
 		stash, err := objects.ReadCommit(a.store, id)
 		if err != nil || slices.Contains(a.window.Git.Stashes, id) {
-			return nil //nolint:nilerr // It is not this call's, and nor are the older ones.
+			return nil // It is not this call's, and nor are the older ones.
 		}
 		deltas, err := a.changedBy(stash)
 		if err != nil {
@@ -155,7 +155,7 @@ func (a *arrivals) add(commits ...objects.ID) {
 func (a *arrivals) addAuthored(id objects.ID) error {
 	commit, err := objects.ReadCommit(a.store, id)
 	if err != nil {
-		return nil //nolint:nilerr // The call has pruned it again, so it holds nothing to trace.
+		return nil // The call has pruned it again, so it holds nothing to trace.
 	}
 	if len(commit.Parents) > 1 {
 		a.add(commit.Parents[1:]...)
