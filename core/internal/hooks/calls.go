@@ -1,7 +1,9 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,17 +33,20 @@ func (h *handling) toolStarting() {
 	if !ok {
 		return
 	}
-	c := call{ID: h.call(), Subagent: h.Subagent, Agent: h.agent.Names[0], Session: h.Session, Dir: h.Cwd, Opened: h.now}
+	c := call{ID: h.call(), Subagent: h.Subagent, Tool: h.Tool, Agent: h.agent.Names[0], Session: h.Session, Dir: h.Cwd, Opened: h.now}
 	c.From = h.endOf(h.agent.dialect.transcript(h.payload))
 	event := api.Event{Event: api.EventToolStart, PromptID: current.ID, CallID: c.window()}
 	event.Paths, event.Command = h.reach()
+	if dir := h.input().Workdir; dir != "" && event.Command != "" {
+		event.Dir = disk.Abs(h.Cwd, dir)
+	}
 	if _, isClaude := h.agent.dialect.(claudeCode); isClaude {
 		event.PID, _ = strconv.Atoi(h.host.System.Getenv("CLAUDE_PID"))
 	}
 	err := h.try(c.Dir, event)
 	if c.Dir != current.Home && (hasCode(err, api.CodeUsage) || hasCode(err, api.CodeNoRepository)) {
 		// The call runs outside the prompt's repository, from where the core follows it.
-		c.Dir, event.Dir = current.Home, h.Cwd
+		c.Dir, event.Dir = current.Home, cmp.Or(event.Dir, h.Cwd)
 		err = h.try(c.Dir, event)
 	}
 	if h.note(err); err == nil {
@@ -70,7 +75,14 @@ func (h *handling) permissionAsked() {
 
 func (h *handling) toolReturned() {
 	c := call{ID: h.call(), Subagent: h.Subagent}
-	if !h.load(c.file(), &c) {
+	known := h.load(c.file(), &c)
+	if !known && h.CallID == "" {
+		// Without an id a call is known by its arguments, which another hook may have rewritten.
+		if same := slices.DeleteFunc(h.open(), func(o *call) bool { return o.Tool != h.Tool }); len(same) == 1 {
+			c, known = *same[0], true
+		}
+	}
+	if !known {
 		// If the state could not be kept, there may be a window, and there may have been a permission prompt.
 		paths, _ := h.reach()
 		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, true, h.agent.dialect.transcript(h.payload)

@@ -46,7 +46,10 @@ func (claudeCode) ending(h *handling, c *call) (result outcome) {
 	}
 	decode(h.Response, &response)
 	result.refused = response.UserModified || h.Event == "PostToolUseFailure"
-	if h.Tool == "Write" || len(response.Patch) == 0 {
+	if h.Duration == nil && len(response.Patch) == 0 {
+		result.added = h.input().written()
+	}
+	if h.Tool == "Write" && h.Duration != nil || len(response.Patch) == 0 {
 		return result
 	}
 	result.added = []string{}
@@ -86,7 +89,7 @@ type claudeLine struct {
 }
 
 func (claudeCode) parse(data []byte) record {
-	if !mentions(data, `"type":"user"`, `"type":"assistant"`) {
+	if !mentions(data, `"type":"user"`, `"type":"assistant"`, `"type": "user"`, `"type": "assistant"`) {
 		return record{}
 	}
 	var line claudeLine

@@ -39,7 +39,7 @@ func (codex) transcript(p *payload) string { return p.Transcript }
 
 func (codex) ending(h *handling, c *call) outcome {
 	if c.Named {
-		_, added := readPatch(h.input().Command)
+		_, added := readPatch(h.input().Script)
 		return outcome{added: added}
 	}
 	// Only the transcript tells when a command ran. A long one is reported when the model next looks at it.

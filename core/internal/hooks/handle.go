@@ -10,8 +10,6 @@ import (
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/disk"
-	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
 // Recorder stores one event.
@@ -25,7 +23,7 @@ type handling struct {
 	disk   disk.Disk
 	record Recorder
 	now    time.Time
-	// folder holds the session's state. It is empty for a user without a home.
+	// folder holds the session's state. It is empty if there is nowhere to keep that.
 	folder string
 	state  conversation
 	// providerName is kept once it has been looked up.
@@ -44,14 +42,8 @@ func (a *Agent) Handle(h host.Host, record Recorder, data []byte) error {
 		return nil
 	}
 	work := &handling{payload: p, agent: a, host: h, disk: disk.Disk{Files: h.Files}, record: record, now: now}
-	if dir := stateDir(h.System); dir != "" {
-		work.folder = dir + "/hooks/" + objects.Digest(a.Names[0], p.Session)[:20]
-	}
-	if !work.load("conversation", &work.state) {
-		work.state = conversation{}
-		if workspace.NewRegistry(h).RootOf(p.Cwd) == "" {
-			return nil
-		}
+	if !work.resume() {
+		return nil
 	}
 	work.dispatch()
 	if err := errors.Join(work.problems...); err != nil {

@@ -71,10 +71,13 @@ func slashed(path string) string {
 func (p *payload) turn() string { return cmp.Or(p.PromptID, p.TurnID) }
 
 func (p *payload) call() string {
-	if p.CallID == "" {
-		return objects.Digest(p.Tool, string(p.Input))
+	if p.CallID != "" {
+		return p.CallID
 	}
-	return p.CallID
+	if asked := p.input().Questions; len(asked) > 0 {
+		return objects.Digest(p.Tool, asked[0].Question) // The answers join the arguments.
+	}
+	return objects.Digest(p.Tool, string(p.Input))
 }
 
 // decode fills in what fits. Arguments are a model's work, and may be anything.
@@ -82,10 +85,23 @@ func decode(data []byte, into any) { _ = json.Unmarshal(data, into) }
 
 // input is the arguments that matter, of all the tools.
 type input struct {
-	Command   string `json:"command"`
-	File      string `json:"file_path"`
-	Notebook  string `json:"notebook_path"`
-	Plan      string `json:"plan"`
+	// Script is a command line or a patch, from whichever of the next four holds it.
+	Script  string          `json:"-"`
+	Command json.RawMessage `json:"command"`
+	Cmd     string          `json:"cmd"`
+	Input   string          `json:"input"`
+	Patch   string          `json:"patch"`
+
+	Workdir string `json:"workdir"`
+	Content string `json:"content"`
+	New     string `json:"new_string"`
+	Edits   []struct {
+		New string `json:"new_string"`
+	} `json:"edits"`
+	Answers   map[string]json.RawMessage `json:"answers"`
+	File      string                     `json:"file_path"`
+	Notebook  string                     `json:"notebook_path"`
+	Plan      string                     `json:"plan"`
 	Questions []struct {
 		ID       string `json:"id"`
 		Question string `json:"question"`
@@ -96,21 +112,38 @@ type input struct {
 }
 
 func (p *payload) input() (in input) {
+	var words []string
 	decode(p.Input, &in)
+	decode(p.Input, &in.Script)
+	decode(in.Command, &in.Script)
+	decode(in.Command, &words)
+	in.Script = cmp.Or(in.Script, strings.Join(words, "\n"), in.Cmd, in.Input, in.Patch)
 	return in
+}
+
+// written gives the lines that an edit's arguments hold, or nil.
+func (in input) written() (lines []string) {
+	text := in.Content + in.New
+	for _, edit := range in.Edits {
+		text += edit.New + "\n"
+	}
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
 }
 
 // reach gives the files that a call can change, or else its command line. With neither, it may do anything.
 func (p *payload) reach() (paths []string, command string) {
 	var names []string
 	switch p.Tool {
-	case "Bash", "PowerShell":
-		return nil, p.input().Command
+	case "Bash", "PowerShell", "shell", "shell_command", "local_shell", "exec_command":
+		return nil, p.input().Script
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
 		in := p.input()
 		names = []string{in.File, in.Notebook}
 	case "apply_patch":
-		names, _ = readPatch(p.input().Command)
+		names, _ = readPatch(p.input().Script)
 	}
 	for _, name := range names {
 		if path := gitpath.Quote(disk.Abs(p.Cwd, name)); name != "" && !slices.Contains(paths, path) {

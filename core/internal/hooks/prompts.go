@@ -158,6 +158,7 @@ func (h *handling) stopped() {
 		return
 	}
 	h.catchUp()
+	h.lookBack()
 	// The transcript may lag, or not be kept at all. The same words are stored once.
 	if text := strings.TrimSpace(h.LastReply); text != "" && h.Event == "Stop" {
 		h.tell(current, api.Event{Event: api.EventReply, Text: text})
@@ -179,17 +180,15 @@ func (h *handling) catchUp() {
 	}
 	before := h.state.Read
 	for _, r := range h.read(&h.state.Read, maxRead) {
-		for _, p := range slices.Backward(h.state.Prompts) {
-			if r.time.Before(p.Time.Truncate(time.Millisecond)) {
-				continue
+		for i, p := range slices.Backward(h.state.Prompts) {
+			own := !r.time.Before(p.Time.Truncate(time.Millisecond))
+			if own && r.kind == recordAnswer || r.turn == p.ID {
+				h.state.Prompts[i].Heard = true
 			}
-			if text := strings.TrimSpace(r.text); r.kind == recordAnswer && text != "" && !r.aside {
-				h.tell(p, api.Event{Event: api.EventReply, Text: text})
+			if own {
+				h.answered(p, r)
+				break
 			}
-			if r.tokens != nil {
-				h.tell(p, api.Event{Event: api.EventUsage, PartID: r.id, Tokens: r.tokens, Model: h.qualified(r.model)})
-			}
-			break
 		}
 	}
 	if h.state.Read != before {
@@ -200,6 +199,50 @@ func (h *handling) catchUp() {
 		if h.load(name, &sub) && h.catchUpWith(&sub) {
 			h.save(name, sub)
 		}
+	}
+}
+
+// answered records a model's words and usage, if the record has any.
+func (h *handling) answered(p prompt, r record) {
+	if text := strings.TrimSpace(r.text); r.kind == recordAnswer && text != "" && !r.aside {
+		h.tell(p, api.Event{Event: api.EventReply, Text: text})
+	}
+	if r.tokens != nil {
+		h.tell(p, api.Event{Event: api.EventUsage, PartID: r.id, Tokens: r.tokens, Model: h.qualified(r.model)})
+	}
+}
+
+// lookBack finds the latest prompt's answers by its text, for a transcript whose times do not fit the hooks':
+// one that is replayed, or written by another clock.
+func (h *handling) lookBack() {
+	last, known := h.latest()
+	if !known || last.Heard {
+		return
+	}
+	// The same words may have been sent before, and those answers are not this prompt's.
+	unmatched := 0
+	for _, p := range h.state.Prompts {
+		if p.Digest == last.Digest {
+			unmatched++
+		}
+	}
+	var found []record
+	within := false
+	for _, r := range h.read(&cursor{Path: h.Transcript}, maxRead) {
+		if r.kind == recordPrompt {
+			same := objects.Digest(r.text) == last.Digest
+			if same {
+				unmatched--
+			}
+			if within = same && unmatched <= 0 && (r.turn == "" || h.turn() == "" || r.turn == last.ID); within {
+				found = nil
+			}
+		} else if within {
+			found = append(found, r)
+		}
+	}
+	for _, r := range found {
+		h.answered(last, r)
 	}
 }
 
@@ -236,6 +279,9 @@ func (h *handling) converse() bool {
 	}
 	decode(response, &result)
 	in := h.input()
+	if result.Answers == nil {
+		result.Answers = in.Answers
+	}
 	if plan := strings.TrimSpace(cmp.Or(result.Plan, in.Plan)); plan != "" && h.Subagent == "" {
 		h.tell(current, api.Event{Event: api.EventReply, PartID: h.call(), Text: plan})
 	}

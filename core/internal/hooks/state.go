@@ -12,10 +12,11 @@ import (
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
-// A session's state is not in a store, because its working folder can move from one repository to another
-// between two hooks. It holds no words. Hooks run in parallel, so each call and each subagent has its own file.
+// A session's state is in a store only as a last resort, because its working folder can move from one repository
+// to another between two hooks. It holds no words. Hooks run in parallel, so each call and each subagent has its own file.
 
 // conversation is the state of the agent that the user talks to.
 type conversation struct {
@@ -33,6 +34,8 @@ type prompt struct {
 	Time time.Time
 	// Digest is of its text.
 	Digest string
+	// Heard says that the transcript has shown it or an answer to it.
+	Heard bool
 }
 
 type subagent struct {
@@ -44,7 +47,7 @@ type subagent struct {
 
 // call is a tool call whose window is open.
 type call struct {
-	ID, Subagent string
+	ID, Subagent, Tool string
 	// Agent and Session let another session close the window.
 	Agent, Session string
 	// Dir is the folder that its tool-start was sent to.
@@ -66,6 +69,37 @@ func stateDir(system host.System) string {
 		return slashed(home) + "/.local/state/tracelet"
 	}
 	return ""
+}
+
+// resume finds the session's state, or a place for it. It reports false if there is nothing to record.
+func (h *handling) resume() bool {
+	name := objects.Digest(h.agent.Names[0], h.Session)[:20]
+	found := func(folder string) bool {
+		var state conversation
+		h.folder = folder
+		ok := h.load("conversation", &state)
+		if ok {
+			h.state = state
+		}
+		return ok
+	}
+	if dir := stateDir(h.host.System); dir != "" && found(dir+"/hooks/"+name) {
+		return true
+	}
+	registry := workspace.NewRegistry(h.host)
+	if registry.RootOf(h.Cwd) == "" {
+		return false
+	}
+	if h.folder != "" && h.disk.MakeFolder(h.folder) == nil {
+		return true
+	}
+	// A container may have no home that can be written. If the store fails too, recording says why.
+	h.folder = ""
+	defer registry.Release()
+	if s, err := registry.At(h.Cwd); err == nil && s.Create() == nil {
+		found(s.Dir + "/state/agents/" + name)
+	}
+	return true
 }
 
 // stateFile names the file of a call or a subagent.
