@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, packageProgram, root, run, runSteps } from "./lib/programs.ts";
 import { targets } from "./lib/targets.ts";
-import { withXmllint } from "./lib/xmllint.ts";
+import { withTestPrograms } from "./lib/test-programs.ts";
 
 const golangciVersion = "v2.12.2";
 
@@ -51,7 +51,7 @@ const steps: Record<string, () => unknown> = {
   },
   biome: () => run([...packageProgram("@biomejs/biome", "biome"), "check", "--error-on-warnings"]),
   tsc: () => run(packageProgram("typescript", "tsc")),
-  go: () => run(["go", "test", "-timeout", "30m", ...goPackages], { env: withXmllint() }),
+  go: () => run(["go", "test", "-timeout", "30m", ...goPackages], { env: withTestPrograms() }),
   vitest: () => run([...packageProgram("vitest", "vitest"), "run"]),
 };
 
