@@ -28,6 +28,9 @@ func (s *Store) Inspect(repair bool) (Findings, error) {
 		return Findings{}, nil
 	}
 	in := &inspection{Store: s, repair: repair}
+	if in.folders(); len(in.Problems) > 0 {
+		return in.Findings, nil // The other steps would only fail on the same files.
+	}
 	// What this process has in memory must not vouch for the disk.
 	s.Release()
 	s.own, s.Evidence = objects.NewFolder(s.Disk, s.Dir+"/objects"), newEvidence(s.Disk, s.Dir, "evidence")
@@ -70,6 +73,26 @@ func (s *Store) dropAside(journal string) error {
 }
 
 func (in *inspection) short(name string) string { return strings.TrimPrefix(name, in.Dir+"/") }
+
+// folders finds the files that stand where the store needs a folder.
+func (in *inspection) folders() {
+	for _, folder := range []string{
+		"cache", "cache/derived", "cache/index", "cache/scan", "objects", "objects/info", "objects/pack", "refs", "refs/heads",
+		"sessions", "state", "state/agents", "state/overlaps", "state/windows", "sync", "team", "vars",
+	} {
+		name := in.Dir + "/" + folder
+		if info := in.Disk.Lstat(name); !info.Exists || !info.Mode.IsRegular() {
+			continue
+		}
+		in.found(folder+" is a file, not a folder", func() (string, error) {
+			moved := fmt.Sprintf("%s/%s.%d", in.aside(), path.Base(folder), in.system.Now().UnixNano())
+			if err := in.Disk.MakeFolder(in.aside()); err != nil {
+				return "", err
+			}
+			return "moved it to " + in.short(moved), cmp.Or(in.Disk.Rename(name, moved), in.Disk.MakeFolder(name))
+		})
+	}
+}
 
 func (in *inspection) skeleton() error {
 	for _, file := range skeleton {

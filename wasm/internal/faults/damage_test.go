@@ -165,6 +165,22 @@ func TestALostSkeletonAndRefAreRepaired(t *testing.T) {
 	w.contains(w.Git("--git-dir="+w.store(""), "show"), "+second")
 }
 
+func TestAFileInAFoldersPlaceIsSetAside(t *testing.T) {
+	w := traceable(t)
+	for _, folder := range []string{"cache", "cache/scan", "objects/info", "objects/pack", "refs", "state", "state/windows", "vars"} {
+		t.Run(folder, func(t *testing.T) {
+			w := w.copy(t)
+			w.check(os.RemoveAll(w.store(folder)))
+			w.Write(".git/tracelet/"+folder, "stray")
+			w.contains(w.call("verify", object{}).Problems, folder+" is a file")
+			w.contains(w.call("verify", object{"repair": true}).Repairs, "moved it to damaged/")
+			w.healthy()
+			w.turn("third", "app.txt")
+			w.traced("app.txt", "first", "second", "third")
+		})
+	}
+}
+
 func TestWithoutGit(t *testing.T) {
 	w := traceable(t)
 	h, missing := w.Host, error(nil)
