@@ -147,7 +147,7 @@ func (p *packing) ofTasklet() (files []pack.File, err error) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		switch {
-		case !gitpath.Within(name, p.within):
+		case !gitpath.Within(name, p.within) || !p.Admit(name, false):
 		case p.isListed(name):
 			if files = append(files, pack.File{Path: name, Focus: true}); len(windows) == 0 {
 				p.Omit(name, "diff: recorded in another clone")
