@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 )
 
-func notFound(err error) bool {
-	failure, ok := errors.AsType[*api.Error](err)
-	return ok && failure.Code == api.CodeNotFound
-}
+func notFound(err error) bool { return api.HasCode(err, api.CodeNotFound) }
 
 func (a *app) exists(typed string) bool {
 	return a.host.Files.LstatAll([]string{a.absolute(typed)})[0].Exists

@@ -57,7 +57,7 @@ func (r *recording) namedPaths() map[*store.Store][]string {
 	named := map[*store.Store][]string{}
 	for queue := slices.Clone(r.event.Paths); len(queue) > 0; queue = queue[1:] {
 		s, path, err := r.registry.Holding(r.dir, queue[0])
-		if known, ok := errors.AsType[*api.Error](err); ok && known.Code == api.CodeNoRepository {
+		if api.HasCode(err, api.CodeNoRepository) {
 			continue
 		}
 		if err != nil {

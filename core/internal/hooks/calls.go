@@ -44,7 +44,7 @@ func (h *handling) toolStarting() {
 		event.PID, _ = strconv.Atoi(h.host.System.Getenv("CLAUDE_PID"))
 	}
 	err := h.try(c.Dir, event)
-	if c.Dir != current.Home && (hasCode(err, api.CodeUsage) || hasCode(err, api.CodeNoRepository)) {
+	if c.Dir != current.Home && (api.HasCode(err, api.CodeUsage) || api.HasCode(err, api.CodeNoRepository)) {
 		// The call runs outside the prompt's repository, from where the core follows it.
 		c.Dir, event.Dir = current.Home, cmp.Or(event.Dir, h.Cwd)
 		err = h.try(c.Dir, event)

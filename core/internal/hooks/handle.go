@@ -106,14 +106,9 @@ func (h *handling) tell(to prompt, event api.Event) {
 // note keeps a problem for the log. Being outside a repository is none.
 func (h *handling) note(err error) {
 	const maxProblems = 5
-	if err != nil && !hasCode(err, api.CodeNoRepository) && len(h.problems) < maxProblems {
+	if err != nil && !api.HasCode(err, api.CodeNoRepository) && len(h.problems) < maxProblems {
 		h.problems = append(h.problems, err)
 	}
-}
-
-func hasCode(err error, code api.Code) bool {
-	known, ok := errors.AsType[*api.Error](err)
-	return ok && known.Code == code
 }
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }

@@ -57,7 +57,7 @@ func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 	}
 	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text)}
 	err := h.try(begun.Home, event)
-	if last, ok := h.latest(); ok && hasCode(err, api.CodeNoRepository) {
+	if last, ok := h.latest(); ok && api.HasCode(err, api.CodeNoRepository) {
 		begun.Home = last.Home // The agent's shell has wandered off, and may come back.
 		err = h.try(begun.Home, event)
 	}

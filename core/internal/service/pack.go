@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"path"
 	"strings"
 
@@ -178,7 +177,7 @@ func (p *packing) open(folder string) error {
 // storeIfAny is nil for a folder in no work tree.
 func (s *Service) storeIfAny(folder string) (*store.Store, error) {
 	st, err := s.registry.At(folder)
-	if failure, ok := errors.AsType[*api.Error](err); ok && failure.Code == api.CodeNoRepository {
+	if api.HasCode(err, api.CodeNoRepository) {
 		return nil, nil
 	}
 	return st, err
