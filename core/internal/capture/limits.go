@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/host"
@@ -34,7 +33,7 @@ func (r *recording) limitSteps(s *store.Store, steps []step) []step {
 
 // overdue gives the event's deadline if it has passed. The agent and the user have gone on since then.
 func (r *recording) overdue() (time.Time, bool) {
-	deadline, err := time.Parse(time.RFC3339, strings.ToUpper(r.event.Deadline))
+	deadline, err := parseTime(r.event.Deadline)
 	return deadline, err == nil && r.system.Now().After(deadline)
 }
 

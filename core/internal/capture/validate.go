@@ -55,7 +55,7 @@ func validate(e api.Event) error {
 		return api.Errorf(api.CodeUsage, "the event names %d paths, and the limit is %d", len(e.Paths), maxPaths)
 	}
 	for _, f := range []field{{"deadline", e.Deadline}, {"start", e.Started}} {
-		if _, err := time.Parse(time.RFC3339, strings.ToUpper(f.value)); err != nil && f.value != "" {
+		if _, err := parseTime(f.value); err != nil && f.value != "" {
 			return api.Errorf(api.CodeUsage, "the %s %.40q is not RFC 3339, such as 2026-03-01T09:30:00Z", f.name, f.value)
 		}
 	}
@@ -71,8 +71,13 @@ func validate(e api.Event) error {
 	if e.Type != "plan" && e.Type != "build" {
 		return api.Errorf(api.CodeUsage, `a prompt's type is "plan" or "build", not %.40q`, e.Type)
 	}
-	if _, err := time.Parse(time.RFC3339, strings.ToUpper(e.Timestamp)); err != nil {
+	if _, err := parseTime(e.Timestamp); err != nil {
 		return api.Errorf(api.CodeUsage, "the timestamp %.40q is not RFC 3339, such as 2026-03-01T09:30:00Z", e.Timestamp)
 	}
 	return nil
+}
+
+// parseTime reads RFC 3339, which allows its letters in lower case.
+func parseTime(text string) (time.Time, error) {
+	return time.Parse(time.RFC3339, strings.ToUpper(text))
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/diff"
@@ -20,7 +19,7 @@ import (
 
 // sinceStart drops the deltas that were complete before the call really started.
 func (r *recording) sinceStart(s *store.Store, deltas []objects.Delta) []objects.Delta {
-	started, err := time.Parse(time.RFC3339, strings.ToUpper(r.event.Started))
+	started, err := parseTime(r.event.Started)
 	if err != nil {
 		return deltas
 	}
