@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/workspace"
 )
@@ -34,7 +34,7 @@ func (r *recording) claimCreated(s *store.Store, w *window, end scanned) {
 		for _, name := range linkedWorkTrees(s) {
 			folder := s.Repo.CommonDir + "/worktrees/" + string(name)
 			if link, err := s.Disk.Read(folder + "/gitdir"); err == nil && !slices.Contains(w.Git.Linked, name) {
-				roots = append(roots, r.registry.RootOf(repo.Abs(folder, strings.TrimSpace(string(link)))))
+				roots = append(roots, r.registry.RootOf(disk.Abs(folder, strings.TrimSpace(string(link)))))
 			}
 		}
 	}

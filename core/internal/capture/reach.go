@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
-	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/workspace"
 )
@@ -19,7 +18,7 @@ const maxMentioned = 32
 // work tree or are linked to it. Scanning any more would be slow, and would
 // claim what people do there meanwhile.
 func (r *recording) reached() (stores []*store.Store) {
-	dir := repo.Abs(r.dir, cmp.Or(r.event.Dir, "."))
+	dir := disk.Abs(r.dir, cmp.Or(r.event.Dir, "."))
 	roots := []string{r.home.Repo.Root}
 	for i, path := range append([]string{dir}, mentionedPaths(dir, r.event.Command)...) {
 		if i == 0 && r.event.Dir == "" {
@@ -52,7 +51,7 @@ func mentionedPaths(dir, command string) (paths []string) {
 			if windows && len(word) > 2 && word[0] == '/' && word[2] == '/' {
 				word = word[1:2] + ":" + word[2:] // Git Bash spells C:/work as /c/work.
 			}
-			path := repo.Abs(dir, word)
+			path := disk.Abs(dir, word)
 			if enters {
 				dir = path
 			}

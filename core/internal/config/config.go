@@ -142,13 +142,13 @@ func (c *Reader) User(r *repo.Repo) (Values, error) {
 	for pair := range slices.Chunk(listed, 2) {
 		origin, entry := pair[0], pair[len(pair)-1]
 		if file, ok := strings.CutPrefix(origin, "file:"); ok {
-			origin = repo.Abs(r.Root, file)
+			origin = disk.Abs(r.Root, file)
 			read.files = append(read.files, origin)
 			if key, target, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") {
 				if rest, ok := strings.CutPrefix(target, "~/"); ok {
 					target = c.Home() + "/" + rest
 				}
-				read.files = append(read.files, repo.Abs(disk.Parent(origin), target))
+				read.files = append(read.files, disk.Abs(disk.Parent(origin), target))
 			}
 		}
 		read.clone.note(entry)
@@ -181,7 +181,7 @@ func (c *Reader) usualFiles(r *repo.Repo) []string {
 	}
 	files = slices.DeleteFunc(files, func(file string) bool { return file == "" })
 	for i, file := range files {
-		files[i] = repo.Abs(r.Root, file)
+		files[i] = disk.Abs(r.Root, file)
 	}
 	return files
 }

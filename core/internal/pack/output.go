@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
-	"github.com/tracelet/tracelet/core/internal/repo"
 )
 
 // DefaultOutput is the file that the command writes unless told otherwise.
@@ -18,7 +17,7 @@ const DefaultOutput = "tracelet-pack.md"
 
 // ResolveOutput checks where a pack is to go, and gives that path with no symbolic link in it.
 func ResolveOutput(d disk.Disk, dir, typed string) (string, error) {
-	folder, rest := repo.Abs(dir, typed), ""
+	folder, rest := disk.Abs(dir, typed), ""
 	for !d.Lstat(folder).Exists && disk.Parent(folder) != folder {
 		folder, rest = disk.Parent(folder), "/"+path.Base(folder)+rest
 	}

@@ -18,11 +18,11 @@ import (
 // files until remove is called.
 func Borrow(h host.Host, folder string) (r *Repo, remove func(), err error) {
 	env := h.System.Getenv
-	temporary, err := h.Files.Realpath(Abs(folder, cmp.Or(env("TMPDIR"), env("TEMP"), env("TMP"), "/tmp")))
+	temporary, err := h.Files.Realpath(disk.Abs(folder, cmp.Or(env("TMPDIR"), env("TEMP"), env("TMP"), "/tmp")))
 	if err != nil {
 		return nil, nil, fmt.Errorf("there is no folder for temporary files: %w", err)
 	}
-	dir := Abs(temporary, fmt.Sprintf("tracelet-%016x", rand.Uint64()))
+	dir := disk.Abs(temporary, fmt.Sprintf("tracelet-%016x", rand.Uint64()))
 	r = &Repo{Root: folder, GitDir: dir, CommonDir: dir, disk: disk.Disk{Files: h.Files}, system: h.System}
 	remove = func() { _ = util.RemoveAll(h.Files, dir) } // At worst a tiny folder stays behind.
 	err = errors.Join(r.disk.MakeFolder(dir+"/objects"), r.disk.MakeFolder(dir+"/refs"), r.disk.Replace(dir+"/HEAD", []byte("ref: refs/heads/main\n")))

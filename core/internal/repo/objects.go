@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
@@ -25,7 +26,7 @@ func (r *Repo) objectFolders() []*objects.Folder {
 			if unquoted, err := strconv.Unquote(line); err == nil {
 				line = unquoted
 			}
-			if path := Abs(paths[i], line); line != "" && line[0] != '#' && !slices.Contains(paths, path) {
+			if path := disk.Abs(paths[i], line); line != "" && line[0] != '#' && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}

@@ -88,15 +88,12 @@ func Discover(h host.Host, dir string) (*Repo, error) {
 		return nil, api.Errorf(api.CodeUnsupported, "this repository uses SHA-256 object ids, and Tracelet reads only SHA-1 repositories")
 	}
 	for i, field := range []*string{&r.Root, &r.GitDir, &r.CommonDir} {
-		if *field, err = h.Files.Realpath(Abs(dir, answers[i+1])); err != nil {
+		if *field, err = h.Files.Realpath(disk.Abs(dir, answers[i+1])); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
 }
-
-// Abs resolves a path against a folder.
-func Abs(dir, name string) string { return disk.Abs(dir, name) }
 
 // Name tells this work tree from the repository's others, wherever they are moved.
 func (r *Repo) Name() string {

@@ -14,7 +14,7 @@ func (r *Repo) Worktrees() (map[string]string, error) {
 	for _, name := range names {
 		folder := r.CommonDir + "/worktrees/" + name
 		link, _ := r.disk.Read(folder + "/gitdir") // Without it the root is wrong, and cannot be opened.
-		roots[linkedName(name)] = disk.Parent(Abs(folder, strings.TrimSpace(string(link))))
+		roots[linkedName(name)] = disk.Parent(disk.Abs(folder, strings.TrimSpace(string(link))))
 	}
 	roots[r.Name()] = r.Root
 	return roots, err

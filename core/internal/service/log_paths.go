@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
-	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -28,7 +28,7 @@ func (s *Service) scopesOf(home *store.Store, params api.LogParams) ([]scope, er
 	var scopes []scope
 	for _, name := range params.Paths {
 		st := home
-		if root := s.registry.RootOf(repo.Abs(params.Dir, gitpath.Unquote(name))); root != "" {
+		if root := s.registry.RootOf(disk.Abs(params.Dir, gitpath.Unquote(name))); root != "" {
 			var err error
 			if st, err = s.registry.At(root); err != nil {
 				return nil, err

@@ -139,7 +139,7 @@ func (p *packing) locate() (folder, file string, err error) {
 	if typed == "" && len(p.Lines) > 0 {
 		typed = p.Lines[0].Path
 	}
-	resolved, err := p.disk.Realpath(repo.Abs(p.Dir, gitpath.Unquote(typed)))
+	resolved, err := p.disk.Realpath(disk.Abs(p.Dir, gitpath.Unquote(typed)))
 	switch {
 	case err != nil:
 		return "", "", api.Errorf(api.CodeUsage, "the path %s does not exist or cannot be reached", cmp.Or(typed, p.Dir))

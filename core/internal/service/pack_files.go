@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/pack"
@@ -111,7 +112,7 @@ func (p *packing) ofFolder(ignored []string) (files []pack.File) {
 
 func (p *packing) ofLines() (files []pack.File, err error) {
 	for _, lines := range p.Lines {
-		resolved, err := p.disk.Realpath(repo.Abs(p.Dir, gitpath.Unquote(lines.Path)))
+		resolved, err := p.disk.Realpath(disk.Abs(p.Dir, gitpath.Unquote(lines.Path)))
 		if err != nil || !p.disk.Lstat(resolved).Mode.IsRegular() {
 			return nil, api.Errorf(api.CodeUsage, "there is no file %s", lines.Path)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/decisions"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
-	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/workspace"
 	"github.com/tracelet/tracelet/predicate"
@@ -164,7 +163,7 @@ func (s *Service) PredicateValidate(params api.PredicateValidateParams) (api.Pre
 	}
 	var files []string
 	for _, path := range paths {
-		absolute := repo.Abs(params.Dir, gitpath.Unquote(path))
+		absolute := disk.Abs(params.Dir, gitpath.Unquote(path))
 		if params.Text != nil {
 			report.Files, report.Problems = 1, decisions.ValidateText(*params.Text, name(absolute))
 			return report, nil

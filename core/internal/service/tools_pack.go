@@ -6,8 +6,8 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/agent"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
-	"github.com/tracelet/tracelet/core/internal/repo"
 )
 
 var packTool = tool{api.Tool{
@@ -41,7 +41,7 @@ func packForAgent(c *toolCall) error {
 		params.Path, params.Lines = "", []api.Excerpt{{Path: args.Path, Start: max(args.Start, 1), End: cmp.Or(args.End, args.Start)}}
 	}
 	// A pack follows a link that it is asked for, so the link's target must pass the test.
-	target, err := c.service.host.Files.Realpath(repo.Abs(c.Dir, gitpath.Unquote(args.Path)))
+	target, err := c.service.host.Files.Realpath(disk.Abs(c.Dir, gitpath.Unquote(args.Path)))
 	if err == nil && target != c.home.Repo.Root {
 		err = c.about(target)
 	}
@@ -61,7 +61,7 @@ func packForAgent(c *toolCall) error {
 		if result := p.Result(); c.answer.Add(map[string]string{"pack": result.Text}) {
 			c.result.File = ""
 			for _, name := range slices.Concat(result.Files, result.Diffs, result.Predicates) {
-				c.result.Files = append(c.result.Files, repo.Abs(result.Root, gitpath.Unquote(name)))
+				c.result.Files = append(c.result.Files, disk.Abs(result.Root, gitpath.Unquote(name)))
 			}
 			slices.Sort(c.result.Files)
 			c.result.Files = slices.Compact(c.result.Files)

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/repo"
 )
 
 // setting is an entry of git's configuration. Git lowers the case of a key's first and last part.
@@ -83,7 +83,7 @@ func (s settings) remote(name, dir string) (remote, error) {
 	case len(urls) == 0 && !strings.ContainsAny(name, `/\:`):
 		return remote{}, api.Errorf(api.CodeNotFound, "there is no remote %q: add it with 'git remote add', or name another", name)
 	case len(urls) == 0 && strings.HasPrefix(name, "."):
-		return remote{url: repo.Abs(dir, name)}, nil
+		return remote{url: disk.Abs(dir, name)}, nil
 	case len(urls) == 0:
 		return remote{url: name}, nil
 	}
@@ -135,7 +135,7 @@ func place(url, root string) string {
 	case hasColon && len(host) > 1 && !strings.Contains(host, "/"): // As scp spells it.
 		address = withoutUser(host) + "/" + strings.TrimPrefix(url[len(host)+1:], "/")
 	default:
-		address = repo.Abs(root, url)
+		address = disk.Abs(root, url)
 	}
 	return objects.Digest(strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".git"))[:16]
 }

@@ -113,7 +113,7 @@ func (r *Registry) RootOf(absolute string) string {
 // Holding opens the work tree that holds a path, which need not exist, and
 // gives the path from its root. Symbolic links are followed up to the last name.
 func (r *Registry) Holding(dir, name string) (*store.Store, string, error) {
-	absolute := repo.Abs(dir, gitpath.Unquote(name))
+	absolute := disk.Abs(dir, gitpath.Unquote(name))
 	folder, rest, err := r.split(absolute)
 	if err != nil {
 		return nil, "", err
@@ -134,7 +134,7 @@ func (r *Registry) Holding(dir, name string) (*store.Store, string, error) {
 
 // Inside gives the path of a file or folder from a work tree's root.
 func (r *Registry) Inside(s *store.Store, dir, name string) (string, error) {
-	absolute := repo.Abs(dir, gitpath.Unquote(name))
+	absolute := disk.Abs(dir, gitpath.Unquote(name))
 	if resolved, err := r.host.Files.Realpath(absolute); err == nil && resolved == s.Repo.Root {
 		return "", nil
 	}
