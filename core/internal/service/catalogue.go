@@ -61,6 +61,12 @@ func (c *catalogue) warn(warnings ...string) {
 	}
 }
 
+func (c *catalogue) warnIfShallow() {
+	if c.store.Repo.Shallowness() != "" {
+		c.warn("this clone is shallow, so lines can be missed: fetch the rest with 'git fetch --unshallow'")
+	}
+}
+
 // stored lists the tasklets that were recorded here or received, newest first.
 func (c *catalogue) stored() ([]*entry, error) {
 	var entries []*entry

@@ -31,9 +31,7 @@ func (s *Service) newExport(params api.ExportParams) (*export, error) {
 	slices.Reverse(span.Commits)
 	clone, _ := s.config.Clone(st.Repo) // Without it they have no author.
 	x := &export{s.catalogue(st), span.Commits, clone.Author}
-	if st.Repo.Shallowness() != "" {
-		x.warn("this clone is shallow, so lines can be missed: fetch the rest with 'git fetch --unshallow'")
-	}
+	x.warnIfShallow()
 	return x, err
 }
 

@@ -80,9 +80,7 @@ func (c *census) take(text string) error {
 	if traced, err := c.traced(); err == nil && !traced {
 		c.warn("this clone has no traces: if a team shares some, fetch them with 'tracelet sync'")
 	}
-	if c.store.Repo.Shallowness() != "" {
-		c.warn("this clone is shallow, so lines can be missed: fetch the rest with 'git fetch --unshallow'")
-	}
+	c.warnIfShallow()
 	changes, err := c.store.Repo.Changes(c.span.Base, c.span.Tip)
 	if err != nil {
 		return err
