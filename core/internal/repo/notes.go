@@ -2,6 +2,7 @@ package repo
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
@@ -32,20 +33,24 @@ func (r *Repo) NotesTip() objects.ID {
 	return id
 }
 
-// WriteNote puts a git-ai note on a commit. Unless it is to replace one, git refuses if there is one.
+// NoteWriter gives a function that puts a git-ai note on a commit. Unless it is to replace one, git refuses if there is one.
 // It is the only write to the user's repository, and only an export asks for it.
-func (r *Repo) WriteNote(commit objects.ID, note []byte, replace bool) error {
-	args := []string{"notes", "--ref=" + notesRef, "add", "--file=-"}
-	if replace {
-		args = append(args, "--force")
-	}
+func (r *Repo) NoteWriter() func(commit objects.ID, note []byte, replace bool) error {
 	unknown := func(identity string) bool {
 		_, err := r.git("var", identity)
 		return err != nil
 	}
-	if unknown("GIT_COMMITTER_IDENT") || unknown("GIT_AUTHOR_IDENT") { // A CI job often has no identity, or half of one.
-		args = append([]string{"-c", "user.name=Tracelet", "-c", "user.email=tracelet@localhost"}, args...)
+	// A CI job often has no identity, or half of one.
+	anonymous := sync.OnceValue(func() bool { return unknown("GIT_COMMITTER_IDENT") || unknown("GIT_AUTHOR_IDENT") })
+	return func(commit objects.ID, note []byte, replace bool) error {
+		args := []string{"notes", "--ref=" + notesRef, "add", "--file=-"}
+		if replace {
+			args = append(args, "--force")
+		}
+		if anonymous() {
+			args = append([]string{"-c", "user.name=Tracelet", "-c", "user.email=tracelet@localhost"}, args...)
+		}
+		_, err := r.gitWithInput(note, append(args, commit.String())...)
+		return err
 	}
-	_, err := r.gitWithInput(note, append(args, commit.String())...)
-	return err
 }

@@ -80,6 +80,7 @@ func (s *Service) ExportGitAI(params api.ExportParams) (api.ExportedNotes, error
 	if err != nil {
 		return result, err
 	}
+	write := x.store.Repo.NoteWriter()
 	for _, commit := range x.commits {
 		note, err := x.note(commit)
 		if err != nil {
@@ -97,7 +98,7 @@ func (s *Service) ExportGitAI(params api.ExportParams) (api.ExportedNotes, error
 			result.Kept = append(result.Kept, commit.String())
 		default:
 			if !params.DryRun {
-				if err := x.store.Repo.WriteNote(commit, note, exists); err != nil {
+				if err := write(commit, note, exists); err != nil {
 					return result, fmt.Errorf("cannot write the note on commit %.8s: %w", commit, err)
 				}
 			}
