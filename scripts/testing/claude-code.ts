@@ -25,7 +25,7 @@ export class ClaudeCode {
 
   constructor(sandbox: Sandbox, model: ScriptedModel, dir: string, ...args: string[]) {
     const protocol = ["--input-format=stream-json", "--output-format=stream-json", "--permission-prompt-tool=stdio"];
-    const words = ["--print", "--verbose", "--model=claude-sonnet-4-5", ...protocol, ...args];
+    const words = ["--print", "--verbose", ...protocol, ...args];
     this.lines = new JsonLines(claudeCodeBinary(), words, dir, {
       ...sandbox.env,
       ...loopbackOnly(model),

@@ -4,8 +4,6 @@ import { JsonLines, loopbackOnly } from "./json-lines.ts";
 import { projectRoot, type Sandbox } from "./sandbox.ts";
 import type { ScriptedModel, ToolCall } from "./scripted-model.ts";
 
-const MODEL = "gpt-5.5";
-
 /** The pinned binary, from the platform's own package. */
 export function codexBinary(): string {
   const name = `@openai/codex-${process.platform}-${process.arch}`;
@@ -16,6 +14,11 @@ export function codexBinary(): string {
 
 export function applyPatch(...lines: string[]): ToolCall {
   return { name: "apply_patch", args: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") };
+}
+
+/** An expression for a script of code mode, in which Codex's default model calls most tools. */
+export function inScript({ name, args }: ToolCall): string {
+  return `tools.${name}(${JSON.stringify(args)})`;
 }
 
 interface Message {
@@ -37,6 +40,8 @@ export class Codex {
   private requests = 0;
   private thread = "";
   private turn = "";
+  /** The session's model: Codex's default, unless `open` names one. */
+  model = "";
 
   private constructor(
     private readonly lines: JsonLines<Message>,
@@ -45,13 +50,13 @@ export class Codex {
 
   static async start(sandbox: Sandbox, model: ScriptedModel, dir: string): Promise<Codex> {
     const settings = [
-      `model="${MODEL}"`,
       'model_provider="scripted"',
       `model_providers.scripted={name="scripted",base_url="${model.url}/v1",wire_api="responses",env_key="DUMMY_KEY"}`,
       "check_for_update_on_startup=false",
       "analytics.enabled=false",
       "feedback.enabled=false",
-      ...["apps", "plugins", "shell_snapshot"].map((feature) => `features.${feature}=false`),
+      // These two are fetched from the network.
+      ...["apps", "plugins"].map((feature) => `features.${feature}=false`),
     ];
     mkdirSync(join(sandbox.home, ".codex"), { recursive: true });
     const args = ["app-server", ...settings.flatMap((setting) => ["--config", setting])];
@@ -75,12 +80,13 @@ export class Codex {
   }
 
   /** Starts a session or resumes one, and returns its id. Codex's own sandbox cannot start in every container. */
-  async open(threadId?: string): Promise<string> {
-    const params = { threadId, cwd: this.dir, sandbox: "danger-full-access", approvalPolicy: "never" };
-    const { thread } = await this.request<{ thread: { id: string } }>(
-      `thread/${threadId ? "resume" : "start"}`,
+  async open(session: { threadId?: string; model?: string } = {}): Promise<string> {
+    const params = { ...session, cwd: this.dir, sandbox: "danger-full-access", approvalPolicy: "never" };
+    const { thread, model } = await this.request<{ thread: { id: string }; model: string }>(
+      `thread/${session.threadId ? "resume" : "start"}`,
       params,
     );
+    this.model = model;
     this.thread = thread.id;
     return thread.id;
   }
@@ -91,7 +97,7 @@ export class Codex {
       threadId: this.thread,
       input: [{ type: "text", text }],
       approvalPolicy,
-      collaborationMode: { mode, settings: { model: MODEL } },
+      collaborationMode: { mode, settings: { model: this.model } },
     });
     this.turn = turn.id;
     const ended = ({ method, params }: Message): boolean =>

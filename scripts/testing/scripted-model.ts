@@ -63,6 +63,8 @@ export interface ChatRequest {
   model: string;
   messages: { role: string; content: string | { text?: string }[] | null }[];
   tools?: unknown[];
+  /** Codex's conversation. In code mode its first item lists the tools. */
+  input?: { tools?: unknown[] }[];
 }
 
 /** A language model on loopback that speaks the protocols of the three agents and follows scripts. */
@@ -118,7 +120,7 @@ export class ScriptedModel {
 
   private async answer(request: ChatRequest, said: string[]): Promise<Answer> {
     this.requests.push(request);
-    if (!request.tools?.length)
+    if (!(request.tools ?? request.input?.[0]?.tools)?.length)
       return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
     const cued = said.map((text) => this.scripts.find(({ cue }) => text.includes(cue)));
     this.current = cued.findLast(Boolean)?.steps ?? this.current;

@@ -43,6 +43,8 @@ type dialect interface {
 	provider(h *handling) string
 	// transcript is the file in which the payload's own agent or subagent is logged.
 	transcript(p *payload) string
+	// scripted reports whether a script made the call. Its result then goes to the script, and not into the transcript.
+	scripted(c *call) bool
 	// ending tells how a call that has returned went.
 	ending(h *handling, c *call) outcome
 }
@@ -74,8 +76,9 @@ const ownTools = ` mcp__tracelet__tracelet_why mcp__tracelet__tracelet_search mc
 
 func claudeCodeAgent() Agent {
 	readOnly := strings.Fields(`Agent BashOutput CronCreate CronDelete CronList EnterPlanMode Glob Grep KillShell LS LSP
-		ListMcpResourcesTool NotebookRead PushNotification Read ReadMcpResourceDirTool ReadMcpResourceTool ScheduleWakeup
-		SendMessage Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch` + ownTools)
+		ListAgents ListMcpResourcesTool NotebookRead PushNotification Read ReadMcpResourceDirTool ReadMcpResourceTool
+		ReportFindings ScheduleWakeup SendMessage Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
+		TodoWrite ToolSearch WebFetch WebSearch Workflow` + ownTools)
 	// This spares even the start of a process. Codex's patterns cannot say "all but".
 	others := "^(?!(" + strings.Join(readOnly, "|") + ")$)"
 	return Agent{
@@ -96,9 +99,23 @@ func claudeCodeAgent() Agent {
 }
 
 func codexAgent() Agent {
-	readOnly := strings.Fields(`close_agent create_goal followup_task get_goal list_agent_models list_agents list_dir
-		list_mcp_resource_templates list_mcp_resources read_mcp_resource request_permissions resume_agent send_input
-		send_message sleep spawn_agent tool_search update_goal update_plan view_image wait_agent web_search` + ownTools)
+	readOnly := strings.Fields(`create_goal get_context_remaining get_goal list_agent_models list_available_plugins_to_install list_dir
+		list_mcp_resource_templates list_mcp_resources read_mcp_resource request_permissions request_plugin_install
+		request_user_input_async send_message_to_user_async tool_search update_goal update_plan view_image wait_for_environment
+		web_search` + ownTools)
+	// A hook names a tool of a group with the group in front and nothing between, but for some tools and releases without it.
+	for _, group := range [][2]string{
+		{"clock", "curr_time sleep"},
+		{"collaboration", "followup_task interrupt_agent list_agents send_message spawn_agent wait_agent"},
+		{"multi_agent_v1", "close_agent resume_agent send_input spawn_agent wait_agent"},
+	} {
+		for name := range strings.FieldsSeq(group[1]) {
+			readOnly = append(readOnly, group[0]+name)
+			if !slices.Contains(readOnly, name) {
+				readOnly = append(readOnly, name)
+			}
+		}
+	}
 	return Agent{
 		Names: []string{"codex"}, ReadOnly: readOnly, dialect: codex{},
 		Hooks: []Hook{

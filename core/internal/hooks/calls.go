@@ -68,7 +68,7 @@ func (h *handling) open() (calls []*call) {
 // permissionAsked marks every open call, as the payload does not say which one waits.
 func (h *handling) permissionAsked() {
 	for _, c := range h.open() {
-		c.Asked = true
+		c.Asked = append(c.Asked, h.now)
 		h.save(c.file(), c)
 	}
 }
@@ -85,7 +85,7 @@ func (h *handling) toolReturned() {
 	if !known {
 		// If the state could not be kept, there may be a window, and there may have been a permission prompt.
 		paths, _ := h.reach()
-		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, true, h.agent.dialect.transcript(h.payload)
+		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, []time.Time{{}}, h.agent.dialect.transcript(h.payload)
 	}
 	h.finish(&c, h.agent.dialect.ending(h, &c))
 }
@@ -130,13 +130,18 @@ func (h *handling) sweepOthers() {
 
 // fate looks a call up in the transcript. The end of its process counts for more than its return to the model.
 func (h *handling) fate(c *call) (result outcome, over bool) {
-	from := c.From
+	from, scripted := c.From, h.agent.dialect.scripted(c)
 	for _, r := range h.read(&from, maxRead) {
-		if r.id == c.ID && r.kind == recordExit {
+		switch {
+		case r.kind == recordExit && r.id == c.ID:
 			return r.outcome, true
-		}
-		if r.id == c.ID && r.kind == recordReturn {
+		case r.kind != recordReturn:
+		case r.id == c.ID:
 			result, over = r.outcome, true
+		case scripted && !over && r.time.After(c.Opened):
+			// Nothing ties the call to its script, so the next result stands for its return.
+			// A patch that has not ended by then has failed, perhaps long before.
+			result, over = outcome{ended: r.time, refused: c.Named}, true
 		}
 	}
 	return result, over
@@ -149,14 +154,19 @@ func (h *handling) finish(c *call, result outcome) {
 	if !result.ended.IsZero() {
 		event.Deadline = stamp(result.ended.Add(endSlack))
 	}
-	if c.Asked && !result.started.IsZero() {
+	asked := len(c.Asked) > 0
+	if asked && !result.started.IsZero() {
 		event.Started = stamp(result.started.Add(-startSlack))
+		// A prompt that came while the call ran was answered at an unknown time, so the claim ends there.
+		if i := slices.IndexFunc(c.Asked, result.started.Add(startSlack).Before); i >= 0 {
+			event.Deadline = min(event.Deadline, stamp(c.Asked[i]))
+		}
 	}
-	if c.Asked && c.Named {
+	if asked && c.Named {
 		event.Added = result.added
 	}
 	// With nothing to tell the call's work from what a person did at the prompt, none of it is claimed.
-	if result.refused || c.Asked && event.Started == "" && event.Added == nil {
+	if result.refused || asked && event.Started == "" && event.Added == nil {
 		event = api.Event{Event: api.EventToolAbort, CallID: c.window()}
 	}
 	h.note(h.try(c.Dir, event))

@@ -29,6 +29,8 @@ func (claudeCode) transcript(p *payload) string {
 	return strings.TrimSuffix(p.Transcript, ".jsonl") + "/subagents/agent-" + p.Subagent + ".jsonl"
 }
 
+func (claudeCode) scripted(*call) bool { return false }
+
 func (claudeCode) ending(h *handling, c *call) (result outcome) {
 	// The duration leaves out the wait for permission.
 	if h.Duration != nil {

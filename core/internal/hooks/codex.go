@@ -3,6 +3,7 @@ package hooks
 import (
 	"bytes"
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -14,7 +15,7 @@ type codex struct{}
 func (codex) describe(h *handling) (model string, plan bool) {
 	const recent = 512 << 10
 	for _, r := range h.read(&cursor{Path: h.Transcript}, recent) {
-		if r.kind == recordTurn && r.turn == h.turn() {
+		if r.kind == recordStart && r.turn == h.turn() {
 			plan = plan || r.plan
 		}
 	}
@@ -37,6 +38,9 @@ func (codex) provider(h *handling) string {
 
 func (codex) transcript(p *payload) string { return p.Transcript }
 
+// scripted knows a call of code mode by its id alone. The script fires no hook, and is not named as a parent.
+func (codex) scripted(c *call) bool { return strings.HasPrefix(c.ID, "exec-") }
+
 func (codex) ending(h *handling, c *call) outcome {
 	if c.Named {
 		_, added := readPatch(h.input().Script)
@@ -47,7 +51,7 @@ func (codex) ending(h *handling, c *call) outcome {
 		if result, _ := h.fate(c); !result.started.IsZero() {
 			return result
 		}
-		if !c.Asked || tries == 0 || c.From.Path == "" {
+		if len(c.Asked) == 0 || tries == 0 || c.From.Path == "" {
 			return outcome{}
 		}
 		h.host.System.Sleep(50 * time.Millisecond) // The transcript is written in the background.
@@ -97,7 +101,7 @@ func (codex) parse(data []byte) record {
 	r := record{time: line.Timestamp, turn: p.Turn}
 	switch {
 	case line.Type == "turn_context":
-		r.kind, r.plan = recordTurn, p.Mode.Mode == "plan"
+		r.kind, r.plan = recordStart, p.Mode.Mode == "plan"
 	case line.Type == "token_usage_record" && p.Usage != nil:
 		// Codex's input includes the cached tokens, and its output the reasoning.
 		u := p.Usage

@@ -84,7 +84,10 @@ func (h *handling) serving() (prompt, bool) {
 	last, known := h.latest()
 	if h.Subagent != "" {
 		var sub subagent
-		if h.load(stateFile("subagent", h.Subagent), &sub) {
+		if name := stateFile("subagent", h.Subagent); h.load(name, &sub) {
+			if h.TurnID != sub.Turn && h.catchUpWith(&sub) {
+				h.save(name, sub)
+			}
 			return sub.Prompt, true
 		}
 		// Its own transcript has a model's instructions where the user's prompt would be.
@@ -130,7 +133,8 @@ func (h *handling) delegated() {
 	if h.load(name, &sub) {
 		h.catchUpWith(&sub)
 	}
-	sub.ID, sub.Prompt, sub.Since, sub.Read.Path = h.Subagent, last, h.now, h.agent.dialect.transcript(h.payload)
+	sub.ID, sub.Prompt, sub.Turn, sub.Since = h.Subagent, last, h.TurnID, h.now
+	sub.Read.Path = h.agent.dialect.transcript(h.payload)
 	h.save(name, sub)
 }
 
@@ -247,10 +251,22 @@ func (h *handling) lookBack() {
 }
 
 // catchUpWith records a subagent's usage, but not its words or its model. It reports whether it read anything.
+// Codex can give a subagent more work with no hook: that turn goes to the prompt that was the latest at its start.
 func (h *handling) catchUpWith(sub *subagent) bool {
 	before := sub.Read
 	for _, r := range h.read(&sub.Read, maxRead) {
-		if r.tokens != nil && !r.time.Before(sub.Since.Truncate(time.Millisecond)) {
+		if r.time.Before(sub.Since.Truncate(time.Millisecond)) {
+			continue
+		}
+		if r.kind == recordStart && r.turn != sub.Turn {
+			sub.Turn = r.turn
+			for _, p := range h.state.Prompts {
+				if p.Time.Before(r.time) {
+					sub.Prompt = p
+				}
+			}
+		}
+		if r.tokens != nil {
 			h.tell(sub.Prompt, api.Event{Event: api.EventUsage, PartID: r.id, Tokens: r.tokens})
 		}
 	}

@@ -41,8 +41,10 @@ type prompt struct {
 type subagent struct {
 	ID     string
 	Prompt prompt
-	Since  time.Time
-	Read   cursor
+	// Turn is its own latest turn, if the agent gives it turns.
+	Turn  string
+	Since time.Time
+	Read  cursor
 }
 
 // call is a tool call whose window is open.
@@ -54,8 +56,8 @@ type call struct {
 	Dir    string
 	Named  bool
 	Opened time.Time
-	// Asked says that a permission prompt came while it was open.
-	Asked bool
+	// Asked is when permission prompts came while it was open.
+	Asked []time.Time
 	// From is how long the transcript was when it began.
 	From cursor
 }

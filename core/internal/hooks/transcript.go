@@ -21,8 +21,9 @@ type recordKind int
 
 const (
 	recordNone recordKind = iota
-	// recordTurn belongs to a turn, and says no more than its mode.
+	// recordTurn belongs to a turn, and says no more. recordStart opens one, and gives its mode.
 	recordTurn
+	recordStart
 	// recordPrompt is what the user typed.
 	recordPrompt
 	// recordAnswer is a model's words, its usage or both.

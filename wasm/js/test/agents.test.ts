@@ -1,15 +1,16 @@
-// The hooks that `tracelet install` writes, run by real Claude Code and real Codex.
+// The hooks that `tracelet install` writes, run by real Claude Code and real Codex with their default models.
 
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { ClaudeCode } from "../../../scripts/testing/claude-code.ts";
-import { applyPatch, Codex } from "../../../scripts/testing/codex.ts";
+import { applyPatch, Codex, inScript } from "../../../scripts/testing/codex.ts";
 import { runOpenCode } from "../../../scripts/testing/opencode.ts";
 import { Folder, projectRoot, Sandbox, until } from "../../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../../scripts/testing/scripted-model.ts";
 import { hookLog } from "../hook.ts";
+import { HOOK_AGENTS } from "../hook-agents.ts";
 import { findProgram } from "../setup/programs.ts";
 
 let sandbox: Sandbox;
@@ -49,6 +50,15 @@ const edit = (path: string, old_string: string, new_string: string) =>
   call("Edit", { file_path: repo.path(path), old_string, new_string });
 const patch = (...lines: string[]) => ({ tools: [applyPatch(...lines)] });
 const exec = (cmd: string, more = {}) => call("exec_command", { cmd, ...more });
+/** Codex's default model calls those two from a script. */
+const script = (...lines: string[]) => ({ tools: [{ name: "exec", args: lines.join(";\n") }] });
+const inner = ({ tools }) => inScript(tools[0]);
+const inTurn = (...steps) => script(...steps.map((step) => `await ${inner(step)}.catch(text)`));
+/** A model of Codex's that calls them directly. */
+const DIRECT = "gpt-5.5";
+/** The number in Codex's latest result that follows some words. */
+const numberAfter = (words: string) =>
+  new RegExp(`${words}(\\d+)`).exec(JSON.stringify(model.requests.at(-1).input.findLast(({ output }) => output)))[1];
 const options = ["Fast, small", "Safe"].map((label) => ({ label, description: label }));
 
 /** The tasklets with their prompts, oldest first. */
@@ -98,7 +108,7 @@ test("one repository, edited in turn by OpenCode, Claude Code, Codex and a perso
   await codex.trustHooks();
   expect(setUp("doctor")).toMatch(/^ok +Claude Code hooks.*\nok +Codex hooks/m);
   await codex.open();
-  model.script("Name the last", [patch("*** Update File: app.py", "@@", "-last = 3", "+closing = 'codex'")]);
+  model.script("Name the last", [inTurn(patch("*** Update File: app.py", "@@", "-last = 3", "+closing = 'codex'"))]);
   await codex.prompt("Name the last");
 
   appendFileSync(repo.path("app.py"), "by_hand = True\n");
@@ -170,7 +180,7 @@ test("Claude Code: plans, questions, permission prompts and failures", async () 
   });
   expect(tasklets()).toMatchObject([
     {
-      model: "anthropic/claude-sonnet-4-5",
+      model: `anthropic/${model.requests.at(-1).model}`,
       tokens: { input: 9000, output: 900 },
       prompts: [
         {
@@ -240,16 +250,19 @@ test("a call that was stopped in Claude Code does not hold back Codex", async ()
 
   const codex = await trustedCodex();
   await codex.open();
-  model.script("Do it instead", [exec("echo 'instead = 1' > tried.py")]);
+  model.script("Do it instead", [inTurn(exec("echo 'instead = 1' > tried.py"))]);
   await codex.prompt("Do it instead");
   await Promise.all([claude.end(), codex.end()]);
   expect(owners("tried.py")).toEqual({ "instead = 1": "codex: Do it instead" });
 });
 
-test("Codex: plans, questions, patches and permission prompts", async () => {
+test.each([
+  { mode: "code mode", name: undefined, steps: (...calls) => [inTurn(...calls)], requests: 4 },
+  { mode: "direct calls", name: DIRECT, steps: (...calls) => calls, requests: 6 },
+])("Codex, $mode: plans, questions, patches and permission prompts", async ({ name, steps, requests }) => {
   setUp("install");
   let codex = await trustedCodex();
-  const session = await codex.open();
+  const threadId = await codex.open({ model: name });
   const questions = [{ id: "way", question: "Which way?", header: "Way", options }];
   model.script("Plan it", [
     { reasoning: "Private thoughts", text: "One question.", ...call("request_user_input", { questions }) },
@@ -261,11 +274,13 @@ test("Codex: plans, questions, patches and permission prompts", async () => {
   await codex.end();
 
   codex = await Codex.start(sandbox, model, repo.dir);
-  await codex.open(session);
+  await codex.open({ threadId, model: name });
   model.script("Build it", [
-    patch("*** Update File: app.py", "@@", "-last = 3", "+final = 'edited'"),
-    exec("echo 'never = 1' > denied.py"),
-    exec("echo 'failing = 1' > failed.py; exit 3", { workdir: "lib" }),
+    ...steps(
+      patch("*** Update File: app.py", "@@", "-last = 3", "+final = 'edited'"),
+      exec("echo 'never = 1' > denied.py"),
+      exec("echo 'failing = 1' > failed.py; exit 3", { workdir: "lib" }),
+    ),
     { text: "Built." },
   ]);
   turn = codex.prompt("Build it", "default", "untrusted");
@@ -290,8 +305,8 @@ test("Codex: plans, questions, patches and permission prompts", async () => {
   });
   expect(tasklets()).toMatchObject([
     {
-      model: "scripted/gpt-5.5",
-      tokens: { input: 6000, output: 600 },
+      model: `scripted/${codex.model}`,
+      tokens: { input: 1000 * requests, output: 100 * requests },
       prompts: [
         {
           type: "plan",
@@ -305,34 +320,33 @@ test("Codex: plans, questions, patches and permission prompts", async () => {
   ]);
 });
 
-test("Codex: moves, a patch through the shell, long commands, a subagent and an interrupt", async () => {
+test("Codex, direct calls: moves, a patch through the shell, long commands, a subagent and an interrupt", async () => {
   setUp("install");
   const codex = await trustedCodex();
-  await codex.open();
+  await codex.open({ model: DIRECT });
   const byShell =
     "cd lib && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: shell.py\n+piped = 1\n*** End Patch\nEOF";
-  const running = () =>
-    Number(/session ID (\d+)/.exec(JSON.stringify(model.requests.at(-1).input.findLast(({ output }) => output)))[1]);
   model.script("Do much", [
     patch("*** Update File: lib/old.py", "*** Move to: lib/new.py", "@@", " kept_from_the_start = 1", "+moved = 1"),
     exec(byShell),
     exec("sleep 1.5; echo 'awaited = 1' > awaited.py", { yield_time_ms: 250 }),
-    () => call("write_stdin", { session_id: running(), chars: "", yield_time_ms: 30_000 }),
+    () => call("write_stdin", { session_id: Number(numberAfter("session ID ")), chars: "", yield_time_ms: 30_000 }),
     exec("sleep 60", { yield_time_ms: 250 }),
     async () => {
       await sleep(300);
       repo.write({ "mine.py": "during_background = 1\n" });
       return call("spawn_agent", { message: "Be the helper" }, "multi_agent_v1");
     },
-    () => until("the subagent", () => reported).then(() => ({ text: "Done." })),
+    () => {
+      const { output } = model.requests.findLast(({ input }) => input.at(-1).output?.includes("agent_id")).input.at(-1);
+      return call("wait_agent", { targets: [JSON.parse(output).agent_id] }, "multi_agent_v1");
+    },
+    { text: "Done." },
   ]);
-  let reported = false;
   model.script("Be the helper", [
     patch("*** Add File: helper.py", "+helped = 1"),
-    () => {
-      reported = true;
-      return { text: "Report" };
-    },
+    () =>
+      editMeanwhile(() => appendFileSync(repo.path("mine.py"), "during_wait = 1\n")).then(() => ({ text: "Report" })),
   ]);
   await codex.prompt("Do much");
 
@@ -350,9 +364,182 @@ test("Codex: moves, a patch through the shell, long commands, a subagent and an 
     "piped = 1": "codex: Do much",
     "awaited = 1": "codex: Do much",
     "during_background = 1": "",
+    "during_wait = 1": "",
     "helped = 1": "codex: Do much",
     "begun = 1": "codex: Run long",
     "after_interrupt = 1": "",
   });
   expect(tasklets()[0].prompts).toMatchObject([{ text: "Do much", reply: "Done." }]);
+});
+
+test("Codex, code mode: calls in turn and in parallel, a script that yields, background commands and an interrupt", async () => {
+  setUp("install");
+  const codex = await trustedCodex();
+  await codex.open();
+  const serve = exec(`echo 'served = 1' > served.py; until [ -e "$HOME/stop" ]; do sleep 0.1; done`, {
+    yield_time_ms: 1000,
+  });
+  const parallel = [exec("sleep 0.3; echo 'left = 1' > left.py"), exec("echo 'right = 1' > right.py")];
+  model.script("Do much", [
+    script(`await Promise.all([${parallel.map(inner)}])`),
+    script(
+      '// @exec: {"yield_time_ms": 100}\n',
+      `await ${inner(exec("sleep 1; echo 'awaited = 1' > awaited.py"))}`,
+      `await ${inner(patch("*** Add File: patched.py", "+patched = 1"))}`,
+    ),
+    () => call("wait", { cell_id: numberAfter("cell ID "), yield_time_ms: 60_000 }),
+    inTurn(serve),
+    async () => {
+      await sleep(300);
+      repo.write({ "mine.py": "during_background = 1\n" });
+      return inTurn(exec('touch "$HOME/stop"; sleep 0.5'));
+    },
+  ]);
+  await codex.prompt("Do much");
+
+  model.script("Run long", [inTurn(exec("echo 'begun = 1' > begun.py; sleep 60"))]);
+  const turn = codex.prompt("Run long");
+  await until("the command", () => existsSync(repo.path("begun.py")));
+  await codex.interrupt();
+  await turn;
+  repo.write({ "later.py": "after_interrupt = 1\n" });
+  await codex.end();
+
+  const files = ["left", "right", "awaited", "patched", "served", "mine", "begun", "later"];
+  expect(owners(...files.map((name) => `${name}.py`))).toEqual({
+    "left = 1": "codex: Do much",
+    "right = 1": "codex: Do much",
+    "awaited = 1": "codex: Do much",
+    "patched = 1": "codex: Do much",
+    "served = 1": "codex: Do much",
+    "during_background = 1": "",
+    "begun = 1": "codex: Run long",
+    "after_interrupt = 1": "",
+  });
+});
+
+test("Codex, code mode: a person edits while a script goes on", async () => {
+  setUp("install");
+  const codex = await trustedCodex();
+  await codex.open();
+  const pause = "await new Promise((resolve) => setTimeout(resolve, 2000))";
+  model.script("Fail", [
+    // No hook and no line of the transcript tells that this patch has failed.
+    script(`await ${inner(patch("*** Update File: app.py", "@@", "-absent = 0", "+never = 1"))}.catch(text)`, pause),
+    inTurn(patch("*** Add File: other.py", "+other = 1")),
+  ]);
+  let turn = codex.prompt("Fail");
+  await until("the patch's window", () =>
+    readdirSync(repo.path(".git"), { recursive: true }).some((name) => /windows.main-/.test(name)),
+  );
+  appendFileSync(repo.path("app.py"), "after_failure = 1\n");
+  await turn;
+
+  const serve = `echo 'served = 1' > served.py; until [ -e "$HOME/stop" ]; do sleep 0.1; done`;
+  model.script("Serve", [inTurn(exec(serve, { yield_time_ms: 1500 }), exec('touch "$HOME/stop"; sleep 0.5'))]);
+  turn = codex.prompt("Serve", "default", "untrusted");
+  (await codex.asked())({ decision: "accept" });
+  const answer = await codex.asked();
+  await sleep(300);
+  await editMeanwhile(() => repo.write({ "mine.py": "during_prompt = 1\n" }));
+  answer({ decision: "accept" });
+  await turn;
+  await codex.end();
+
+  expect(owners("app.py", "other.py", "served.py", "mine.py")).toMatchObject({
+    "after_failure = 1": "",
+    "other = 1": "codex: Fail",
+    "served = 1": "codex: Serve",
+    "during_prompt = 1": "",
+  });
+});
+
+test("Codex, code mode: a person edits while it sleeps or waits for a subagent, which is then given more work", async () => {
+  setUp("install");
+  const codex = await trustedCodex();
+  await codex.open();
+  const team = (name: string, args = {}) => call(name, args, "collaboration");
+  /** A subagent's task is no user's message, so the two agents' requests are told apart by who got the last task. */
+  const together = (parent: object[], helper: object[]) =>
+    [...parent, ...helper].map(() => () => {
+      const helping = model.requests.at(-1).input.some(({ recipient }) => recipient === "/root/helper");
+      const step = (helping ? helper : parent).shift();
+      return typeof step === "function" ? step() : step;
+    });
+  const person = (name: string) => appendFileSync(repo.path("mine.py"), `${name} = 1\n`);
+  const nap = () => {
+    setTimeout(() => person("during_sleep"), 1500);
+    return call("sleep", { duration_ms: 2000 }, "clock");
+  };
+  model.script(
+    "Delegate",
+    together(
+      [nap, team("spawn_agent", { task_name: "helper", message: "Help" }), team("wait_agent"), { text: "Done." }],
+      [
+        inTurn(patch("*** Add File: helper.py", "+helped = 1")),
+        () => editMeanwhile(() => person("during_wait")).then(() => ({ text: "Report" })),
+      ],
+    ),
+  );
+  await codex.prompt("Delegate");
+  const questions = [{ title: "Is that all?", options: ["Yes"] }];
+  model.script(
+    "Delegate",
+    together(
+      [
+        team("followup_task", { target: "helper", message: "More" }),
+        team("wait_agent"),
+        call("request_user_input_async", { questions }),
+        {},
+      ],
+      [inTurn(exec("echo 'again = 1' > again.py")), { text: "Report" }],
+    ),
+  );
+  await codex.prompt("Delegate again");
+  await codex.end();
+
+  expect(owners("mine.py", "helper.py", "again.py")).toEqual({
+    "during_sleep = 1": "",
+    "during_wait = 1": "",
+    "helped = 1": "codex: Delegate",
+    "again = 1": "codex: Delegate again",
+  });
+  expect(tasklets().flatMap(({ prompts }) => prompts)).toMatchObject([
+    { reply: "Done.", tokens: { input: 6000 } },
+    { reply: "Is that all?\n- Yes", tokens: { input: 6000 } },
+  ]);
+});
+
+// A tool that is not known to only read gets a window on the whole work tree, and with it a person's edits.
+test("of the tools that the agents offer by default, only those that can write get a window", async () => {
+  const unlisted = (agent: string, offered: string[]) => {
+    const { readOnly } = HOOK_AGENTS.find(({ names }) => names.includes(agent));
+    return offered
+      .filter((name) => !readOnly.includes(name))
+      .sort()
+      .join(" ");
+  };
+  const claude = new ClaudeCode(sandbox, model, repo.dir);
+  await claude.prompt("Hello");
+  await claude.end();
+  const { tools, messages } = model.requests.at(-1);
+  const deferred = /before calling them:((?:\\n\w+)+)/.exec(JSON.stringify(messages))[1].split("\\n").slice(1);
+  // Of these, the question and the plan are recorded without a window, and the placeholder cannot be called.
+  expect(unlisted("claude-code", [...tools.map(({ name }) => name), ...deferred])).toBe(
+    "AskUserQuestion Bash DeferredToolPlaceholder Edit EnterWorktree ExitPlanMode ExitWorktree Monitor NotebookEdit Write",
+  );
+
+  const codex = await Codex.start(sandbox, model, repo.dir);
+  await codex.open();
+  model.script("List", [script('text("<" + ALL_TOOLS.map(({ name }) => name) + ">")')]);
+  await codex.prompt("List");
+  await codex.end();
+  const { input } = model.requests.at(-1);
+  const nested = /<(.*)>/.exec(JSON.stringify(input.at(-1)))[1].split(",");
+  const direct = input[0].tools.flatMap((group) => group.tools.map(({ name }) => `${group.name}__${name}`));
+  // A hook joins the group to the name, except for these groups. Of the result, exec, wait and write_stdin fire no hook.
+  const asInHooks = (name: string) => name.replace(/^(functions|goals|message_user)__|__/, "");
+  expect(unlisted("codex", [...direct, ...nested].map(asInHooks))).toBe(
+    "apply_patch exec exec_command request_user_input wait write_stdin",
+  );
 });
