@@ -23,7 +23,9 @@ type Agent struct {
 	// Hooks are the ones to install.
 	Hooks []Hook `json:"hooks"`
 
-	dialect dialect
+	// asksUnseen says that any call may have waited for permission.
+	asksUnseen bool
+	dialect    dialect
 }
 
 // Hook is one entry of an agent's settings.

@@ -34,6 +34,9 @@ func (h *handling) toolStarting() {
 		return
 	}
 	c := call{ID: h.call(), Subagent: h.Subagent, Tool: h.Tool, Agent: h.agent.Names[0], Session: h.Session, Dir: h.Cwd, Opened: h.now}
+	if h.agent.asksUnseen {
+		c.Asked = []time.Time{h.now}
+	}
 	c.From = h.endOf(h.agent.dialect.transcript(h.payload))
 	event := api.Event{Event: api.EventToolStart, PromptID: current.ID, CallID: c.window()}
 	event.Paths, event.Command = h.reach()

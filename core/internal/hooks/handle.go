@@ -34,20 +34,20 @@ type handling struct {
 // Handle records what a payload tells. It does all that it can, and returns what went wrong.
 func (a *Agent) Handle(h host.Host, record Recorder, data []byte) error {
 	now := h.System.Now()
-	p, err := parsePayload(data)
+	sender, p, err := a.parsePayload(data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", a.Names[0], err)
 	}
-	if slices.Contains(a.ReadOnly, p.Tool) || p.Remote {
+	if sender == nil || slices.Contains(sender.ReadOnly, p.Tool) || p.Remote {
 		return nil
 	}
-	work := &handling{payload: p, agent: a, host: h, disk: disk.Disk{Files: h.Files}, record: record, now: now}
+	work := &handling{payload: p, agent: sender, host: h, disk: disk.Disk{Files: h.Files}, record: record, now: now}
 	if !work.resume() {
 		return nil
 	}
 	work.dispatch()
 	if err := errors.Join(work.problems...); err != nil {
-		return fmt.Errorf("%s, %s in %s: %w", a.Names[0], p.Event, p.Cwd, err)
+		return fmt.Errorf("%s, %s in %s: %w", sender.Names[0], p.Event, p.Cwd, err)
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 type world struct {
 	host.System
 	t       testing.TB
+	agent   *Agent
 	root    string
 	env     map[string]string
 	now     time.Time
@@ -69,7 +70,10 @@ func (w *world) record(params api.RecordParams) (api.Recorded, error) {
 		e.Deadline = ""
 	}
 	kind := e.Event
-	e.Event, e.SessionID, e.Timestamp, e.Tool = "", "", "", ""
+	e.Event, e.SessionID, e.Timestamp = "", "", ""
+	if e.Tool == w.agent.Names[0] {
+		e.Tool = ""
+	}
 	if len(e.PromptID) == 32 {
 		e.PromptID = fmt.Sprint("made", len(w.prompts))
 	}
@@ -82,6 +86,7 @@ func (w *world) record(params api.RecordParams) (api.Recorded, error) {
 // play runs a script. Its lines are "EVENT fields" for a hook, "log fields" for
 // the transcript ("sub" for the subagent's), "env NAME=value", and "> event" for what the hook must record.
 func (w *world) play(agent, script string) {
+	w.agent = Find(agent)
 	var want []string
 	for line := range strings.Lines(script) {
 		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -106,7 +111,7 @@ func (w *world) play(agent, script string) {
 			w.must(os.WriteFile(path, fmt.Appendf(old, `{"timestamp":%q%s}`+"\n", stamp(w.now), rest), 0o644))
 		default:
 			payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":"%s/a","transcript_path":"%[2]s/t.jsonl"%s}`, verb, w.root, rest)
-			if err := Find(agent).Handle(w.host(), w.record, []byte(payload)); err != nil {
+			if err := w.agent.Handle(w.host(), w.record, []byte(payload)); err != nil {
 				w.events = append(w.events, "problem")
 			}
 		}
@@ -116,16 +121,16 @@ func (w *world) play(agent, script string) {
 	}
 }
 
-// TestScripts runs each section of testdata/AGENT.txt, whose payloads are cut down from the real programs'.
+// TestScripts runs each section of the files in testdata. Payloads are cut down from the real programs', unless a title says otherwise.
 func TestScripts(t *testing.T) {
-	for _, agent := range []string{"claude", "codex"} {
-		scripts, err := os.ReadFile("testdata/" + agent + ".txt")
+	for file, agent := range map[string]string{"claude": "claude", "codex": "codex", "guests": "claude"} {
+		scripts, err := os.ReadFile("testdata/" + file + ".txt")
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, section := range strings.Split("\n"+string(scripts), "\n== ")[1:] {
 			name, script, _ := strings.Cut(section, "\n")
-			t.Run(agent+"/"+name, func(t *testing.T) { newWorld(t).play(agent, script) })
+			t.Run(file+"/"+name, func(t *testing.T) { newWorld(t).play(agent, script) })
 		}
 	}
 }
@@ -167,12 +172,16 @@ func TestLogIsBounded(t *testing.T) {
 }
 
 func TestWindowsPaths(t *testing.T) {
-	p, err := parsePayload([]byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`))
+	_, p, err := Find("claude").parsePayload([]byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
 	if paths, _ := p.reach(); p.Cwd != "C:/app" || len(paths) != 1 || paths[0] != "C:/app/src/a.py" {
 		t.Errorf("cwd %q, paths %q", p.Cwd, paths)
+	}
+	_, p, err = Find("claude").parsePayload([]byte(`{"hook_event_name":"stop","cursor_version":"3.5","conversation_id":"c","workspace_roots":["/c:/app"]}`))
+	if err != nil || p.Cwd != "c:/app" {
+		t.Errorf("Cursor's folder: %+v, %v", p, err)
 	}
 }
 
@@ -187,7 +196,7 @@ func FuzzParsers(f *testing.F) {
 			agent.dialect.parse(data)
 		}
 		answers(data, []string{"", "a", "a, "})
-		if p, err := parsePayload(data); err == nil {
+		if _, p, _ := Find("claude").parsePayload(data); p != nil {
 			p.reach()
 		}
 	})

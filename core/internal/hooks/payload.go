@@ -39,23 +39,32 @@ type payload struct {
 	Response   json.RawMessage `json:"tool_response"`
 	Remote     bool            `json:"tool_target_is_remote"`
 	Duration   *float64        `json:"duration_ms"`
+
+	guestFields
 }
 
-func parsePayload(data []byte) (*payload, error) {
+// parsePayload also tells whose the payload is. That is nil for one to pass over.
+func (a *Agent) parsePayload(data []byte) (*Agent, *payload, error) {
 	var p payload
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &p)
 	// A field whose type a later release changes is done without.
 	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
-		return nil, fmt.Errorf("the payload is not valid JSON: %w", err)
+		return nil, nil, fmt.Errorf("the payload is not valid JSON: %w", err)
+	}
+	sender := a
+	if _, isClaude := a.dialect.(claudeCode); isClaude {
+		if sender = p.sender(a); sender == nil {
+			return nil, nil, nil
+		}
 	}
 	if p.Event == "" || p.Session == "" || p.Cwd == "" {
-		return nil, errors.New("the payload needs hook_event_name, session_id and cwd")
+		return nil, nil, errors.New("the payload needs hook_event_name, session_id and cwd")
 	}
 	p.Cwd, p.Transcript, p.SubagentTranscript = slashed(p.Cwd), slashed(p.Transcript), slashed(p.SubagentTranscript)
 	if !strings.HasPrefix(p.Cwd, "/") && disk.Volume(p.Cwd) == "" {
-		return nil, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
+		return nil, nil, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
 	}
-	return &p, nil
+	return sender, &p, nil
 }
 
 // slashed spells a Windows path as the port does, and leaves any other alone.
@@ -172,7 +181,7 @@ func readPatch(patch string) (names, added []string) {
 // wrappers are the tags around what the agents themselves put in a user's message.
 var wrappers = strings.Fields(`task-notification teammate-message system-reminder ide_opened_file ide_selection
 	local-command-caveat local-command-stdout local-command-stderr bash-input bash-stdout bash-stderr
-	subagent_notification turn_aborted hook_prompt user_shell_command environment_context`)
+	subagent_notification turn_aborted hook_prompt user_shell_command environment_context system_notification`)
 
 // typed takes those off the front of a message, and reports whether that was all of it.
 func typed(message string) (text string, synthetic bool) {
