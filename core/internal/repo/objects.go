@@ -36,6 +36,7 @@ func (r *Repo) objectFolders() []*objects.Folder {
 
 // Release closes the files held open for reading objects.
 func (r *Repo) Release() {
+	r.base.Args = nil // The user's hooks may change before the next call.
 	for _, folder := range r.folders {
 		folder.Release()
 	}

@@ -25,6 +25,9 @@ type Repo struct {
 	disk    disk.Disk
 	system  host.System
 	folders []*objects.Folder
+	// version is git's, as Discover saw it. base is what every command starts with, until Release.
+	version string
+	base    host.Command
 	// gitHead is HEAD as git last told it, for refs that only git can read.
 	gitHead knownRef
 	notes   knownRef
@@ -56,7 +59,7 @@ func Discover(h host.Host, dir string) (*Repo, error) {
 		return nil, api.Errorf(api.CodeNoRepository, "cannot open the folder: %v", err)
 	}
 	ask := func(env []string, options ...string) ([]string, error) {
-		out, err := r.run(host.Command{Args: append([]string{"git", "rev-parse"}, options...), Dir: dir, Env: env})
+		out, err := r.run(host.Command{Args: append([]string{"git", "rev-parse"}, options...), Dir: dir, Env: append(slices.Clip(env), traceEnv)})
 		if len(options) == 1 {
 			return []string{strings.TrimSuffix(string(out), "\n")}, err
 		}
@@ -124,11 +127,13 @@ func (r *Repo) gitWithInput(stdin []byte, args ...string) ([]byte, error) {
 }
 
 func (r *Repo) command(args ...string) host.Command {
-	prefix := []string{
-		"git", "--git-dir=" + r.GitDir, "--work-tree=" + r.Root,
-		"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+	if r.base.Args == nil {
+		r.base = r.WithoutHooks(host.Command{Dir: r.Root, Env: gitEnv, Args: []string{
+			"git", "--git-dir=" + r.GitDir, "--work-tree=" + r.Root,
+			"-c", "core.fsmonitor=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+		}})
 	}
-	return host.Command{Args: append(prefix, args...), Dir: r.Root, Env: slices.Clone(gitEnv)}
+	return host.Command{Args: slices.Concat(r.base.Args, args), Dir: r.Root, Env: slices.Clone(r.base.Env)}
 }
 
 // exitError is git saying no.
@@ -148,6 +153,7 @@ func exitedWith(err error, status int) bool {
 func (r *Repo) run(command host.Command) ([]byte, error) {
 	command.Timeout = gitTimeout
 	out, err := r.system.Run(command)
+	out.Stderr = r.takeTrace(out.Stderr)
 	switch {
 	case errors.Is(err, host.ErrNoProgram):
 		return nil, api.Errorf(api.CodeNoGit, "git is not on PATH")

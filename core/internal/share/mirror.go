@@ -26,7 +26,6 @@ const mirrorConfig = `[core]
 	repositoryformatversion = 0
 	bare = true
 	logAllRefUpdates = false
-	hooksPath = /dev/null
 	fsmonitor = false
 [gc]
 	autoDetach = false
@@ -155,8 +154,10 @@ func (r *refusal) Error() string {
 // git runs in the work tree's root, where the user's relative paths start.
 func (m *mirror) git(command host.Command) ([]byte, error) {
 	name := command.Args[0]
-	command.Args = append([]string{"git", "--git-dir=" + m.dir, "-c", "core.hooksPath=/dev/null"}, command.Args...)
-	command.Dir, command.Env = m.store.Repo.Root, slices.Concat(mirrorEnv, command.Env)
+	base := m.store.Repo.WithoutHooks(host.Command{
+		Args: []string{"git", "--git-dir=" + m.dir}, Dir: m.store.Repo.Root, Env: slices.Concat(mirrorEnv, command.Env),
+	})
+	command.Args, command.Dir, command.Env = slices.Concat(base.Args, command.Args), base.Dir, base.Env
 	if command.Timeout == 0 {
 		command.Timeout = localTimeout
 	}

@@ -159,9 +159,9 @@ func (s *script) need(args []string) {
 	var err error
 	switch args[0] {
 	case "reftable":
-		if s.git, err = reftableGit(s.Getenv("PROJECT")); err == nil {
-			s.Setenv("PATH", filepath.Dir(s.git)+string(os.PathListSeparator)+s.Getenv("PATH"))
-		}
+		err = s.useGit(reftableGit(s.Getenv("PROJECT")))
+	case "git":
+		err = s.useGit(releasedGit(s.Getenv("PROJECT"), args[1]))
 	case "biome":
 		biome := filepath.Join(s.Getenv("PROJECT"), "node_modules", ".bin", "biome")
 		if s.Setenv("BIOME", biome); !exists(biome) {
@@ -175,6 +175,15 @@ func (s *script) need(args []string) {
 	if err != nil {
 		s.skip(err)
 	}
+}
+
+// useGit gives the script and the core a git, if it was found.
+func (s *script) useGit(git string, err error) error {
+	if err == nil {
+		s.git = git
+		s.Setenv("PATH", filepath.Dir(git)+string(os.PathListSeparator)+s.Getenv("PATH"))
+	}
+	return err
 }
 
 func (s *script) skip(cause error) {
