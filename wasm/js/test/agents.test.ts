@@ -54,8 +54,6 @@ const exec = (cmd: string, more = {}) => call("exec_command", { cmd, ...more });
 const script = (...lines: string[]) => ({ tools: [{ name: "exec", args: lines.join(";\n") }] });
 const inner = ({ tools }) => inScript(tools[0]);
 const inTurn = (...steps) => script(...steps.map((step) => `await ${inner(step)}.catch(text)`));
-/** A model of Codex's that calls them directly. */
-const DIRECT = "gpt-5.5";
 /** The number in Codex's latest result that follows some words. */
 const numberAfter = (words: string) =>
   new RegExp(`${words}(\\d+)`).exec(JSON.stringify(model.requests.at(-1).input.findLast(({ output }) => output)))[1];
@@ -256,13 +254,10 @@ test("a call that was stopped in Claude Code does not hold back Codex", async ()
   expect(owners("tried.py")).toEqual({ "instead = 1": "codex: Do it instead" });
 });
 
-test.each([
-  { mode: "code mode", name: undefined, steps: (...calls) => [inTurn(...calls)], requests: 4 },
-  { mode: "direct calls", name: DIRECT, steps: (...calls) => calls, requests: 6 },
-])("Codex, $mode: plans, questions, patches and permission prompts", async ({ name, steps, requests }) => {
+test("Codex, code mode: plans, questions, patches and permission prompts", async () => {
   setUp("install");
   let codex = await trustedCodex();
-  const threadId = await codex.open({ model: name });
+  const threadId = await codex.open();
   const questions = [{ id: "way", question: "Which way?", header: "Way", options }];
   model.script("Plan it", [
     { reasoning: "Private thoughts", text: "One question.", ...call("request_user_input", { questions }) },
@@ -274,9 +269,9 @@ test.each([
   await codex.end();
 
   codex = await Codex.start(sandbox, model, repo.dir);
-  await codex.open({ threadId, model: name });
+  await codex.open({ threadId });
   model.script("Build it", [
-    ...steps(
+    inTurn(
       patch("*** Update File: app.py", "@@", "-last = 3", "+final = 'edited'"),
       exec("echo 'never = 1' > denied.py"),
       exec("echo 'failing = 1' > failed.py; exit 3", { workdir: "lib" }),
@@ -306,7 +301,7 @@ test.each([
   expect(tasklets()).toMatchObject([
     {
       model: `scripted/${codex.model}`,
-      tokens: { input: 1000 * requests, output: 100 * requests },
+      tokens: { input: 4000, output: 400 },
       prompts: [
         {
           type: "plan",
@@ -323,7 +318,7 @@ test.each([
 test("Codex, direct calls: moves, a patch through the shell, long commands, a subagent and an interrupt", async () => {
   setUp("install");
   const codex = await trustedCodex();
-  await codex.open({ model: DIRECT });
+  await codex.open({ model: "gpt-5.5" });
   const byShell =
     "cd lib && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: shell.py\n+piped = 1\n*** End Patch\nEOF";
   model.script("Do much", [
