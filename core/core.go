@@ -25,15 +25,16 @@ func New(h host.Host) *Core {
 //go:generate go test -run TestTypeScriptIsCurrent -update
 
 var methods = map[string]method{
-	"version": bind((*service.Service).Version),
-	"status":  bind((*service.Service).Status),
-	"verify":  bind((*service.Service).Verify),
-	"gc":      bind((*service.Service).GC),
-	"record":  bind((*service.Service).Record),
-	"blame":   bind((*service.Service).Blame),
-	"log":     bind((*service.Service).Log),
-	"show":    bind((*service.Service).Show),
-	"file":    bind((*service.Service).File),
+	"version":  bind((*service.Service).Version),
+	"status":   bind((*service.Service).Status),
+	"diagnose": bind((*service.Service).Diagnose),
+	"verify":   bind((*service.Service).Verify),
+	"gc":       bind((*service.Service).GC),
+	"record":   bind((*service.Service).Record),
+	"blame":    bind((*service.Service).Blame),
+	"log":      bind((*service.Service).Log),
+	"show":     bind((*service.Service).Show),
+	"file":     bind((*service.Service).File),
 
 	"tools":           bind((*service.Service).Tools),
 	"call_tool":       bind((*service.Service).CallTool),

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/problems"
 	"github.com/tracelet/tracelet/core/internal/service"
 )
 
@@ -48,6 +49,8 @@ type app struct {
 	color colorMode
 	// started is whether cobra accepted the command line.
 	started bool
+	// anchor is that of the latest prompt that record was given.
+	anchor string
 }
 
 // Main runs one command line and returns its exit status: 0 when done, 1 when
@@ -67,6 +70,12 @@ func Main(h host.Host, env Invocation) int {
 	if flushErr := a.out.Flush(); flushErr != nil {
 		err = fmt.Errorf("cannot write the output: %w", flushErr)
 		a.started = true
+	}
+	// Where an agent has no place to show a failure to record, this is the next one that its user looks at.
+	if env.Terminal && a.started && command.GroupID == groupRead {
+		if news := problems.Open(h).News(); news != "" {
+			a.say("there was a problem while an agent worked: " + news + "; see 'tracelet status'")
+		}
 	}
 	return a.report(command, err)
 }

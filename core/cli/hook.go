@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/hooks"
+	"github.com/tracelet/tracelet/core/internal/problems"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -18,11 +19,12 @@ func (a *app) hookCommand() *cobra.Command {
 		Short:   "Record one hook of Claude Code or Codex, read from stdin",
 		GroupID: groupProgram,
 		Long: `Record what one of an agent's hooks reports on stdin. AGENT is claude-code (or
-claude) or codex. The payload's cwd decides the repository. The hooks that
-tracelet install adds run this command.
+claude) or codex. The payload's cwd and paths decide the repository. The hooks
+that tracelet install adds run this command.
 
-It prints nothing on stdout and always exits 0, so it cannot stop the agent.
-Problems go to stderr and to a log, which tracelet doctor shows.`,
+It always exits 0, so it cannot stop the agent. Problems go to stderr and to a
+log, which tracelet status shows. It prints nothing on stdout, except once in a
+session a message about a failure, which the agent shows to its user.`,
 		Example: `  echo '{"hook_event_name":"UserPromptSubmit","session_id":"s1","cwd":"/src/app","prompt":"Add a greeting"}' | tracelet hook codex`,
 		// An unknown flag would exit 2, which tells both agents to block the tool or the prompt.
 		DisableFlagParsing: true,
@@ -35,7 +37,7 @@ Problems go to stderr and to a log, which tracelet doctor shows.`,
 				a.say("hook is for an agent to run, with a payload on stdin: see tracelet hook --help")
 			} else if err := guard(func() error { return a.hook(args) }); err != nil {
 				a.say(err.Error())
-				hooks.Log(a.host, err)
+				problems.Open(a.host).Add(err)
 			}
 			return nil
 		},
@@ -54,7 +56,9 @@ func (a *app) hook(args []string) error {
 	}
 	for _, arg := range args {
 		if agent := hooks.Find(arg); agent != nil {
-			return agent.Handle(a.host, a.recordForHook, payload)
+			output, err := agent.Handle(a.host, a.recordForHook, payload)
+			_, _ = a.host.Stdout.Write(output) // The log has it too.
+			return err
 		}
 	}
 	return errors.New("hook needs an agent: claude-code or codex")

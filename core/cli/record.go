@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,7 +35,8 @@ Every event has "event", and all but person-edit have "session_id":
   usage        prompt_id, tokens, cost; optional part_id
   summary      prompt_id, model, text (the intent); optional decisions and
                reasons: a model's summary of the tasklet that the prompt ends
-  undo         prompt_id: the prompt joins no later tasklet
+  undo         prompt_id: the prompt joins no later tasklet; with onward set to
+               true, nor does any prompt after it
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
                change only those files, or a shell call's command and dir
   tool-end     call_id: what changed since tool-start is the agent's; optional
@@ -107,7 +109,8 @@ func (a *app) recordLine(line []byte) error {
 	if err != nil {
 		return err
 	}
-	recorded, err := a.service.Record(api.RecordParams{Where: a.where(), Event: event})
+	recorded, err := a.service.Record(api.RecordParams{Where: a.where(), Event: event, Anchor: a.anchor})
+	a.anchor = cmp.Or(recorded.Anchor, a.anchor)
 	a.warn(recorded.Warnings)
 	if recorded.RefreshPredicates {
 		a.refreshPredicates(event.SessionID)

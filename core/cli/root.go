@@ -39,6 +39,7 @@ func (a *app) commands() []*cobra.Command {
 		mcpCommand(),
 		installCommand(),
 		uninstallCommand(),
+		statusCommand(),
 		doctorCommand(),
 		a.gcCommand(),
 		a.completionCommand(),

@@ -56,7 +56,7 @@ func TestScripts(t *testing.T) {
 			git.Env = env.Vars
 			return git.Run()
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agent": agent, "unescape": unescape, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agent": agent, "hook": hook, "unescape": unescape, "replace": replace},
 	})
 }
 
@@ -100,6 +100,21 @@ func agent(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("the edit made no tasklet")
 	}
 	ts.Setenv(name, short(tasklets[0].ID))
+}
+
+// hook EVENT FOLDER [FIELDS] runs one of Claude Code's hooks for the session $SESSION, which must have no problem.
+// FOLDER is below $WORK, and FIELDS is the rest of the payload, in which "~" stands for $WORK.
+func hook(ts *testscript.TestScript, _ bool, args []string) {
+	fields := strings.Join(append([]string{`"cwd":"~/` + args[1] + `"`}, args[2:]...), ",")
+	payload := `{"hook_event_name":"` + args[0] + `","session_id":"` + ts.Getenv("SESSION") + `",` + fields + "}"
+	command := exec.Command("tracelet", "hook", "claude-code")
+	command.Stdin = strings.NewReader(strings.ReplaceAll(payload, "~", filepath.ToSlash(ts.Getenv("WORK"))))
+	for _, variable := range []string{"PATH", "HOME", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES"} {
+		command.Env = append(command.Env, variable+"="+ts.Getenv(variable))
+	}
+	if output, err := command.CombinedOutput(); err != nil || len(output) > 0 {
+		ts.Fatalf("%v\n%s", err, output)
+	}
 }
 
 // unescape FILE... decodes Go's escapes in each file, for bytes that a script cannot show.

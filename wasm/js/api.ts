@@ -12,6 +12,8 @@ export interface Methods {
   "check": { params: CheckParams; result: Checked };
   /** Commits lists the commits that brought in tasklets. */
   "commits": { params: Where; result: Commits };
+  /** Diagnose tells whether agents' work is being recorded in a repository, given what a host knows of their set-up. */
+  "diagnose": { params: DiagnoseParams; result: Diagnosis };
   /** ExportAgentTrace gives an Agent Trace record for each commit of a range that has traced lines. */
   "export_agent_trace": { params: ExportParams; result: ExportedTraces };
   /** ExportGitAI writes a git-ai note on each commit of a range that has traced lines. */
@@ -102,6 +104,19 @@ export type Absence =
   | "unshared"
   /** "unrecorded" is a tasklet from a git-ai note that holds no messages. */
   | "unrecorded";
+
+/** AgentSetup is what a host has found out about an agent, from its files and by asking it. */
+export interface AgentSetup {
+  /** Tool is the agent's name in events. */
+  tool: string;
+  /** Present is whether the user seems to have the agent. */
+  present: boolean;
+  /** Program is its path if that was found, and Version what it printed when asked. */
+  program?: string;
+  version?: string;
+  /** Entry is the state of Tracelet's plugin or hooks in it. */
+  entry: Finding;
+}
 
 /**
  * AutoSynced is the result of "auto_sync", which syncs only if the user has
@@ -241,6 +256,22 @@ export interface Commits {
   commits: Commit[];
 }
 
+/** DiagnoseParams are the parameters of "diagnose". Dir need not be in a work tree. */
+export interface DiagnoseParams extends Where {
+  agents: AgentSetup[];
+}
+
+/** Diagnosis is the result of "diagnose": whether agents' work in a repository is being recorded. */
+export interface Diagnosis {
+  /** Status is that of the finding which Summary tells of. */
+  status: Verdict;
+  summary: string;
+  /** Next is what to do about it, and Tool the agent that it concerns. */
+  next?: string;
+  tool?: string;
+  checks: Finding[];
+}
+
 /** Error is how a method fails. Message is one sentence that names the cause. */
 export interface Error {
   code: Code;
@@ -299,6 +330,8 @@ export interface Event {
    * A run of changed lines that holds any other is not claimed.
    */
   added?: string[];
+  /** Onward makes an undo withdraw all later prompts too. */
+  onward?: boolean;
   /**
    * PID is the agent's process. Once that has died, its open windows no
    * longer keep other sessions from claiming their changes.
@@ -380,6 +413,15 @@ export interface FileParams extends Where {
   side: string;
   /** Fallback lets the tasklet's commits stand in where this machine has no checkpoint. */
   fallback?: boolean;
+}
+
+/** Finding is one row of a report on the set-up. */
+export interface Finding {
+  name: string;
+  status: Verdict;
+  detail: string;
+  /** Fix is what the user can do about it. */
+  fix?: string;
 }
 
 /** ForgetParams are the parameters of "forget". */
@@ -770,12 +812,23 @@ export interface Range {
 /** RecordParams are the parameters of "record". */
 export interface RecordParams extends Where {
   event: Event;
+  /**
+   * Hold lets a session begin in a folder that is in no work tree. Its conversation is then
+   * held in the user's state folder, and each call is traced in the work trees that it touches.
+   */
+  hold?: boolean;
+  /** Anchor is that of the session's latest prompt. It finds the repository again if a call has moved or removed Dir. */
+  anchor?: string;
 }
 
 /** Recorded is the result of "record", given once the event is stored. */
 export interface Recorded {
   /** Tasklet is set by a tool-end that claimed a change. */
   tasklet?: string;
+  /** Roots are the work trees in which it did. */
+  roots?: string[];
+  /** Anchor is set by a prompt in a work tree. Its text has no promised meaning. */
+  anchor?: string;
   /**
    * RefreshPredicates is set by an idle event in a repository that has opted
    * in. Call "predicate_refresh" then, where no tool waits behind it.
@@ -1227,6 +1280,13 @@ export interface VarsParams extends Where {
   /** Tasklet chooses a recorded tasklet's variables instead of the work tree's, which label the tasklets that follow. */
   tasklet?: string;
 }
+
+/** Verdict is how a check came out. */
+export type Verdict =
+  | "ok"
+  | "skipped"
+  | "warning"
+  | "broken";
 
 /** VerifyParams are the parameters of "verify". */
 export interface VerifyParams extends Where {

@@ -78,6 +78,8 @@ type Event struct {
 	// Added is for the tool-end of such a call with Paths: the lines that it wrote.
 	// A run of changed lines that holds any other is not claimed.
 	Added []string `json:"added,omitzero"`
+	// Onward makes an undo withdraw all later prompts too.
+	Onward bool `json:"onward,omitempty"`
 	// PID is the agent's process. Once that has died, its open windows no
 	// longer keep other sessions from claiming their changes.
 	PID int `json:"pid,omitempty"`
@@ -87,12 +89,21 @@ type Event struct {
 type RecordParams struct {
 	Where
 	Event Event `json:"event"`
+	// Hold lets a session begin in a folder that is in no work tree. Its conversation is then
+	// held in the user's state folder, and each call is traced in the work trees that it touches.
+	Hold bool `json:"hold,omitempty"`
+	// Anchor is that of the session's latest prompt. It finds the repository again if a call has moved or removed Dir.
+	Anchor string `json:"anchor,omitempty"`
 }
 
 // Recorded is the result of "record", given once the event is stored.
 type Recorded struct {
 	// Tasklet is set by a tool-end that claimed a change.
 	Tasklet string `json:"tasklet,omitempty"`
+	// Roots are the work trees in which it did.
+	Roots []string `json:"roots,omitempty"`
+	// Anchor is set by a prompt in a work tree. Its text has no promised meaning.
+	Anchor string `json:"anchor,omitempty"`
 	// RefreshPredicates is set by an idle event in a repository that has opted
 	// in. Call "predicate_refresh" then, where no tool waits behind it.
 	RefreshPredicates bool `json:"refresh_predicates,omitempty"`

@@ -17,13 +17,15 @@ import (
 type recording struct {
 	system   host.System
 	registry *workspace.Registry
-	// home is the store of the folder in which the agent works. It holds the session's journal.
-	home   *store.Store
+	// home is the store of the folder in which the agent works, or nil if that is in no work tree.
+	home *store.Store
+	// held is set for a session that began outside a work tree. Any other has its journal in home.
+	held   *store.Held
 	dir    string
 	event  api.Event
 	result api.Recorded
-	// scanned has the roots of the work trees in which the event has opened a shell window.
-	scanned []string
+	// scanned has the work trees in which the event opens a shell window.
+	scanned []*store.Store
 }
 
 // Record stores an event.
@@ -31,29 +33,47 @@ func Record(system host.System, registry *workspace.Registry, params api.RecordP
 	if err := validate(params.Event); err != nil {
 		return api.Recorded{}, err
 	}
-	home, err := registry.At(params.Dir)
+	r := &recording{system: system, registry: registry, dir: params.Dir, event: params.Event}
+	err := r.locate(params)
 	if err != nil {
 		return api.Recorded{}, err
 	}
-	r := &recording{system: system, registry: registry, home: home, dir: params.Dir, event: params.Event}
 	switch r.event.Event {
 	case api.EventPrompt:
 		err = r.prompt()
-	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventSummary, api.EventUndo:
+	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventSummary:
 		err = r.addToPrompt()
+	case api.EventUndo:
+		err = r.undo()
 	case api.EventToolStart:
 		err = r.toolStart()
 	case api.EventToolEnd:
-		err = r.closeWindow(home, r.claim)
+		err = r.closeCall(r.claim)
 	case api.EventToolAbort:
-		err = r.closeWindow(home, nil)
+		err = r.closeCall(nil)
 	case api.EventPersonEdit:
 		err = r.personEdit()
 	case api.EventIdle:
 		// Nothing waits for it, since it may never come. It is a good time to bring the index up to date.
-		_, err = home.Evidence.Refresh()
+		if r.home != nil {
+			_, err = r.home.Evidence.Refresh()
+		}
 	}
 	return r.result, err
+}
+
+// locate finds the event's work tree, and the session's journal.
+func (r *recording) locate(params api.RecordParams) (err error) {
+	r.home, err = r.registry.At(r.registry.Following(params.Dir, params.Anchor))
+	held, outside := r.registry.Held(), api.HasCode(err, api.CodeNoRepository)
+	if !params.Hold || held == nil || err != nil && !outside {
+		return err
+	}
+	if held.Holds(r.event.SessionID) || outside && r.event.Event == api.EventPrompt {
+		r.held = held
+		return nil
+	}
+	return err
 }
 
 func (r *recording) warn(format string, args ...any) {

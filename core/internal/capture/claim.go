@@ -126,6 +126,9 @@ func (r *recording) store(s *store.Store, w *window, tree objects.ID, changes []
 		return tree, err
 	}
 	r.result.Tasklet = w.tasklet()
+	if root := gitpath.Quote(s.Repo.Root); !slices.Contains(r.result.Roots, root) {
+		r.result.Roots = append(r.result.Roots, root)
+	}
 	return tree, r.endTasklet(s, w.Prompt)
 }
 

@@ -10,21 +10,40 @@ import (
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
+// journal is where a session's conversation is written first.
+type journal interface {
+	Session(id string) (*tasklet.Session, []string, error)
+	Note(session string, entries ...tasklet.Entry) error
+}
+
+func (r *recording) journal() journal {
+	if r.held != nil {
+		return r.held
+	}
+	return r.home
+}
+
 // entry is the part of the event that belongs in a conversation.
 func (r *recording) entry() tasklet.Entry {
 	e := r.event
 	e.CallID, e.Paths, e.Command, e.Dir, e.PID = "", nil, "", "", 0
-	e.Deadline, e.Started, e.Added = "", "", nil
+	e.Deadline, e.Started, e.Added, e.Onward = "", "", nil, false
 	e.Timestamp = strings.ToUpper(e.Timestamp)
 	return tasklet.Entry{Event: e}
 }
 
 // prompt stores the prompt, and scans while the model is still thinking.
 func (r *recording) prompt() error {
-	if err := r.home.Create(); err != nil {
-		return err
+	if held := r.registry.Held(); held != nil {
+		defer held.Expire(r.system.Now())
 	}
-	if err := r.home.Note(r.event.SessionID, r.entry()); err != nil {
+	if r.home != nil {
+		if err := r.home.Create(); err != nil {
+			return err
+		}
+		r.result.Anchor = r.registry.Anchor(r.home)
+	}
+	if err := r.journal().Note(r.event.SessionID, r.entry()); err != nil || r.home == nil {
 		return err
 	}
 	if _, err := r.survey(r.home); err != nil {
@@ -47,12 +66,29 @@ func (r *recording) addToPrompt() error {
 			r.warn("the conversation in %s was not updated: %v", root, err)
 		}
 	}
-	return r.home.Note(r.event.SessionID, r.entry())
+	return r.journal().Note(r.event.SessionID, r.entry())
+}
+
+func (r *recording) undo() error {
+	session, err := r.sessionWith(r.event.PromptID)
+	if err != nil {
+		return err
+	}
+	prompts := session.From(r.event.PromptID)
+	if !r.event.Onward {
+		prompts = prompts[:1]
+	}
+	for _, r.event.PromptID = range prompts {
+		if err := r.addToPrompt(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // sessionWith reads the event's session, which must hold the prompt; with none named, any prompt.
 func (r *recording) sessionWith(prompt string) (*tasklet.Session, error) {
-	session, _, err := r.home.Session(r.event.SessionID)
+	session, _, err := r.journal().Session(r.event.SessionID)
 	switch {
 	case err != nil:
 		return nil, err
@@ -68,12 +104,12 @@ func (r *recording) sessionWith(prompt string) (*tasklet.Session, error) {
 // repository's store gets the tasklet's conversation too, and no other.
 func (r *recording) endTasklet(s *store.Store, prompt string) error {
 	id := r.event.SessionID
-	session, _, err := r.home.Session(id)
+	session, _, err := r.journal().Session(id)
 	if err != nil {
 		return err
 	}
 	changed := tasklet.Entry{Event: api.Event{Event: tasklet.Changed, SessionID: id, PromptID: prompt}}
-	if s.Dir == r.home.Dir {
+	if r.held == nil && s.Dir == r.home.Dir {
 		if session.HasChanged(prompt) {
 			return nil
 		}
@@ -87,15 +123,18 @@ func (r *recording) endTasklet(s *store.Store, prompt string) error {
 	}
 	changed.Elsewhere = s.Repo.Root
 	if session.HasChanged(prompt) {
-		return r.home.Note(id, changed)
+		return r.journal().Note(id, changed)
 	}
-	return r.home.Note(id, append(r.labels(prompt, r.home), changed)...)
+	return r.journal().Note(id, append(r.labels(prompt, r.home), changed)...)
 }
 
 // labels gives a new tasklet the variables of some work trees, of which the last wins.
 func (r *recording) labels(prompt string, stores ...*store.Store) []tasklet.Entry {
 	all := map[string]string{}
 	for _, s := range stores {
+		if s == nil {
+			continue
+		}
 		values, err := s.Vars()
 		if err != nil {
 			r.warn("the tasklet was not labelled: %v", err)

@@ -22,33 +22,41 @@ func (r *recording) toolStart() error {
 		return err
 	}
 	// A restart keeps the prompt that the call began under.
-	running, err := readWindow(r.home, windowName(r.home.Repo.Name(), r.event.SessionID, r.event.CallID))
+	err = r.closeCall(func(_ *store.Store, running *window) error {
+		r.event.PromptID = cmp.Or(r.event.PromptID, running.Prompt)
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	if running != nil {
-		r.event.PromptID = cmp.Or(r.event.PromptID, running.Prompt)
-		if err := r.closeWindow(r.home, nil); err != nil {
-			return err
-		}
-	}
 	r.event.PromptID = cmp.Or(r.event.PromptID, session.Latest())
+
+	// Each start is told the other work trees of the call, so that its end can be followed there.
+	var stores []*store.Store
+	start := r.startShell
 	if r.event.Paths == nil {
-		return r.startShell(r.home, r.reached())
+		stores = r.reached()
+		r.scanned = append(slices.Clone(stores), r.home)
+	} else {
+		named := r.namedPaths()
+		stores = slices.Collect(maps.Keys(named))
+		start = func(s *store.Store, elsewhere []gitpath.Path) error { return r.startNamed(s, named[s], elsewhere) }
 	}
-	named := r.namedPaths()
 	var elsewhere []gitpath.Path
-	for s, paths := range named {
-		if s == r.home {
+	for _, s := range stores {
+		if s == r.home && r.held == nil || s != r.home && r.registry.SpansHome(s.Repo.Root) {
 			continue
 		}
-		if err := r.startNamed(s, paths, nil); err != nil {
+		if err := start(s, nil); err != nil {
 			r.warn("%s is not traced: %v", s.Repo.Root, err)
 			continue
 		}
 		elsewhere = append(elsewhere, gitpath.Path(s.Repo.Root))
 	}
-	return r.startNamed(r.home, named[r.home], elsewhere)
+	if r.held != nil {
+		return r.held.OpenCall(r.event.SessionID, r.event.CallID, elsewhere)
+	}
+	return start(r.home, elsewhere)
 }
 
 // namedPaths sorts the event's paths by the work tree that holds them. A tool
@@ -147,12 +155,8 @@ func (r *recording) startNamed(s *store.Store, paths []string, elsewhere []gitpa
 	return r.saveWindow(s, w)
 }
 
-// startShell scans the work tree, each repository inside it, and some others.
-func (r *recording) startShell(s *store.Store, others []*store.Store) error {
-	if slices.Contains(r.scanned, s.Repo.Root) {
-		return nil
-	}
-	r.scanned = append(r.scanned, s.Repo.Root)
+// startShell scans the work tree, and each repository inside it.
+func (r *recording) startShell(s *store.Store, elsewhere []gitpath.Path) error {
 	w, err := r.newWindow(s)
 	if err != nil {
 		return err
@@ -173,18 +177,16 @@ func (r *recording) startShell(s *store.Store, others []*store.Store) error {
 		}
 		nested, err := r.registry.At(root)
 		if err == nil && nested.Repo.Root == root {
-			err = r.startShell(nested, nil)
+			if !slices.Contains(r.scanned, nested) {
+				r.scanned = append(r.scanned, nested)
+				err = r.startShell(nested, nil)
+			}
 			w.Elsewhere = append(w.Elsewhere, gitpath.Path(root))
 		}
 		if err != nil {
 			r.warn("%s is not traced: %v", folder, err)
 		}
 	}
-	for _, other := range others {
-		if err := r.startShell(other, nil); err != nil {
-			r.warn("%s is not traced: %v", other.Repo.Root, err)
-		}
-		w.Elsewhere = append(w.Elsewhere, gitpath.Path(other.Repo.Root))
-	}
+	w.Elsewhere = append(w.Elsewhere, elsewhere...)
 	return r.saveWindow(s, w)
 }

@@ -106,8 +106,19 @@ func CountOpen(system host.System, s *store.Store) (int, error) {
 	return len(open), err
 }
 
-// closeWindow closes the event's window here and in other work trees, letting each claim first unless claim is nil.
-func (r *recording) closeWindow(s *store.Store, claim func(*store.Store, *window) error) error {
+// closing is given each window of a call just before it closes.
+type closing func(*store.Store, *window) error
+
+// closeCall closes the windows of the event's call in every work tree, letting each claim first unless claim is nil.
+func (r *recording) closeCall(claim closing) error {
+	if r.held == nil {
+		return r.closeWindow(r.home, claim)
+	}
+	roots, err := r.held.CloseCall(r.event.SessionID, r.event.CallID)
+	return errors.Join(err, r.closeWindows(roots, claim))
+}
+
+func (r *recording) closeWindow(s *store.Store, claim closing) error {
 	name := windowName(s.Repo.Name(), r.event.SessionID, r.event.CallID)
 	w, err := readWindow(s, name)
 	if w == nil {
@@ -119,8 +130,11 @@ func (r *recording) closeWindow(s *store.Store, claim func(*store.Store, *window
 		// Whatever happens, the window closes: left open, it would hold back other sessions.
 		err = claim(s, w)
 	}
-	err = errors.Join(err, removeWindow(s, name))
-	for _, root := range w.Elsewhere {
+	return errors.Join(err, removeWindow(s, name), r.closeWindows(w.Elsewhere, claim))
+}
+
+func (r *recording) closeWindows(roots []gitpath.Path, claim closing) (err error) {
+	for _, root := range roots {
 		other, openErr := r.registry.At(string(root))
 		if openErr == nil && other.Repo.Root == string(root) { // The call may have removed it.
 			err = errors.Join(err, r.closeWindow(other, claim))

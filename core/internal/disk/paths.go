@@ -23,6 +23,18 @@ func Volume(name string) string {
 	return ""
 }
 
+// IsAbs reports whether a path in the port's spelling is absolute.
+func IsAbs(name string) bool { return strings.HasPrefix(name, "/") || Volume(name) != "" }
+
+// Slashed spells a Windows path as the port does, and leaves any other alone.
+func Slashed(name string) string {
+	name = strings.TrimPrefix(name, `\\?\`)
+	if strings.HasPrefix(name, `\\`) || len(name) > 2 && name[1:3] == `:\` {
+		return Clean(strings.ReplaceAll(name, `\`, "/"))
+	}
+	return name
+}
+
 // Clean is path.Clean for an absolute path. A volume's root keeps its final slash.
 func Clean(name string) string {
 	volume := Volume(name)

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strconv"
 	"time"
@@ -127,7 +126,7 @@ func (h *handling) sweepOthers() {
 				other.drop(name)
 			}
 		}
-		h.note(errors.Join(other.problems...))
+		h.problems = append(h.problems, other.problems...)
 	}
 }
 

@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/term"
 )
 
 // Recorder stores one event.
@@ -28,28 +31,50 @@ type handling struct {
 	state  conversation
 	// providerName is kept once it has been looked up.
 	providerName string
-	problems     []error
+	// problems go to the log. failure is the first that was more than a warning.
+	problems []error
+	failure  error
 }
 
 // Handle records what a payload tells. It does all that it can, and returns what went wrong.
-func (a *Agent) Handle(h host.Host, record Recorder, data []byte) error {
+// Output, unless it is empty, is for the hook's stdout: it has the agent tell its user of a failure.
+func (a *Agent) Handle(h host.Host, record Recorder, data []byte) (output []byte, err error) {
 	now := h.System.Now()
 	sender, p, err := a.parsePayload(data)
 	if err != nil {
-		return fmt.Errorf("%s: %w", a.Names[0], err)
+		return nil, fmt.Errorf("%s: %w", a.Names[0], err)
 	}
 	if sender == nil || slices.Contains(sender.ReadOnly, p.Tool) || p.Remote {
-		return nil
+		return nil, nil
 	}
 	work := &handling{payload: p, agent: sender, host: h, disk: disk.Disk{Files: h.Files}, record: record, now: now}
 	if !work.resume() {
-		return nil
+		return nil, nil
 	}
 	work.dispatch()
-	if err := errors.Join(work.problems...); err != nil {
-		return fmt.Errorf("%s, %s in %s: %w", sender.Names[0], p.Event, p.Cwd, err)
+	if sender == a { // What a guest makes of output is not known.
+		output = work.notice()
 	}
-	return nil
+	if err := errors.Join(work.problems...); err != nil {
+		return output, fmt.Errorf("%s, %s in %s: %w", sender.Names[0], p.Event, p.Cwd, err)
+	}
+	return output, nil
+}
+
+// notice tells of a session's first failure. Both agents show a systemMessage to the user, and keep it from the model.
+// Where it cannot be noted that they were told, they are told at each prompt.
+func (h *handling) notice() []byte {
+	var told bool
+	shown := h.Subagent == "" && slices.Contains([]string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}, h.Event)
+	if h.failure == nil || !shown || h.load("told", &told) {
+		return nil
+	}
+	if h.save("told", true); !h.load("told", &told) && h.Event != "UserPromptSubmit" {
+		return nil
+	}
+	message := fmt.Sprintf(`Tracelet: some changes may go untraced: %.300s. Run "tracelet doctor" to check.`, term.Line(strings.Join(strings.Fields(h.failure.Error()), " ")))
+	output, _ := json.Marshal(map[string]string{"systemMessage": message}) // Strings always encode.
+	return output
 }
 
 func (h *handling) dispatch() {
@@ -84,17 +109,23 @@ func (h *handling) dispatch() {
 	}
 }
 
-// try sends an event to the repository of a folder.
+// try sends an event from a folder.
 func (h *handling) try(dir string, event api.Event) error {
+	_, err := h.send(dir, event)
+	return err
+}
+
+func (h *handling) send(dir string, event api.Event) (api.Recorded, error) {
 	event.SessionID = h.Session
-	recorded, err := h.record(api.RecordParams{Where: api.Where{Dir: dir}, Event: event})
+	last, _ := h.latest()
+	recorded, err := h.record(api.RecordParams{Where: api.Where{Dir: dir}, Event: event, Hold: true, Anchor: last.Anchor})
 	for _, warning := range recorded.Warnings {
 		// A call that was over long before its window closed is expected to have later changes around it.
 		if overdue := event.Deadline < stamp(h.now.Add(time.Second)); !overdue || !strings.Contains(warning, "deadline") {
-			h.note(errors.New(warning))
+			h.warn(errors.New(warning))
 		}
 	}
-	return err
+	return recorded, err
 }
 
 // tell adds to a prompt's conversation.
@@ -103,11 +134,18 @@ func (h *handling) tell(to prompt, event api.Event) {
 	h.note(h.try(to.Home, event))
 }
 
-// note keeps a problem for the log. Being outside a repository is none.
+// note keeps a failure. Being outside a repository is none.
 func (h *handling) note(err error) {
+	if err != nil && !api.HasCode(err, api.CodeNoRepository) {
+		h.failure = cmp.Or(h.failure, err)
+		h.warn(err)
+	}
+}
+
+func (h *handling) warn(problem error) {
 	const maxProblems = 5
-	if err != nil && !api.HasCode(err, api.CodeNoRepository) && len(h.problems) < maxProblems {
-		h.problems = append(h.problems, err)
+	if len(h.problems) < maxProblems {
+		h.problems = append(h.problems, problem)
 	}
 }
 

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -57,8 +58,8 @@ func (w *world) host() host.Host {
 func (w *world) record(params api.RecordParams) (api.Recorded, error) {
 	e, dir := params.Event, strings.TrimPrefix(params.Dir, w.root+"/")
 	repository, _, _ := strings.Cut(dir, "/")
-	if repository == "none" {
-		return api.Recorded{}, api.Errorf(api.CodeNoRepository, "no repository")
+	if repository == "full" {
+		return api.Recorded{}, errors.New("the disk is\nfull")
 	}
 	if e.Event == api.EventPrompt {
 		w.prompts[repository+e.PromptID] = true
@@ -111,8 +112,8 @@ func (w *world) play(agent, script string) {
 			w.must(os.WriteFile(path, fmt.Appendf(old, `{"timestamp":%q%s}`+"\n", stamp(w.now), rest), 0o644))
 		default:
 			payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":"%s/a","transcript_path":"%[2]s/t.jsonl"%s}`, verb, w.root, rest)
-			if err := w.agent.Handle(w.host(), w.record, []byte(payload)); err != nil {
-				w.events = append(w.events, "problem")
+			if output, err := w.agent.Handle(w.host(), w.record, []byte(payload)); err != nil {
+				w.events = append(w.events, strings.TrimSpace("problem "+string(output)))
 			}
 		}
 	}
@@ -156,18 +157,6 @@ func TestStateIsClearedAway(t *testing.T) {
 		SessionEnd`)
 	if left, _ := os.ReadDir(sessions); len(left) != 1 || left[0].Name() != "running" {
 		t.Errorf("left: %v", left)
-	}
-}
-
-func TestLogIsBounded(t *testing.T) {
-	w := newWorld(t)
-	for i := range 150 {
-		Log(w.host(), fmt.Errorf("problem %d\n%s", i, strings.Repeat("x", 5000)))
-	}
-	log, _ := os.ReadFile(w.root + "/.local/state/tracelet/hooks.log")
-	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
-	if len(log) > 66<<10 || !strings.HasPrefix(lines[0], "2026") || !strings.HasPrefix(lines[len(lines)-1], "2026-03-14T09:00:00Z problem 149 x") {
-		t.Errorf("%d bytes, from %.40q to %.40q", len(log), lines[0], lines[len(lines)-1])
 	}
 }
 

@@ -60,20 +60,11 @@ func (a *Agent) parsePayload(data []byte) (*Agent, *payload, error) {
 	if p.Event == "" || p.Session == "" || p.Cwd == "" {
 		return nil, nil, errors.New("the payload needs hook_event_name, session_id and cwd")
 	}
-	p.Cwd, p.Transcript, p.SubagentTranscript = slashed(p.Cwd), slashed(p.Transcript), slashed(p.SubagentTranscript)
-	if !strings.HasPrefix(p.Cwd, "/") && disk.Volume(p.Cwd) == "" {
+	p.Cwd, p.Transcript, p.SubagentTranscript = disk.Slashed(p.Cwd), disk.Slashed(p.Transcript), disk.Slashed(p.SubagentTranscript)
+	if !disk.IsAbs(p.Cwd) {
 		return nil, nil, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
 	}
 	return sender, &p, nil
-}
-
-// slashed spells a Windows path as the port does, and leaves any other alone.
-func slashed(path string) string {
-	path = strings.TrimPrefix(path, `\\?\`)
-	if strings.HasPrefix(path, `\\`) || len(path) > 2 && path[1:3] == `:\` {
-		return disk.Clean(strings.ReplaceAll(path, `\`, "/"))
-	}
-	return path
 }
 
 // turn is the agent's own id for the turn, if it gives one.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
 func (h *handling) latest() (prompt, bool) {
@@ -56,17 +57,16 @@ func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 		event.Type = "plan"
 	}
 	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text)}
-	err := h.try(begun.Home, event)
-	if last, ok := h.latest(); ok && api.HasCode(err, api.CodeNoRepository) {
+	if last, ok := h.latest(); ok && workspace.NewRegistry(h.host).RootOf(h.Cwd) == "" {
 		begun.Home = last.Home // The agent's shell has wandered off, and may come back.
-		err = h.try(begun.Home, event)
 	}
+	recorded, err := h.send(begun.Home, event)
 	if err != nil {
 		h.note(err)
 		h.drop("conversation") // What follows must not go to the prompt before.
 		return prompt{}, false
 	}
-	h.state.Turn = h.turn()
+	begun.Anchor, h.state.Turn = recorded.Anchor, h.turn()
 	h.state.Prompts = append(h.state.Prompts[max(0, len(h.state.Prompts)-maxPrompts):], begun)
 	h.save("conversation", h.state)
 	return begun, true

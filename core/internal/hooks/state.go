@@ -1,15 +1,11 @@
 package hooks
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/go-git/go-billy/v5/util"
 
-	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/workspace"
@@ -29,9 +25,9 @@ type conversation struct {
 
 type prompt struct {
 	ID string
-	// Home is a folder of the repository that holds the prompt.
-	Home string
-	Time time.Time
+	// Home is the folder that it was recorded from, and Anchor finds its repository if that goes.
+	Home, Anchor string
+	Time         time.Time
 	// Digest is of its text.
 	Digest string
 	// Heard says that the transcript has shown it or an answer to it.
@@ -62,17 +58,6 @@ type call struct {
 	From cursor
 }
 
-// stateDir is the folder of the log and of the sessions' state. wasm/js/hook.ts finds the same one.
-func stateDir(system host.System) string {
-	if dir := slashed(system.Getenv("XDG_STATE_HOME")); strings.HasPrefix(dir, "/") || disk.Volume(dir) != "" {
-		return dir + "/tracelet"
-	}
-	if home := cmp.Or(system.Getenv("USERPROFILE"), system.Getenv("HOME")); home != "" {
-		return slashed(home) + "/.local/state/tracelet"
-	}
-	return ""
-}
-
 // resume finds the session's state, or a place for it. It reports false if there is nothing to record.
 func (h *handling) resume() bool {
 	name := objects.Digest(h.agent.Names[0], h.Session)[:20]
@@ -85,15 +70,15 @@ func (h *handling) resume() bool {
 		}
 		return ok
 	}
-	if dir := stateDir(h.host.System); dir != "" && found(dir+"/hooks/"+name) {
+	if dir := workspace.StateDir(h.host.System); dir != "" && found(dir+"/hooks/"+name) {
+		return true
+	}
+	if h.folder != "" && h.disk.MakeFolder(h.folder) == nil {
 		return true
 	}
 	registry := workspace.NewRegistry(h.host)
 	if registry.RootOf(h.Cwd) == "" {
 		return false
-	}
-	if h.folder != "" && h.disk.MakeFolder(h.folder) == nil {
-		return true
 	}
 	// A container may have no home that can be written. If the store fails too, recording says why.
 	h.folder = ""
@@ -149,21 +134,4 @@ func (h *handling) forget() {
 			h.note(util.RemoveAll(h.disk, session.Path))
 		}
 	}
-}
-
-// Log keeps a problem where doctor finds it, as one line that starts with the time.
-func Log(h host.Host, problem error) {
-	const maxLog, maxLine = 64 << 10, 1000
-	dir, d := stateDir(h.System), disk.Disk{Files: h.Files}
-	if dir == "" {
-		return
-	}
-	path := dir + "/hooks.log"
-	log, _ := d.ReadRange(path, max(0, d.Lstat(path).Size-maxLog), maxLog)
-	if len(log) == maxLog {
-		_, log, _ = bytes.Cut(log[maxLog/2:], []byte("\n"))
-	}
-	text := strings.Join(strings.Fields(problem.Error()), " ")
-	// There is nowhere else to report that this failed.
-	_ = d.Replace(path, fmt.Appendf(log, "%s %.*s\n", h.System.Now().UTC().Format(time.RFC3339), maxLine, text))
 }

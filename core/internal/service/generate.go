@@ -119,7 +119,7 @@ func (s *Service) offerRefresh(dir string, recorded *api.Recorded) {
 	if err == nil {
 		recorded.RefreshPredicates, err = s.refreshesPredicates(st)
 	}
-	if err != nil {
+	if err != nil && !api.HasCode(err, api.CodeNoRepository) {
 		recorded.Warnings = append(recorded.Warnings, "predicates are not refreshed: "+err.Error())
 	}
 }

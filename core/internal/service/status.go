@@ -3,6 +3,8 @@ package service
 import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture"
+	"github.com/tracelet/tracelet/core/internal/diagnosis"
+	"github.com/tracelet/tracelet/core/internal/problems"
 )
 
 // Status describes a work tree.
@@ -30,4 +32,19 @@ func (s *Service) Status(where api.Where) (api.Status, error) {
 	}
 	status.OpenWindows, err = capture.CountOpen(s.host.System, st)
 	return status, err
+}
+
+// Diagnose tells whether agents' work is being recorded in a repository, given what a host knows of their set-up.
+func (s *Service) Diagnose(params api.DiagnoseParams) (api.Diagnosis, error) {
+	defer s.registry.Release()
+	log := problems.Open(s.host)
+	facts := diagnosis.Facts{Agents: params.Agents, Problems: log.Recent(), LogPath: log.Path, Zone: s.host.System.Now().Location()}
+	st, err := s.registry.At(params.Dir)
+	if err == nil {
+		facts.Heard, err = st.LastHeard()
+	}
+	if !api.HasCode(err, api.CodeNoRepository) {
+		facts.Unreadable = err
+	}
+	return diagnosis.Make(facts), nil
 }

@@ -59,7 +59,17 @@ func (s *Service) Forget(params api.ForgetParams) (api.Forgot, error) {
 	if err != nil {
 		return forgot, err
 	}
-	for _, root := range session.Elsewhere(e.prompt) {
+	copies := session.Elsewhere(e.prompt)
+	if held := s.registry.Held(); held != nil && held.Holds(e.session) {
+		if session, _, err = held.Session(e.session); err != nil {
+			return forgot, err
+		}
+		copies = session.Elsewhere(e.prompt)
+		if err := held.Drop(e.session); err != nil {
+			return forgot, err
+		}
+	}
+	for _, root := range copies {
 		other, err := s.registry.At(root)
 		if err == nil && other.Exists() {
 			err = share.Forget(s.host.System, other, e.id, e.session, e.prompt)

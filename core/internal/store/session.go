@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/lru"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
@@ -21,9 +22,15 @@ type sessionFile struct {
 	problems []string
 }
 
-func (s *Store) sessionPath(id string) string {
-	name := objects.Digest(id)
-	return s.Dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl"
+// journals reads sessions' journals, and remembers how far it has got.
+type journals struct {
+	disk        disk.Disk
+	sessionPath func(id string) string
+	sessions    *lru.Cache[string, *sessionFile]
+}
+
+func newJournals(d disk.Disk, path func(digest string) string) journals {
+	return journals{d, func(id string) string { return path(objects.Digest(id)) }, lru.New[string, *sessionFile](16 << 20)}
 }
 
 // Note appends to a session's journal. The words of a forgotten turn are left out.
@@ -55,18 +62,18 @@ func (s *Store) Note(session string, entries ...tasklet.Entry) error {
 // Session reads a session's conversation, which is empty if none was recorded.
 // Problems names the records that had to be left out. The result is good
 // until the next call for the same session.
-func (s *Store) Session(id string) (session *tasklet.Session, problems []string, err error) {
+func (s *journals) Session(id string) (session *tasklet.Session, problems []string, err error) {
 	file, ok := s.sessions.Get(id)
 	if !ok {
 		file = &sessionFile{path: s.sessionPath(id)}
 	}
 	path := file.path
-	info := s.Disk.Lstat(path)
+	info := s.disk.Lstat(path)
 	if info.Inode != file.info.Inode || info.Size < file.read || info != file.info && info.Size == file.info.Size {
 		file = &sessionFile{path: path}
 	}
 	if info.Size > file.read {
-		data, err := s.Disk.ReadRange(path, file.read, int(info.Size-file.read))
+		data, err := s.disk.ReadRange(path, file.read, int(info.Size-file.read))
 		if err != nil {
 			return nil, nil, err
 		}

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -14,33 +17,60 @@ func (s *Store) NotedPath() string { return s.Dir + "/state/noted" }
 // SessionIDs lists the sessions that have a journal.
 func (s *Store) SessionIDs() ([]string, error) {
 	var ids []string
-	folders, err := s.Disk.Names(s.Dir + "/sessions")
-	for _, folder := range folders {
-		names, _ := s.Disk.Names(s.Dir + "/sessions/" + folder) // A stray file holds no sessions.
-		for _, name := range names {
-			if !strings.HasSuffix(name, ".jsonl") {
-				continue
-			}
-			if id := s.sessionIn(s.Dir + "/sessions/" + folder + "/" + name); id != "" {
-				ids = append(ids, id)
-			}
+	files, err := s.sessionFiles()
+	for _, file := range files {
+		if id := s.firstEntry(file.Path).SessionID; id != "" {
+			ids = append(ids, id)
 		}
 	}
 	return ids, err
 }
 
-// sessionIn reads as much of a journal as it takes to learn whose it is, which its name does not tell.
-func (s *Store) sessionIn(path string) string {
+// LastHeard gives, for each tool, the time of the last prompt in the session that it wrote to last.
+func (s *Store) LastHeard() (map[string]time.Time, error) {
+	heard := map[string]time.Time{}
+	files, err := s.sessionFiles()
+	order.By(files, func(a, b disk.File) int { return cmp.Compare(b.Modified, a.Modified) })
+	for _, file := range files {
+		first := s.firstEntry(file.Path)
+		if _, known := heard[first.Tool]; known || first.Tool == "" {
+			continue
+		}
+		session, _, err := s.Session(first.SessionID)
+		if err != nil {
+			return nil, err
+		}
+		heard[first.Tool] = session.LatestTime()
+	}
+	return heard, err
+}
+
+func (s *Store) sessionFiles() ([]disk.File, error) {
+	var files []disk.File
+	folders, err := s.Disk.Names(s.Dir + "/sessions")
+	for _, folder := range folders {
+		listed, _ := s.Disk.List(s.Dir + "/sessions/" + folder) // A stray file holds no sessions.
+		for _, file := range listed {
+			if strings.HasSuffix(file.Path, ".jsonl") {
+				files = append(files, file)
+			}
+		}
+	}
+	return files, err
+}
+
+// firstEntry reads as much of a journal as it takes to learn whose it is, which its name does not tell.
+func (s *Store) firstEntry(path string) tasklet.Entry {
 	for size := 4 << 10; ; size *= 16 {
 		data, err := s.Disk.ReadRange(path, 0, size)
 		for _, line := range disk.Records(data) {
 			var entry tasklet.Entry
 			if json.Unmarshal(line, &entry) == nil && s.sessionPath(entry.SessionID) == path {
-				return entry.SessionID
+				return entry
 			}
 		}
 		if err != nil || len(data) < size {
-			return ""
+			return tasklet.Entry{}
 		}
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/disk"
-	"github.com/tracelet/tracelet/core/internal/lru"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/repo"
 )
@@ -53,9 +52,9 @@ type Store struct {
 	// Ledger remembers what sync has sent and received.
 	Ledger *Evidence
 
-	system   host.System
-	own      *objects.Folder
-	sessions *lru.Cache[string, *sessionFile]
+	system host.System
+	own    *objects.Folder
+	journals
 	// borrowing tells that the last object read was the user's.
 	borrowing bool
 	// identity is the format file, which is written once. It tells this store from a later one in its place.
@@ -67,8 +66,9 @@ func New(h host.Host, r *repo.Repo) *Store {
 	dir, d := r.CommonDir+"/tracelet", disk.Disk{Files: h.Files}
 	return &Store{
 		Dir: dir, Repo: r, Disk: d, Evidence: newEvidence(d, dir, "evidence"), Team: newEvidence(d, dir, "team"), system: h.System,
-		Ledger: newEvidence(d, dir, "sync/ledger"),
-		own:    objects.NewFolder(d, dir+"/objects"), sessions: lru.New[string, *sessionFile](16 << 20),
+		Ledger:   newEvidence(d, dir, "sync/ledger"),
+		own:      objects.NewFolder(d, dir+"/objects"),
+		journals: newJournals(d, func(name string) string { return dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl" }),
 	}
 }
 

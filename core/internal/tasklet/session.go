@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -115,6 +116,24 @@ func (s *Session) Latest() string {
 		return ""
 	}
 	return s.turns[len(s.turns)-1].prompt.PromptID
+}
+
+// LatestTime is when the newest prompt was sent, or zero.
+func (s *Session) LatestTime() (sent time.Time) {
+	if len(s.turns) > 0 {
+		sent, _ = time.Parse(time.RFC3339, s.turns[len(s.turns)-1].prompt.Timestamp) // A lost prompt has no time.
+	}
+	return sent
+}
+
+// From lists a prompt's id and those of all later ones.
+func (s *Session) From(prompt string) (ids []string) {
+	for _, t := range s.turns {
+		if id := t.prompt.PromptID; id == prompt || ids != nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // HasChanged reports whether a prompt is known to end a tasklet.

@@ -21,6 +21,7 @@ import (
 type Registry struct {
 	host host.Host
 	open map[marker]*store.Store
+	held *store.Held
 }
 
 // marker is the nearest .git above a folder. Git is asked once for each, and again when it is replaced.
@@ -37,6 +38,9 @@ func (r *Registry) Release() {
 	const maxOpen = 48
 	for _, s := range r.open {
 		s.Release()
+	}
+	if r.held != nil {
+		r.held.Release()
 	}
 	if len(r.open) > maxOpen {
 		clear(r.open)
@@ -108,6 +112,25 @@ func (r *Registry) RootOf(absolute string) string {
 		}
 		absolute = parent
 	}
+}
+
+// RootsOf gives each RootOf of some paths once. Most of a command line's words name nothing, and share their folder's.
+func (r *Registry) RootsOf(paths []string) (roots []string) {
+	asked := map[string]bool{}
+	for i, info := range r.host.Files.LstatAll(paths) {
+		name := paths[i]
+		if !info.Exists || info.Mode.IsRegular() {
+			name = disk.Parent(name)
+		}
+		if asked[name] {
+			continue
+		}
+		asked[name] = true
+		if root := r.RootOf(name); root != "" && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
 // Holding opens the work tree that holds a path, which need not exist, and

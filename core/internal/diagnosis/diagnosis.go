@@ -1,0 +1,113 @@
+// Package diagnosis says whether agents' work in a repository is being recorded, and what to do if not.
+// It is pure: doctor, status and the extension all show its answer.
+package diagnosis
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+)
+
+// Facts are what a diagnosis rests on.
+type Facts struct {
+	Agents []api.AgentSetup
+	// Heard has each tool's last prompt in this repository. It is nil outside one.
+	Heard map[string]time.Time
+	// Unreadable is why the repository's store cannot be opened.
+	Unreadable error
+	// Problems are the recent lines of the log at LogPath.
+	Problems []string
+	LogPath  string
+	Zone     *time.Location
+}
+
+// The causes that a summary can tell of, the most pressing first.
+const (
+	storeUnreadable = iota
+	agentBroken
+	noRepository
+	problemLogged
+	agentHindered
+	recording
+	agentUnheard
+	noAgent
+)
+
+// Make gives a row for each agent's program and one for Tracelet's entry in it, and sums them up.
+func Make(f Facts) api.Diagnosis {
+	d := api.Diagnosis{
+		Status: api.VerdictWarning, Checks: []api.Finding{},
+		Summary: "No agent that Tracelet can trace was found.", Next: "Install OpenCode, Claude Code or Codex, then run: tracelet install",
+	}
+	leading := noAgent
+	offer := func(cause int, status api.Verdict, tool, summary, next string) {
+		if cause < leading {
+			leading, d.Status, d.Tool, d.Summary, d.Next = cause, status, tool, summary, next
+		}
+	}
+	heard := maps.Clone(f.Heard)
+	for _, setup := range f.Agents {
+		a, entry := agentOf(setup.Tool), setup.Entry
+		last, known := heard[a.tool]
+		delete(heard, a.tool)
+		if setup.Present {
+			d.Checks = append(d.Checks, a.program(setup))
+		}
+		cause := " (" + strings.TrimPrefix(entry.Name, a.title+" ") + ": " + strings.ReplaceAll(entry.Detail, "\n", "; ") + ")."
+		switch {
+		case entry.Status == api.VerdictBroken:
+			offer(agentBroken, entry.Status, a.tool, a.title+" is not being recorded"+cause, entry.Fix)
+		case known || entry.Status == api.VerdictSkipped:
+		case entry.Status == api.VerdictWarning && setup.Present:
+			offer(agentHindered, entry.Status, a.tool, a.title+" has never recorded in this repository"+cause, entry.Fix)
+		case entry.Status == api.VerdictOK:
+			entry.Status, entry.Fix = api.VerdictWarning, a.restart+", and send it a prompt in this repository."
+			if f.Heard == nil {
+				entry.Fix = "Run this in a repository to see whether it records there."
+			}
+			if setup.Present {
+				offer(agentUnheard, entry.Status, "", "Tracelet is set up, and no agent has recorded in this repository yet.",
+					"Restart your agent, and send it a prompt here. Its lines are marked as it writes them.")
+			}
+		}
+		if known {
+			entry.Detail += "\n" + f.lastRecorded(last)
+		} else if f.Heard != nil && entry.Status != api.VerdictSkipped {
+			entry.Detail += "\nnever recorded in this repository"
+		}
+		d.Checks = append(d.Checks, entry)
+	}
+	for _, tool := range slices.Sorted(maps.Keys(heard)) {
+		d.Checks = append(d.Checks, api.Finding{Name: tool, Status: api.VerdictOK, Detail: f.lastRecorded(heard[tool])})
+	}
+	if tool := latest(f.Heard); tool != "" {
+		offer(recording, api.VerdictOK, tool, agentOf(tool).title+" "+f.lastRecorded(f.Heard[tool])+".", "")
+	}
+	if n := len(f.Problems); n > 0 {
+		fix := "To see them all, read " + f.LogPath + ". It is safe to delete."
+		d.Checks = append(d.Checks, api.Finding{Name: "Hook problems", Status: api.VerdictWarning, Detail: strings.Join(f.Problems[max(0, n-3):], "\n"), Fix: fix})
+		offer(problemLogged, api.VerdictWarning, "", "There was a problem while an agent worked: "+f.Problems[n-1], fix)
+	}
+	if f.Unreadable != nil {
+		offer(storeUnreadable, api.VerdictBroken, "", "Nothing can be recorded here: "+f.Unreadable.Error(), "Run: tracelet doctor")
+	} else if f.Heard == nil {
+		offer(noRepository, api.VerdictWarning, "", "This folder is in no git repository.", "Run this in a repository to see what is recorded there.")
+	}
+	return d
+}
+
+func (f Facts) lastRecorded(at time.Time) string {
+	return "last recorded here on " + at.In(f.Zone).Format("2006-01-02 at 15:04")
+}
+
+func latest(heard map[string]time.Time) (last string) {
+	for _, tool := range slices.Sorted(maps.Keys(heard)) {
+		if last == "" || heard[tool].After(heard[last]) {
+			last = tool
+		}
+	}
+	return last
+}

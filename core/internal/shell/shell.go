@@ -1,0 +1,126 @@
+// Package shell guesses from a command line where it may write. It runs nothing, and is pure.
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/disk"
+)
+
+// maxTouched is how many of a command line's paths are looked at.
+const maxTouched = 1000
+
+// Touched lists absolute paths at or below which a command line may write: the folder and the arguments of each
+// command that does more than read, and the targets of redirections. It follows cd, and expands only the home folder.
+func Touched(line, dir, home string) []string {
+	w := walk{start: dir, dir: dir, home: home}
+	w.line(line)
+	return w.touched
+}
+
+type walk struct {
+	start, dir, home string
+	touched          []string
+}
+
+func (w *walk) line(line string) {
+	for _, c := range split(line) {
+		for _, output := range c.outputs {
+			w.touch(output)
+		}
+		words := c.words
+		for ; len(words) > 0 && (strings.Contains(words[0], "=") || slices.Contains(keywords, words[0])); words = words[1:] {
+			if strings.Contains(words[0], "=") {
+				w.argument(words[0])
+			}
+		}
+		if len(words) > 0 {
+			w.command(words[0], words[1:])
+		}
+	}
+}
+
+func (w *walk) command(program string, args []string) {
+	switch {
+	case program == "popd" || program == "cd" && slices.Contains(args, "-"):
+		w.dir = w.start
+	case program == "cd" || program == "pushd":
+		w.dir = w.absolute(append([]string{"~"}, args...)[len(args)])
+	case !onlyReads(program, args):
+		w.touch(".")
+		// A project's script works on that project. An absolute path leads to a tool, such as one of Homebrew's.
+		if strings.Contains(program, "/") && !strings.ContainsAny(program[:1], "/~$") {
+			w.touch(program)
+		}
+		for i, arg := range args {
+			if i > 0 && slices.Contains(scriptFlags, args[i-1]) {
+				inner := *w
+				inner.line(arg)
+				w.touched = inner.touched
+			} else {
+				w.argument(arg)
+			}
+		}
+	}
+}
+
+// argument takes a word, or the value of a variable or a flag, for a path.
+func (w *walk) argument(word string) {
+	if name, value, assigns := strings.Cut(word, "="); assigns && !strings.HasSuffix(name, "PATH") {
+		w.touch(value)
+	} else if !assigns && !strings.HasPrefix(word, "-") {
+		w.touch(word)
+	}
+}
+
+func (w *walk) touch(word string) {
+	if len(w.touched) == maxTouched {
+		return
+	}
+	if path := w.absolute(word); !slices.Contains(w.touched, path) {
+		w.touched = append(w.touched, path)
+	}
+}
+
+func (w *walk) absolute(word string) string {
+	for _, name := range []string{"~", "$HOME", "${HOME}"} {
+		if rest, ok := strings.CutPrefix(word+"/", name+"/"); ok && w.home != "" {
+			return disk.Abs(w.home, "./"+rest)
+		}
+	}
+	if disk.Volume(w.start) != "" && len(word) > 2 && word[0] == '/' && word[2] == '/' {
+		word = word[1:2] + ":" + word[2:] // Git Bash spells C:/work as /c/work.
+	}
+	return disk.Abs(w.dir, word)
+}
+
+var (
+	// keywords stand in front of a command.
+	keywords = strings.Fields("! { } do done elif else env export fi if then time until while")
+	// scriptFlags stand in front of a script for a shell or an interpreter.
+	scriptFlags = strings.Fields("-c -lc -e -Command")
+	readers     = strings.Fields(". [ [[ cat cmp diff du echo file grep head jq ls printf pwd rg sleep source stat tail test tree true type wc which")
+	gitReaders  = strings.Fields("blame diff grep log ls-files rev-parse show status")
+)
+
+// onlyReads keeps Tracelet from scanning, and making a store in, a repository that an agent merely looks at.
+func onlyReads(program string, args []string) bool {
+	hasFlag := func(flags ...string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool {
+			return slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(arg, flag) })
+		})
+	}
+	switch program {
+	case "git":
+		for len(args) > 2 && args[0] == "-C" {
+			args = args[2:]
+		}
+		return len(args) > 0 && slices.Contains(gitReaders, args[0])
+	case "sed":
+		return slices.Contains(args, "-n") && !hasFlag("-i", "--in-place")
+	case "find":
+		return !hasFlag("-delete", "-exec", "-ok", "-fprint")
+	}
+	return slices.Contains(readers, program)
+}

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// heldFor is how long a held conversation outlasts its last word: long enough for a plan to be built after a weekend.
+const heldFor = 7 * 24 * time.Hour
+
+// Held has the journals of the sessions that began outside a work tree, and so have no store of their own.
+// A store gets a copy of a tasklet's conversation when that tasklet changes its files.
+type Held struct {
+	journals
+	dir string
+}
+
+// NewHeld touches nothing.
+func NewHeld(d disk.Disk, dir string) *Held {
+	return &Held{newJournals(d, func(name string) string { return dir + "/" + name + ".jsonl" }), dir}
+}
+
+// Holds reports whether a session has its journal here.
+func (h *Held) Holds(session string) bool { return h.disk.Lstat(h.sessionPath(session)).Exists }
+
+// Note appends to a session's journal.
+func (h *Held) Note(session string, entries ...tasklet.Entry) error {
+	return disk.Append(h.disk, h.sessionPath(session), entries...)
+}
+
+// Drop deletes a session's journal.
+func (h *Held) Drop(session string) error { return h.disk.Delete(h.sessionPath(session)) }
+
+// Release bounds what stays in memory between calls.
+func (h *Held) Release() { h.sessions.Rest() }
+
+// Expire deletes what has not been written for too long.
+func (h *Held) Expire(now time.Time) {
+	files, _ := h.disk.List(h.dir) // The next prompt tries again.
+	for _, file := range files {
+		if now.Sub(time.Unix(0, file.Modified)) > heldFor {
+			_ = h.disk.Delete(file.Path)
+		}
+	}
+}
+
+func (h *Held) callPath(session, call string) string {
+	return h.dir + "/" + objects.Digest(session, call) + ".call"
+}
+
+// OpenCall notes the roots of the work trees in which a call has a window.
+func (h *Held) OpenCall(session, call string, roots []gitpath.Path) error {
+	if len(roots) == 0 {
+		return nil
+	}
+	return h.disk.ReplaceJSON(h.callPath(session, call), roots)
+}
+
+// CloseCall gives those back, once.
+func (h *Held) CloseCall(session, call string) (roots []gitpath.Path, err error) {
+	if err = h.disk.ReadJSON(h.callPath(session, call), &roots); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return roots, errors.Join(err, h.disk.Delete(h.callPath(session, call)))
+}
