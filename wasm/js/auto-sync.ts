@@ -2,6 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { Client, type ClientOptions, CoreError } from "./client.ts";
+import type { Surroundings } from "./messages.ts";
 import { findProgram } from "./programs.ts";
 
 /** How often it asks while the setting exists, and while it does not. */
@@ -20,6 +21,7 @@ export interface AutoSyncHost {
 /** Runs automatic sync on an instance of its own, since a slow remote blocks the instance that waits for it. */
 export class AutoSync {
   readonly #core: Client;
+  readonly #options: ClientOptions;
   readonly #host: AutoSyncHost;
   readonly #shown = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
@@ -29,6 +31,7 @@ export class AutoSync {
 
   constructor(options: ClientOptions, host: AutoSyncHost) {
     this.#core = new Client(options);
+    this.#options = options;
     this.#host = host;
     this.#checkIn(SET_MS);
   }
@@ -41,7 +44,7 @@ export class AutoSync {
       this.#queued = false;
       let set = false;
       for (const dir of this.#host.folders()) {
-        if (this.#stopped || !(await isSet(dir))) continue;
+        if (this.#stopped || !(await isSet(dir, this.#options.surroundings?.()))) continue;
         set = true;
         await this.#sync(dir);
       }
@@ -78,9 +81,10 @@ export class AutoSync {
 }
 
 /** Spares those who never set it from loading the module. What the value means is for the core to say. */
-async function isSet(dir: string): Promise<boolean> {
+async function isSet(dir: string, around: Surroundings = {}): Promise<boolean> {
   const args = ["-C", dir, "config", "--get", "tracelet.sync.auto"];
   return new Promise<boolean>((resolve) => {
-    execFile(findProgram("git"), args, { timeout: 10_000, windowsHide: true }, (error) => resolve(!error));
+    const options = { env: around.env, timeout: 10_000, windowsHide: true };
+    execFile(findProgram("git", around), args, options, (error) => resolve(!error));
   }).catch(() => false);
 }

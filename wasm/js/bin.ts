@@ -30,7 +30,7 @@ async function main(args: string[]): Promise<number> {
     return 0;
   }
   // Loading the set-up code takes time, so a command line without these words never does.
-  if (args.some((arg) => ["install", "uninstall", "doctor"].includes(arg))) {
+  if (args.some((arg) => ["install", "uninstall", "status", "doctor"].includes(arg))) {
     const { isSetupCommand, runSetup } = await import("./setup/index.ts");
     if (isSetupCommand(args)) return runSetup(args);
   }

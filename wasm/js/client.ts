@@ -4,7 +4,7 @@
 import { accessSync } from "node:fs";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import type { Code, Methods } from "./api.ts";
-import type { Request, WorkerSetup } from "./messages.ts";
+import type { Request, Surroundings, WorkerSetup } from "./messages.ts";
 import { encodeParams } from "./paths.ts";
 
 /** How a call fails. "timeout" comes only from `callBlocking`, and "cancelled" only from `cancel`. */
@@ -30,6 +30,8 @@ export interface ClientOptions {
   module: string;
   /** The absolute path of worker.cjs. */
   worker: string;
+  /** Asked at each call. */
+  surroundings?: () => Surroundings;
   /** Hears from the calls that were asked for their progress. */
   onProgress?: (progress: Progress) => void;
 }
@@ -127,7 +129,7 @@ export class Client {
   }
 
   #enqueue(method: string, params: unknown, settle: Call["settle"]): void {
-    const request = { method, params: encodeParams(params) };
+    const request = { method, params: encodeParams(params), surroundings: this.#options.surroundings?.() };
     this.#calls.push({ request, settle });
     if (this.#thread) this.#thread.port.postMessage(request);
     else this.#restart();

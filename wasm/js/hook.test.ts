@@ -1,15 +1,24 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, copyFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
-import { hookLog } from "./hook.ts";
 import { HOOK_AGENTS } from "./hook-agents.ts";
+import { problemLog } from "./problems.ts";
 import { TOOLS } from "./tools.ts";
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.remove());
-const log = hookLog(sandbox.env);
+const log = problemLog(sandbox.env);
 beforeEach(() => rmSync(log, { force: true }));
 
 const bin = join(projectRoot, "dist", "tracelet.js");
@@ -18,9 +27,10 @@ const payload = (fields = {}) =>
   JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd: repo.dir, prompt: "Go", ...fields });
 
 /** Returns what it logged. */
-function hook(script: string, args: string[], input: string, env = {}): string {
+function hook(script: string, args: string[], input: string, env = {}, shown = false): string {
   const run = spawnSync(process.execPath, [script, "hook", ...args], { env: { ...sandbox.env, ...env }, input });
-  expect([run.status, run.stdout.toString(), run.error]).toEqual([0, "", undefined]);
+  expect([run.status, run.error]).toEqual([0, undefined]);
+  expect(run.stdout.toString()).toEqual(shown ? expect.stringMatching(/^{"systemMessage":"Tracelet: .*"}$/) : "");
   return existsSync(log) ? readFileSync(log, "utf8") : "";
 }
 
@@ -42,16 +52,23 @@ test.each([
 
 test("a missing git is logged, and doctor shows it", () => {
   const empty = sandbox.folder();
-  expect(hook(bin, ["codex"], payload(), { PATH: empty.dir })).toContain("git");
+  expect(hook(bin, ["codex"], payload(), { PATH: empty.dir }, true)).toContain("git");
   const env = { ...sandbox.env, PATH: empty.dir };
   const { checks } = JSON.parse(spawnSync(process.execPath, [bin, "doctor", "--json"], { env }).stdout.toString());
   expect(checks.at(-1)).toMatchObject({ name: "Hook problems", detail: expect.stringContaining("UserPromptSubmit") });
 });
 
-test("outside a repository, nothing is written", () => {
-  const state = sandbox.folder().path("state");
-  hook(bin, ["claude"], payload({ cwd: sandbox.folder().dir }), { XDG_STATE_HOME: state });
-  expect(existsSync(state)).toBe(false);
+test("outside a repository, only the state folder is written", () => {
+  const [state, folder] = [sandbox.folder(), sandbox.folder()];
+  hook(bin, ["claude"], payload({ cwd: folder.dir }), { XDG_STATE_HOME: state.dir });
+  expect([readdirSync(state.path("tracelet")), readdirSync(folder.dir)]).toEqual([["held", "hooks"], []]);
+});
+
+test("a module that does not load is shown to the user once in a session", () => {
+  const { script } = withoutModule();
+  const input = payload({ permission_mode: "default" });
+  hook(script, ["claude"], input, {}, true);
+  expect(hook(script, ["claude"], input).match(/tracelet\.wasm/g)).toHaveLength(1);
 });
 
 test("only a tool that may write needs the module", () => {

@@ -11,5 +11,12 @@ export interface WorkerSetup {
   answered: SharedArrayBuffer;
 }
 
+/** What the core sees around it, where that is not this process's own. */
+export interface Surroundings {
+  env?: NodeJS.ProcessEnv;
+  /** The program that stands for git: an absolute path, or a name on PATH. */
+  git?: string;
+}
+
 /** A call with its parameters as JSON text, or the order to let go of everything and end. */
-export type Request = { method: string; params: string } | "close";
+export type Request = { method: string; params: string; surroundings?: Surroundings } | "close";

@@ -4,9 +4,21 @@ import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { codeOf, type Name, type Reader, type Writer } from "./abi.ts";
-import { programFolders } from "./windows.ts";
+import type { Surroundings } from "./messages.ts";
+import { programFolders, variable } from "./windows.ts";
 
 const windows = process.platform === "win32";
+
+let around: Surroundings = {};
+
+/** Sets what this thread's instances see from now on. */
+export function surround(surroundings: Surroundings = {}): void {
+  around = surroundings;
+}
+
+export function getenv(name: string): string {
+  return variable(around.env ?? process.env, name);
+}
 
 /** Handles the operation "run". */
 export function run(request: Reader, reply: Writer): void {
@@ -16,7 +28,7 @@ export function run(request: Reader, reply: Writer): void {
   const input = request.bytes();
   const timeout = Math.ceil(Number(request.int()) / 1e6);
 
-  const command = { line: [findProgram(name.toString()), ...args], folder, changes };
+  const command = { line: [findProgram(name.toString(), around), ...args], folder, changes };
   const plain = [...command.line, folder, ...changes].every((word) => typeof word === "string");
   const { line, ...rest } = plain || windows ? command : throughShell(command);
   const [program = "", ...words] = line.map(String);
@@ -43,8 +55,9 @@ export function run(request: Reader, reply: Writer): void {
  * Searches only the absolute folders of PATH. Left to itself, Windows would
  * first try the working folder, and so run a git.exe that a repository holds.
  */
-export function findProgram(name: string): string {
-  const folders = isAbsolute(name) ? [""] : programFolders(process.env);
+export function findProgram(wanted: string, { env = process.env, git }: Surroundings = {}): string {
+  const name = (wanted === "git" && git) || wanted;
+  const folders = isAbsolute(name) ? [""] : programFolders(env);
   for (const folder of folders) {
     const path = join(folder, windows && !/\.exe$/i.test(name) ? `${name}.exe` : name);
     try {
@@ -59,7 +72,7 @@ export function findProgram(name: string): string {
 
 function environment(changes: string[]): NodeJS.ProcessEnv {
   const fold = (name: string): string => (windows ? name.toUpperCase() : name);
-  const env = new Map(Object.entries(process.env).map(([name, value]) => [fold(name), value]));
+  const env = new Map(Object.entries(around.env ?? process.env).map(([name, value]) => [fold(name), value]));
   for (const change of changes) {
     const split = change.indexOf("=");
     if (split < 0) env.delete(fold(change));

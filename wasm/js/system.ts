@@ -1,12 +1,11 @@
 // The port's programs, environment and clock.
 
 import { codeOf, type Handlers } from "./abi.ts";
-import { run } from "./programs.ts";
-import { variable } from "./windows.ts";
+import { getenv, run } from "./programs.ts";
 
 export const systemHandlers = {
   run,
-  getenv: (request, reply) => reply.bytes(variable(process.env, request.name().toString())),
+  getenv: (request, reply) => reply.bytes(getenv(request.name().toString())),
   now: (_, reply) => reply.int(now()),
   utcOffset: (_, reply) => reply.int(Math.round(-60 * new Date().getTimezoneOffset())),
   sleep: (request) => sleep(Number(request.int()) / 1e6),

@@ -3,6 +3,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { compile, Instance, type Streams } from "./instance.ts";
 import type { Request, WorkerSetup } from "./messages.ts";
+import { surround } from "./programs.ts";
 
 /** Linear memory never shrinks, so an instance that one large call has swollen is replaced. */
 const memoryCeiling = 384 << 20;
@@ -55,6 +56,7 @@ setup.port.on("message", (request: Request) => {
     setup.port.close(); // Nothing else keeps the thread alive.
     return;
   }
+  surround(request.surroundings);
   setup.port.postMessage(answer(request.method, request.params));
   Atomics.add(answered, 0, 1);
   Atomics.notify(answered, 0);

@@ -1,15 +1,16 @@
 // Claude Code's hooks as a target of the set-up.
 
+import { join } from "node:path";
+import { homeOf } from "./home.ts";
 import { hookTarget } from "./hooks.ts";
 import { parse, property } from "./jsonc.ts";
-import type { Target } from "./target.ts";
+import type { Agent } from "./target.ts";
 
-export const claudeCode: Target = hookTarget({
+export const claudeCode: Agent = hookTarget({
   title: "Claude Code",
   agent: "claude-code",
   program: "claude",
-  variable: "CLAUDE_CONFIG_DIR",
-  folder: ".claude",
+  folder: (env) => env.CLAUDE_CONFIG_DIR || join(homeOf(env), ".claude"),
   file: "settings.json",
 
   obstacle({ path, text }) {

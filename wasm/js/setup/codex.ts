@@ -1,16 +1,43 @@
 // Codex's hooks as a target of the set-up. Whether to trust them is for the user to tell Codex.
 
 import { dirname, join } from "node:path";
+import { accountHomeOf } from "./home.ts";
 import { hookTarget } from "./hooks.ts";
+import { askAgent } from "./programs.ts";
 import { readSettings } from "./settings-file.ts";
-import type { Target } from "./target.ts";
+import type { Agent } from "./target.ts";
 
-export const codex: Target = hookTarget({
+const TRUST = "Start codex, enter /hooks, and trust the hooks that run tracelet.";
+
+interface ListedHook {
+  command?: string;
+  enabled: boolean;
+  trustStatus: string;
+}
+
+/** Asks Codex's app server, as its own /hooks does. The two features would go to the network. */
+function listHooks(program: string, env: NodeJS.ProcessEnv): Promise<ListedHook[]> {
+  return askAgent(
+    [program, "app-server", "--config=features.apps=false", "--config=features.plugins=false"],
+    () => env,
+    async ({ send, lines, ended }) => {
+      const params = { clientInfo: { name: "tracelet", version: "1" }, capabilities: { experimentalApi: true } };
+      send(JSON.stringify({ id: 1, method: "initialize", params }));
+      for await (const line of lines) {
+        const { id, result } = JSON.parse(line);
+        if (id === 1) send(JSON.stringify({ id: 2, method: "hooks/list", params: {} }));
+        if (id === 2) return result.data.flatMap(({ hooks }: { hooks: ListedHook[] }) => hooks);
+      }
+      throw new Error((await ended()).stderr);
+    },
+  );
+}
+
+export const codex: Agent = hookTarget({
   title: "Codex",
   agent: "codex",
   program: "codex",
-  variable: "CODEX_HOME",
-  folder: ".codex",
+  folder: (env) => env.CODEX_HOME || join(accountHomeOf(env), ".codex"),
   file: "hooks.json",
 
   // Codex files its trust under a hook's event and place. Whether the hash there is current, only Codex knows.
@@ -20,8 +47,19 @@ export const codex: Target = hookTarget({
       text.includes(["hooks.json", event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...place].join(":")),
     );
     if (trusted && !changed) return undefined;
-    const fix = "Start codex, enter /hooks, and trust the hooks that run tracelet.";
-    return { status: "warning", detail: "Codex runs no hook until you trust it", fix };
+    return { status: "warning", detail: "Codex runs no hook until you trust it", fix: TRUST };
+  },
+
+  async ask(program, env) {
+    const ours = (await listHooks(program, env)).filter(({ command = "" }) => /tracelet.* hook codex/.test(command));
+    if (ours.length === 0) {
+      const fix = "See that config.toml does not turn the feature hooks off.";
+      return { status: "broken", detail: "Codex says that it has none of them", fix };
+    }
+    const idle = ours.filter(({ enabled, trustStatus }) => !enabled || !["trusted", "managed"].includes(trustStatus));
+    if (idle.length === 0) return { status: "ok", detail: "Codex says that it runs them" };
+    const detail = `Codex says that ${idle.length} of the ${ours.length} are untrusted or turned off`;
+    return { status: "broken", detail, fix: TRUST };
   },
 
   afterRemoval(removed) {

@@ -1,26 +1,20 @@
 // The checks of Tracelet itself: what it runs on, its module and this repository's store.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { Client, CoreError } from "../client.ts";
+import type { Finding } from "../api.ts";
+import { type Client, CoreError } from "../client.ts";
 import { findProgram, runProgram } from "./programs.ts";
-import { broken, type Context, type Finding, reinstall } from "./target.ts";
+import { broken, type Context, reinstall } from "./target.ts";
 
 const oldestNode = 20;
 
-export async function checkCore(context: Context, dir: string): Promise<Finding[]> {
-  const git = checkGit(context);
-  const client = new Client({ module: join(context.dist, "tracelet.wasm"), worker: join(context.dist, "worker.cjs") });
-  try {
-    const module = await checkModule(client, context);
-    const store: Finding =
-      git.status === "ok" && module.status === "ok"
-        ? await checkStore(client, dir)
-        : { name: "Store", status: "skipped", detail: "cannot be read without git and the module" };
-    return [checkNode(), git, module, store];
-  } finally {
-    await client.close();
-  }
+export async function checkCore(client: Client, context: Context, dir: string): Promise<Finding[]> {
+  const [git, module] = [await checkGit(context), await checkModule(client, context)];
+  const store: Finding =
+    git.status === "ok" && module.status === "ok"
+      ? await checkStore(client, dir)
+      : { name: "Store", status: "skipped", detail: "cannot be read without git and the module" };
+  return [checkNode(), git, module, store];
 }
 
 function checkNode(): Finding {
@@ -29,12 +23,16 @@ function checkNode(): Finding {
   return { name: "Node", status: "broken", detail, fix: `Install Node ${oldestNode} or later.` };
 }
 
-function checkGit({ env }: Context): Finding {
+async function checkGit({ env }: Context): Promise<Finding> {
   const [name, fix] = ["git", "Install git and put it on PATH."];
   const git = findProgram("git", env);
   if (!git) return { name, status: "broken", detail: "git is not on PATH", fix };
   try {
-    return { name, status: "ok", detail: runProgram(git, ["--version"], env).replace("git version", "").trim() };
+    return {
+      name,
+      status: "ok",
+      detail: (await runProgram(git, ["--version"], env)).replace("git version", "").trim(),
+    };
   } catch (cause) {
     return { ...broken(name, cause), fix };
   }

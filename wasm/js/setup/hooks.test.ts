@@ -3,6 +3,8 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { type Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
 import { HOOK_AGENTS } from "../hook-agents.ts";
+import { inspect } from "./agents.ts";
+import { Changes } from "./changes.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import { entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
@@ -78,45 +80,52 @@ test("Claude Code starts no hook for a tool that only reads", () => {
 });
 
 let home: Folder;
-let context: { dist: string; version: string; env: Record<string, string> };
+let context: { dist: string; version: string; changes: Changes; env: Record<string, string> };
+const entryOf = async (target) => (await inspect(target, context)).entry;
 beforeEach(() => {
   home = sandbox.folder({ "dist/tracelet.js": "", "bin/other": "" });
-  context = { dist: home.path("dist"), version: "1", env: { HOME: home.dir, PATH: home.path("bin") } };
+  context = {
+    dist: home.path("dist"),
+    version: "1",
+    changes: new Changes(),
+    env: { HOME: home.dir, PATH: home.path("bin") },
+  };
 });
 
-test.each([claudeCode, codex])("$name are skipped for an absent agent", (target) => {
-  for (const action of ["install", "check", "uninstall"]) expect(target[action](context)[0].status).toBe("skipped");
+test.each([claudeCode, codex])("$name are skipped for an absent agent", async (target) => {
+  const findings = [...(await target.install(context)), await entryOf(target), ...(await target.uninstall(context))];
+  expect(findings.map(({ status }) => status)).toEqual(["skipped", "skipped", "skipped"]);
   expect(readdirSync(home.dir).sort()).toEqual(["bin", "dist"]);
 });
 
-test("doctor follows Claude Code's hooks, in the folder that its variable names", () => {
+test("doctor follows Claude Code's hooks, in the folder that its variable names", async () => {
   context.env.CLAUDE_CONFIG_DIR = home.path("moved");
   home.write({ "bin/claude": "", "other/tracelet.js": "" });
   chmodSync(home.path("bin/claude"), 0o755);
-  const check = () => claudeCode.check(context)[0];
-  expect(check()).toMatchObject({ status: "broken", detail: "not installed" });
-  claudeCode.install({ ...context, dist: home.path("other") });
-  expect(check()).toMatchObject({ status: "warning", detail: expect.stringContaining("another copy") });
+  const check = () => entryOf(claudeCode);
+  expect(await check()).toMatchObject({ status: "broken", detail: "not installed" });
+  await claudeCode.install({ ...context, dist: home.path("other") });
+  expect(await check()).toMatchObject({ status: "warning", detail: expect.stringContaining("another copy") });
   rmSync(home.path("other/tracelet.js"));
-  expect(check()).toMatchObject({ status: "broken", detail: expect.stringContaining("missing") });
-  claudeCode.install(context);
-  expect([check().status, existsSync(home.path(".claude"))]).toEqual(["ok", false]);
+  expect(await check()).toMatchObject({ status: "broken", detail: expect.stringContaining("missing") });
+  await claudeCode.install(context);
+  expect([(await check()).status, existsSync(home.path(".claude"))]).toEqual(["ok", false]);
   home.write({ "moved/settings.json": home.read("moved/settings.json").replace("{", '{"disableAllHooks": true,') });
-  expect(check()).toMatchObject({ status: "broken", detail: expect.stringContaining("disableAllHooks") });
+  expect(await check()).toMatchObject({ status: "broken", detail: expect.stringContaining("disableAllHooks") });
   home.write({ "moved/settings.json": "{" });
-  expect(() => claudeCode.install(context)).toThrow(`${home.path("moved/settings.json")}, line 1`);
+  await expect(claudeCode.install(context)).rejects.toThrow(`${home.path("moved/settings.json")}, line 1`);
 });
 
-test("Codex's trust is asked for, and never written", () => {
+test("Codex's trust is asked for, and never written", async () => {
   context.env.CODEX_HOME = home.path("moved");
   home.write({ "moved/config.toml": "# mine\n" });
   const asked = { status: "warning", fix: expect.stringContaining("/hooks") };
-  expect([...codex.install(context), ...codex.check(context)]).toMatchObject([asked, asked]);
+  expect([...(await codex.install(context)), await entryOf(codex)]).toMatchObject([asked, asked]);
   expect(home.read("moved/config.toml")).toBe("# mine\n");
 
   const file = JSON.parse(home.read("moved/hooks.json"));
   file.hooks.Stop.push(mine);
   home.write({ "moved/hooks.json": JSON.stringify(file) });
-  expect(codex.uninstall(context)).toMatchObject([asked]);
+  expect(await codex.uninstall(context)).toMatchObject([asked]);
   expect(JSON.parse(home.read("moved/hooks.json"))).toEqual({ hooks: { Stop: [mine] } });
 });

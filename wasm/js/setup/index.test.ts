@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
-import { isSetupCommand } from "./index.ts";
+import { Folder, projectRoot } from "../../../scripts/testing/sandbox.ts";
+import { isSetupCommand, targets } from "./index.ts";
 
 test.each([
   "install",
   "uninstall",
+  "install --dry-run codex cursor",
+  "status --json",
   "doctor --json",
   "doctor --json=true",
   "--color never doctor",
@@ -19,5 +22,12 @@ test.each([
   "__complete doctor",
   "install now",
   "install --json",
+  "doctor --dry-run",
+  "log --grep status",
   "doctor --color=red",
 ])("%s is left to the module", (line) => expect(isSetupCommand(line.split(" "))).toBe(false));
+
+test("the module offers the names that are carried out here", () => {
+  const offered = new Folder(projectRoot, {}).tracelet("__complete", "install", "").split("\n:")[0];
+  expect(offered.split("\n")).toEqual(targets.map(({ id }) => id));
+});

@@ -1,25 +1,30 @@
-// install, uninstall and doctor. Their help is in core/cli/setup.go.
+// install, uninstall, status and doctor. Their help is in core/cli/setup.go.
 
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { version } from "../../../package.json";
-import { claudeCode } from "./claude-code.ts";
-import { codex } from "./codex.ts";
+import type { Diagnosis, Finding } from "../api.ts";
+import { Client } from "../client.ts";
+import { agents, inspectAgents } from "./agents.ts";
+import { Changes } from "./changes.ts";
 import { checkCore } from "./doctor.ts";
-import { checkHookLog } from "./hooks.ts";
-import { openCode } from "./opencode.ts";
+import { editors } from "./editors.ts";
 import { formatFindings, neutralise } from "./report.ts";
-import { broken, type Context, type Finding, type Target } from "./target.ts";
-import { vsCode } from "./vscode.ts";
+import { broken, type Context, reinstall, type Target } from "./target.ts";
 
-const targets: Target[] = [openCode, claudeCode, codex, vsCode];
+export const targets: Target[] = [...agents, ...editors];
 
 interface CommandLine {
-  command: "install" | "uninstall" | "doctor";
+  command: "install" | "uninstall" | "status" | "doctor";
+  names: string[];
   json: boolean;
+  dryRun: boolean;
   color: string;
 }
+
+/** What a command found. Only `status` sums that up. */
+type Report = Pick<Diagnosis, "checks"> & Partial<Diagnosis>;
 
 /** False for a request for help and for wrong usage, both of which the module answers. */
 export function isSetupCommand(args: string[]): boolean {
@@ -30,51 +35,88 @@ export function isSetupCommand(args: string[]): boolean {
 export async function runSetup(args: string[]): Promise<number> {
   const line = parse(args);
   if (!line) throw new Error(`not a set-up command: ${args.join(" ")}`);
-  const context: Context = { dist: dirname(fileURLToPath(import.meta.url)), version, env: process.env };
-  const findings =
-    line.command === "doctor"
-      ? [...(await checkCore(context, process.cwd())), ...onTargets("check", context), ...checkHookLog(context)]
-      : onTargets(line.command, context);
-  const ok = findings.every(({ status }) => status !== "broken");
+  const { command } = line;
+  const dist = dirname(fileURLToPath(import.meta.url));
+  const context: Context = { dist, version, env: process.env, changes: new Changes() };
+  const changing = command === "install" || command === "uninstall";
+  const report: Report = changing ? { checks: await change(command, line, context) } : await examine(command, context);
+  const faults = report.checks.filter(({ status }) => status === "broken");
+  const ok = faults.length === 0 && report.status !== "broken";
 
   const color = line.color === "always" || (line.color === "auto" && terminalWantsColor());
-  let report = line.json
-    ? `${neutralise(JSON.stringify({ ok, checks: findings }))}\n`
-    : formatFindings(findings, color);
-  if (line.command === "uninstall") {
-    report += "\nEach repository keeps its traces in .git/tracelet. Delete that folder to remove them.\n";
+  let text = formatFindings(report.checks, color);
+  if (report.summary) text = `${[report.summary, report.next ?? []].flat().map(neutralise).join("\n")}\n\n${text}`;
+  if (line.dryRun) text += "\nNothing was changed.\n";
+  else if (command === "uninstall") {
+    text += "\nEach repository keeps its traces in .git/tracelet. Delete that folder to remove them.\n";
   }
-  await write(process.stdout, report);
+  await write(process.stdout, line.json ? `${neutralise(JSON.stringify({ ok, ...report }))}\n` : text);
   // Whoever redirects the report must still see why the command failed.
-  if (!ok && line.command !== "doctor" && !process.stdout.isTTY) {
-    const causes = findings.filter(({ status }) => status === "broken").map(({ detail }) => neutralise(detail));
-    await write(process.stderr, `tracelet: ${line.command} is incomplete: ${causes.join("; ")}\n`);
+  if (!ok && changing && !process.stdout.isTTY) {
+    const causes = faults.map(({ detail }) => neutralise(detail));
+    await write(process.stderr, `tracelet: ${command} is incomplete: ${causes.join("; ")}\n`);
   }
   return ok ? 0 : 1;
 }
 
 /** One target's failure does not keep the others from their turn. */
-function onTargets(action: "install" | "uninstall" | "check", context: Context): Finding[] {
-  return targets.flatMap((target) => {
-    try {
-      return target[action](context);
-    } catch (cause) {
-      return [broken(target.name, cause)];
+async function change(
+  action: "install" | "uninstall",
+  { names, dryRun }: CommandLine,
+  context: Context,
+): Promise<Finding[]> {
+  const named = names.length > 0;
+  const all: Finding[] = [];
+  for (const target of targets.filter(({ id }) => !named || names.includes(id))) {
+    const changes = new Changes(dryRun);
+    const findings = await target[action]({ ...context, changes, named }).catch((cause) => [
+      broken(target.name, cause),
+    ]);
+    const [first] = findings;
+    if (dryRun && first && (first.status === "ok" || first.status === "warning")) {
+      const detail = changes.planned.map((each) => `would ${each}`).join("\n") || "nothing to change";
+      findings[0] = { name: first.name, status: "ok", detail };
     }
-  });
+    all.push(...findings);
+  }
+  return all;
+}
+
+async function examine(command: "status" | "doctor", context: Context): Promise<Report> {
+  const dir = process.cwd();
+  const client = new Client({ module: join(context.dist, "tracelet.wasm"), worker: join(context.dist, "worker.cjs") });
+  try {
+    const inspecting = inspectAgents(context);
+    const ofCore = command === "doctor" ? await checkCore(client, context, dir) : [];
+    const setups = await inspecting;
+    const diagnosis = await client.call("diagnose", { dir, agents: setups }).catch((cause: Error): Report => {
+      const summary = `Nothing can be recorded: ${cause.message}`;
+      return { status: "broken", summary, next: reinstall, checks: setups.map(({ entry }) => entry) };
+    });
+    if (command === "status") return diagnosis;
+    const ofEditors = editors.map((editor) => editor.check(context).catch((cause) => [broken(editor.name, cause)]));
+    return { checks: [...ofCore, ...(await Promise.all(ofEditors)).flat(), ...diagnosis.checks] };
+  } finally {
+    await client.close();
+  }
 }
 
 function parse(args: string[]): CommandLine | undefined {
-  const command = (["install", "uninstall", "doctor"] as const).find((name) => args.includes(name));
-  if (!command) return undefined;
   try {
-    const options = { json: { type: "boolean" }, color: { type: "string" } } as const;
-    // The module's parser takes this spelling too, and must never be left to run the command.
-    const spelled = args.filter((arg) => arg !== "--json=false").map((arg) => (arg === "--json=true" ? "--json" : arg));
+    const options = { json: { type: "boolean" }, "dry-run": { type: "boolean" }, color: { type: "string" } } as const;
+    // The module's parser takes these spellings too, and must never be left to run the command.
+    const spelled = args.filter((arg) => !/^--(json|dry-run)=false$/.test(arg)).map((arg) => arg.replace(/=true$/, ""));
     const { values, positionals } = parseArgs({ args: spelled, options, allowPositionals: true });
-    const { json = false, color = "auto" } = values;
-    const valid = positionals.join(" ") === command && ["auto", "always", "never"].includes(color);
-    return valid && (!json || command === "doctor") ? { command, json, color } : undefined;
+    const { json = false, "dry-run": dryRun = false, color = "auto" } = values;
+    const [command, ...names] = positionals;
+    if (!["auto", "always", "never"].includes(color)) return undefined;
+    if (command === "status" || command === "doctor") {
+      return dryRun || names.length > 0 ? undefined : { command, names, json, dryRun, color };
+    }
+    const known = names.every((name) => targets.some(({ id }) => id === name));
+    return (command === "install" || command === "uninstall") && known && !json
+      ? { command, names, json, dryRun, color }
+      : undefined;
   } catch {
     return undefined;
   }

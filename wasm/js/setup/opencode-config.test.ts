@@ -18,7 +18,7 @@ beforeEach(() => {
   sandbox = new Sandbox();
   global = new Folder(join(sandbox.env.XDG_CONFIG_HOME, "opencode"), sandbox.env);
   plugin = copyOfTracelet().path("dist/plugin.js");
-  url = JSON.stringify(pathToFileURL(plugin).href);
+  url = JSON.stringify(pathToFileURL(join(plugin, "..", "..")).href);
 });
 afterEach(() => sandbox.remove());
 
@@ -105,6 +105,22 @@ test("replaces other copies of Tracelet, keeping options and strangers", () => {
   global.write({ "opencode.json": JSON.stringify({ plugin: [...old, ...kept] }) });
   expect(register(plugin, { ...sandbox.env, CHECKOUT: copyOfTracelet().dir }).change).toBe("updated");
   expect(JSON.parse(global.read("opencode.json")).plugin).toEqual([[JSON.parse(url), { on: true }], ...kept]);
+});
+
+test.each([
+  ['{"plugin": ["a", FILE]}', 2, '{"plugin": ["a", URL]}'],
+  ['{"plugins": ["a", {"package": URL}]}', 1, '{"plugins": ["a"], "plugin": [URL]}'],
+])("%s is skipped by version %i, and is upgraded", (before, by, after) => {
+  const filled = (text) => text.replace("URL", url).replace("FILE", JSON.stringify(pathToFileURL(plugin).href));
+  global.write({ "opencode.json": filled(before) });
+  expect(registrations(sandbox.env)).toMatchObject([{ plugin, skipped: { by } }]);
+  expect(register(plugin, sandbox.env).change).toBe("updated");
+  expect(global.read("opencode.json")).toBe(filled(after));
+});
+
+test("config.json, which version 2 does not read, gets no new list", () => {
+  global.write({ "config.json": "{}" });
+  expect(register(plugin, sandbox.env).file).toBe(global.path("opencode.json"));
 });
 
 test.each([

@@ -3,12 +3,16 @@
 // OpenCode reads config.json, opencode.json and opencode.jsonc from its global folder, and a later file's list
 // replaces an earlier one's. So the entry must join the list that counts: a new list would hide the user's
 // plugins. The lists that OPENCODE_CONFIG and OPENCODE_CONFIG_DIR lead to are added to that one.
+//
+// Version 2 reads that list too, but skips an entry that names a file, and does not read config.json. It has a
+// list of its own, `plugins`, which version 1 drops. So the one entry that serves both is a folder in `plugin`.
 
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Node } from "jsonc-parser";
+import { Changes } from "./changes.ts";
+import { homeOf } from "./home.ts";
 import * as jsonc from "./jsonc.ts";
 import { readSettings, type SettingsFile, writeSettings } from "./settings-file.ts";
 import { SetupError } from "./target.ts";
@@ -20,6 +24,8 @@ export interface Registration {
   file: string;
   /** The plugin's file, or undefined for the npm name, which OpenCode installs itself. */
   plugin: string | undefined;
+  /** The major version of OpenCode that passes over the entry, and why. */
+  skipped?: { by: 1 | 2; because: string };
 }
 
 export interface Registered {
@@ -27,29 +33,42 @@ export interface Registered {
   change: "added" | "updated" | "none";
 }
 
-/** Leaves exactly one entry for Tracelet, which names the file `plugin`. */
-export function register(plugin: string, env: Env): Registered {
+/** Leaves exactly one entry for Tracelet, which names the package that holds the file `plugin`. */
+export function register(plugin: string, env: Env, changes: Changes = new Changes()): Registered {
   const { all, counting, preferred } = readConfigs(env);
-  const url = JSON.stringify(pathToFileURL(plugin).href);
+  const url = JSON.stringify(pathToFileURL(packageOf(plugin)).href);
   const home = counting.find((config) => config.entries().length > 0) ?? preferred;
   const found = home.entries().length > 0;
-  home.keepOnly(plugin, url);
-  let changed = home.save(`Add ${url} to its "plugin" list yourself.`);
-  for (const other of all.filter((config) => config !== home)) changed = other.withdraw(all) || changed;
+  home.keepOnly(packageOf(plugin), url);
+  let changed = home.save(`Add ${url} to its "plugin" list yourself.`, changes);
+  for (const other of all.filter((config) => config !== home)) changed = other.withdraw(all, changes) || changed;
   return { file: home.path, change: !found ? "added" : changed ? "updated" : "none" };
 }
 
 /** Removes every entry for Tracelet, and returns the files that had one. */
-export function unregister(env: Env): string[] {
+export function unregister(env: Env, changes: Changes = new Changes()): string[] {
   const { all } = readConfigs(env);
-  return all.filter((config) => config.withdraw(all)).map((config) => config.path);
+  return all.filter((config) => config.withdraw(all, changes)).map((config) => config.path);
 }
 
 /** The entries that OpenCode acts on. */
 export function registrations(env: Env): Registration[] {
-  return readConfigs(env).counting.flatMap((config) =>
-    config.entries().map(({ plugin }) => ({ file: config.path, plugin })),
+  const { all, counting } = readConfigs(env);
+  return all.flatMap((config) =>
+    config
+      .entries()
+      .filter(({ native }) => native || counting.includes(config))
+      .map(({ plugin, path, native }): Registration => {
+        const entry = { file: config.path, plugin };
+        if (plugin && path === plugin) return { ...entry, skipped: { by: 2, because: "it names a file" } };
+        return native ? { ...entry, skipped: { by: 1, because: 'it is in the list "plugins"' } } : entry;
+      }),
   );
+}
+
+function packageOf(plugin: string): string {
+  const folder = dirname(plugin);
+  return basename(folder) === "dist" ? dirname(folder) : folder;
 }
 
 /** Reads every file before any is written, so that a broken one stops the whole change. */
@@ -65,12 +84,12 @@ function readConfigs(env: Env): { all: Config[]; counting: Config[]; preferred: 
     const configs = names.map((name) => read(folder, name));
     return (
       configs.findLast((config) => config.list()) ??
-      configs.findLast((config) => config.exists) ??
+      configs.findLast((config) => config.exists && basename(config.path) !== "config.json") ??
       read(folder, "opencode.json")
     );
   };
   // OpenCode uses ~/.config on macOS and Windows too.
-  const globalFolder = join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
+  const globalFolder = join(env.XDG_CONFIG_HOME || join(homeOf(env), ".config"), "opencode");
   const global = inFolder(globalFolder, ["config.json", "opencode.json", "opencode.jsonc"]);
   const added: Config[] = [];
   let preferred = global;
@@ -87,10 +106,14 @@ function readConfigs(env: Env): { all: Config[]; counting: Config[]; preferred: 
 }
 
 interface Entry {
-  /** The list's item, which is the specifier or `[specifier, options]`. */
+  /** The list's item, which is the specifier, `[specifier, options]` or `{package, options}`. */
   item: Node;
   specifier: Node;
-  plugin: string | undefined;
+  /** Whether it is in version 2's own list. */
+  native: boolean;
+  /** What it names, and the plugin's file there. */
+  path?: string;
+  plugin?: string;
 }
 
 /** OpenCode fills these in before it parses, so they may stand outside quotes. */
@@ -118,22 +141,25 @@ class Config {
   }
 
   entries(): Entry[] {
-    return (this.list()?.children ?? []).flatMap((item): Entry[] => {
-      const specifier = item.type === "array" ? item.children?.[0] : item;
-      if (specifier?.type !== "string") return [];
-      const text = this.#stringAt(specifier);
-      if (/^tracelet(@|$)/.test(text)) return [{ item, specifier, plugin: undefined }];
-      const plugin = traceletPlugin(text, dirname(this.path));
-      return plugin ? [{ item, specifier, plugin }] : [];
+    const { root, list } = this.#parse();
+    const items = [list, root && jsonc.property(root, "plugins")].flatMap((each) => each?.children ?? []);
+    return items.flatMap((item): Entry[] => {
+      const specifier = item.type === "object" ? jsonc.property(item, "package") : (item.children?.[0] ?? item);
+      if (specifier?.type !== "string" || item.type === "property") return [];
+      const [text, entry] = [this.#stringAt(specifier), { item, specifier, native: item.parent !== list }];
+      if (/^tracelet(@|$)/.test(text)) return [entry];
+      const path = toPath(text, dirname(this.path));
+      const plugin = path && traceletPlugin(path);
+      return plugin ? [{ ...entry, path, plugin }] : [];
     });
   }
 
-  /** The first entry keeps its place and its options. */
-  keepOnly(plugin: string, url: string): void {
-    this.#removeFrom(1);
+  /** The first entry in `plugin` keeps its place and its options. */
+  keepOnly(folder: string, url: string): void {
+    this.#removeFrom(this.entries()[0]?.native ? 0 : 1);
     const [entry] = this.entries();
     if (entry) {
-      if (entry.plugin !== plugin) this.#text = jsonc.replace(this.#text, entry.specifier, url);
+      if (entry.path !== folder) this.#text = jsonc.replace(this.#text, entry.specifier, url);
       return;
     }
     const { root, list } = this.#parse();
@@ -147,7 +173,7 @@ class Config {
   }
 
   /** Removes Tracelet's entries and saves. Returns whether there were any. */
-  withdraw(all: Config[]): boolean {
+  withdraw(all: Config[], changes: Changes): boolean {
     if (this.entries().length === 0) return false;
     this.#removeFrom(0);
     const list = this.list();
@@ -156,14 +182,14 @@ class Config {
     if (list?.parent && !hides && /^"plugin"\s*:\s*\[\s*\]$/.test(jsonc.sourceOf(this.#text, list.parent))) {
       this.#text = jsonc.remove(this.#text, list.parent);
     }
-    return this.save(`Remove Tracelet from its "plugin" list yourself.`);
+    return this.save(`Remove Tracelet from its "plugin" list yourself.`, changes);
   }
 
   /** Returns whether anything changed. */
-  save(byHand: string): boolean {
+  save(byHand: string, changes: Changes): boolean {
     if (this.#text === this.#file.text) return false;
     this.#parse();
-    writeSettings(this.#file, this.#text, byHand);
+    writeSettings(this.#file, this.#text, byHand, changes);
     return true;
   }
 
@@ -196,14 +222,12 @@ class Config {
   }
 }
 
-/** The plugin's file, if the specifier is a path to any copy of Tracelet, present or since deleted. */
-function traceletPlugin(specifier: string, base: string): string | undefined {
-  const path = toPath(specifier, base);
-  if (!path) return undefined;
-  const plugin = basename(path) === "plugin.js" ? path : join(path, "dist", "plugin.js");
-  const folder = dirname(plugin);
-  if (existsSync(join(folder, "tracelet.wasm"))) return plugin;
-  const home = basename(folder) === "dist" ? dirname(folder) : folder;
+/** The plugin's file, if the path leads to any copy of Tracelet, present or since deleted. */
+function traceletPlugin(path: string): string | undefined {
+  const inside = existsSync(join(path, "tracelet.wasm")) ? [] : ["dist"]; // The extension's copy is flat.
+  const plugin = basename(path) === "plugin.js" ? path : join(path, ...inside, "plugin.js");
+  if (existsSync(join(dirname(plugin), "tracelet.wasm"))) return plugin;
+  const home = packageOf(plugin);
   // A deleted copy has only its name left: that of the package, a checkout or the extension's folder.
   const deleted = !existsSync(path) && /^(\w+\.)?tracelet(-main|-v?\d[\w.-]*)?$/i.test(basename(home));
   return deleted || packageName(home) === "tracelet" ? plugin : undefined;

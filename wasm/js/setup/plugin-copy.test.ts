@@ -7,7 +7,7 @@ test("the copy outlives the extension's folder, follows upgrades, and is never d
   const sandbox = new Sandbox();
   onTestFinished(() => sandbox.remove());
   const activate = (version) => {
-    const { dir } = sandbox.folder({ "plugin.js": version, "worker.cjs": "", "tracelet.wasm": "" });
+    const { dir } = sandbox.folder({ "plugin.js": version, "tui.js": "", "worker.cjs": "", "tracelet.wasm": "" });
     const copy = new PluginCopy(dir, version, sandbox.env);
     copy.update();
     rmSync(dir, { recursive: true });

@@ -14,24 +14,31 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { whenFree } from "../windows.ts";
+import type { Changes } from "./changes.ts";
+import { homeOf } from "./home.ts";
 
-const FILES = ["tracelet.wasm", "worker.cjs", "plugin.js"];
+const FILES = ["tracelet.wasm", "worker.cjs", "plugin.js", "tui.js"];
+/** OpenCode finds a folder's entry points through this. */
+const MANIFEST = { name: "tracelet", type: "module", exports: { "./server": "./plugin.js", "./tui": "./tui.js" } };
+const ALL = [...FILES, "package.json", "version"];
 
 function folderOf(env: NodeJS.ProcessEnv): string {
-  return join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "tracelet");
+  return join(env.XDG_DATA_HOME || join(homeOf(env), ".local", "share"), "tracelet");
 }
 
 /** Deletes the copy and its unfinished drafts, but no other file. Returns the folder if it held any. */
-export function removePluginCopy(env: NodeJS.ProcessEnv): string | undefined {
+export function removePluginCopy(env: NodeJS.ProcessEnv, changes: Changes): string | undefined {
   const folder = folderOf(env);
   const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-  const ours = names.filter((name) => name === "version" || FILES.includes(name.replace(/\.\d+$/, "")));
+  const ours = names.filter((name) => ALL.includes(name.replace(/\.\d+$/, "")));
   if (ours.length === 0) return undefined;
-  for (const name of ours) whenFree(() => rmSync(join(folder, name)));
-  if (ours.length === names.length && !lstatSync(folder).isSymbolicLink()) rmdirSync(folder);
+  const paths = ours.map((name) => join(folder, name));
+  changes.make(Object.fromEntries(paths.map((path) => [path, "delete"] as const)), () => {
+    for (const path of paths) whenFree(() => rmSync(path));
+    if (ours.length === names.length && !lstatSync(folder).isSymbolicLink()) rmdirSync(folder);
+  });
   return folder;
 }
 
@@ -52,7 +59,7 @@ export class PluginCopy {
   /** Copies the files unless they are there and at least as new: another editor may have a later release. */
   update(): void {
     const stamp = join(this.#folder, "version");
-    const whole = [...FILES, "version"].every((name) => existsSync(join(this.#folder, name)));
+    const whole = ALL.every((name) => existsSync(join(this.#folder, name)));
     if (whole && readFileSync(stamp, "utf8").localeCompare(this.version, "en", { numeric: true }) >= 0) return;
     mkdirSync(this.#folder, { recursive: true });
     for (const name of FILES) {
@@ -61,6 +68,7 @@ export class PluginCopy {
       copyFileSync(join(this.source, name), draft);
       whenFree(() => renameSync(draft, join(this.#folder, name)));
     }
+    writeFileSync(join(this.#folder, "package.json"), JSON.stringify(MANIFEST));
     writeFileSync(stamp, this.version);
   }
 }

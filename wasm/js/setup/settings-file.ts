@@ -4,6 +4,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { whenFree } from "../windows.ts";
+import type { Changes } from "./changes.ts";
 import { SetupError } from "./target.ts";
 
 export interface SettingsFile {
@@ -36,7 +37,11 @@ export function readSettings(path: string): SettingsFile {
  * Replaces the text in one step, so that a crash leaves the old file or the new. Links, permissions and the
  * owner stay. `byHand` tells the user what to do instead if the file cannot be written.
  */
-export function writeSettings(file: SettingsFile, text: string, byHand: string): void {
+export function writeSettings(file: SettingsFile, text: string, byHand: string, changes: Changes): void {
+  changes.make({ [file.path]: file.exists ? "change" : "create" }, () => replace(file, text, byHand));
+}
+
+function replace(file: SettingsFile, text: string, byHand: string): void {
   let draft: string | undefined;
   try {
     const target = followLinks(file.path);

@@ -1,31 +1,46 @@
-// What install, uninstall and doctor have in common.
+// What install, uninstall, status and doctor have in common.
 
-/** One line of a report. `doctor --json` prints these, so the fields are public. */
-export interface Finding {
-  name: string;
-  /** Only "broken" makes the command fail. */
-  status: "ok" | "skipped" | "warning" | "broken";
-  detail: string;
-  /** What the user can do about it. */
-  fix?: string;
+import type { AgentSetup, Finding } from "../api.ts";
+import type { Changes } from "./changes.ts";
+
+/** What a check of the set-up starts from. */
+export interface Place {
+  env: NodeJS.ProcessEnv;
+  /** The folder of the copy of Tracelet that agents should run. Without it, any copy will do. */
+  dist?: string;
+  /** OpenCode's program, if the user has named it. */
+  openCodePath?: string;
 }
 
-/** Where the set-up works. */
-export interface Context {
+/** Where a command works. */
+export interface Context extends Place {
   /** The folder of tracelet.wasm, worker.cjs, plugin.js and tracelet.vsix. */
   dist: string;
   version: string;
-  env: NodeJS.ProcessEnv;
+  changes: Changes;
+  /** Whether the user asked for this target by name. */
+  named?: boolean;
 }
 
 /** A program that Tracelet plugs into. Each action is safe to repeat, and may throw. */
 export interface Target {
+  /** What the user calls it on the command line. */
+  id: string;
   name: string;
-  install(context: Context): Finding[];
-  uninstall(context: Context): Finding[];
-  /** Changes nothing. */
-  check(context: Context): Finding[];
+  install(context: Context): Promise<Finding[]>;
+  uninstall(context: Context): Promise<Finding[]>;
 }
+
+export interface Agent extends Target {
+  /** Finds the agent's program. */
+  program(place: Place): string | undefined;
+  /** Whether there is a sign of the agent other than its program. */
+  hasFolder?(env: NodeJS.ProcessEnv): boolean;
+  /** The state of Tracelet's entry. It changes nothing. */
+  check(place: Place, found: Found): Promise<Omit<Finding, "name">>;
+}
+
+export type Found = Pick<AgentSetup, "program" | "version">;
 
 /** A failure that the user can mend. */
 export class SetupError extends Error {

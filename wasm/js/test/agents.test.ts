@@ -1,21 +1,23 @@
 // The hooks that `tracelet install` writes, run by real Claude Code and real Codex with their default models.
 
-import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { ClaudeCode } from "../../../scripts/testing/claude-code.ts";
-import { applyPatch, Codex, inScript } from "../../../scripts/testing/codex.ts";
+import { ClaudeCode, claudeCodeBinary } from "../../../scripts/testing/claude-code.ts";
+import { applyPatch, Codex, codexBinary, inScript } from "../../../scripts/testing/codex.ts";
+import { loopbackOnly } from "../../../scripts/testing/json-lines.ts";
 import { runOpenCode } from "../../../scripts/testing/opencode.ts";
 import { Folder, projectRoot, Sandbox, until } from "../../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../../scripts/testing/scripted-model.ts";
-import { hookLog } from "../hook.ts";
 import { HOOK_AGENTS } from "../hook-agents.ts";
+import { problemLog } from "../problems.ts";
 import { findProgram } from "../setup/programs.ts";
 
 let sandbox: Sandbox;
 let model: ScriptedModel;
 let repo: Folder;
+let bin: Folder;
 /** Runs a copy of the command from a path that a shell would misread, where it cannot find the user's `code`. */
 let setUp: (command: string) => string;
 
@@ -29,14 +31,14 @@ beforeEach(async () => {
   const copy = join(sandbox.root, `it's "my" $HOME é`, "tracelet");
   for (const name of ["package.json", "dist"]) cpSync(join(projectRoot, name), join(copy, name), { recursive: true });
   for (const name of [".claude", ".codex"]) mkdirSync(join(sandbox.home, name));
-  const bin = sandbox.folder();
+  bin = sandbox.folder();
   symlinkSync(findProgram("git", process.env), bin.path("git"));
-  const place = new Folder(repo.dir, { ...sandbox.env, PATH: bin.dir });
+  const place = new Folder(repo.dir, { ...sandbox.env, ...loopbackOnly(model), PATH: bin.dir });
   setUp = (command) => place.run([process.execPath, join(copy, "dist", "tracelet.js"), command]);
 });
 
 afterEach(async () => {
-  const log = hookLog(sandbox.env);
+  const log = problemLog(sandbox.env);
   const problems = existsSync(log) ? readFileSync(log, "utf8") : "";
   await model.stop();
   sandbox.remove();
@@ -94,7 +96,7 @@ async function trustedCodex() {
 test("one repository, edited in turn by OpenCode, Claude Code, Codex and a person", async () => {
   expect(setUp("install")).toContain("enter /hooks");
   model.script("Name the first", [{ tools: [tool.edit(repo.path("app.py"), "first = 1", "opening = 'opencode'")] }]);
-  await runOpenCode({ sandbox, model, config: { plugin: undefined } }, repo.dir, ["Name the first"]);
+  await runOpenCode({ version: 2, sandbox, model, config: { plugin: undefined } }, repo.dir, ["Name the first"]);
 
   model.script("Name the middle", [read("app.py"), edit("app.py", "middle = 2", "centre = 'claude'")]);
   const claude = new ClaudeCode(sandbox, model, repo.dir, "--permission-mode=acceptEdits");
@@ -103,8 +105,15 @@ test("one repository, edited in turn by OpenCode, Claude Code, Codex and a perso
 
   const codex = await Codex.start(sandbox, model, repo.dir);
   expect(new Set((await codex.hooks()).map(({ trustStatus }) => trustStatus))).toEqual(new Set(["untrusted"]));
+  symlinkSync(codexBinary(), bin.path("codex"));
+  symlinkSync(claudeCodeBinary(), bin.path("claude"));
+  expect(() => setUp("status")).toThrow(
+    expect.objectContaining({ stdout: expect.stringMatching(/^Codex is not being recorded.*untrusted/) }),
+  );
   await codex.trustHooks();
-  expect(setUp("doctor")).toMatch(/^ok +Claude Code hooks.*\nok +Codex hooks/m);
+  expect(setUp("doctor")).toMatch(
+    /^ok +Claude Code +2\.1\.\d+,.*\nok +Claude Code hooks.*\n +last recorded.*\nok +Codex +0\.\d+.*\nwarning +Codex hooks.*Codex says that it runs them\n +never recorded/m,
+  );
   await codex.open();
   model.script("Name the last", [inTurn(patch("*** Update File: app.py", "@@", "-last = 3", "+closing = 'codex'"))]);
   await codex.prompt("Name the last");
@@ -537,4 +546,50 @@ test("of the tools that the agents offer by default, only those that can write g
   expect(unlisted("codex", [...direct, ...nested].map(asInHooks))).toBe(
     "apply_patch exec exec_command request_user_input wait write_stdin",
   );
+});
+
+test("both agents are traced from above the repository, and Claude Code through the renaming of its folder", async () => {
+  setUp("install");
+  const above = dirname(repo.dir);
+  const codex = await Codex.start(sandbox, model, above);
+  await codex.trustHooks();
+  await codex.open();
+  model.script("From above", [inTurn(exec(`echo 'above = 1' > ${basename(repo.dir)}/above.py`))]);
+  await codex.prompt("From above");
+  await codex.end();
+
+  for (const [dir, text, command] of [
+    [above, "Also from above", `cd ${basename(repo.dir)} && echo 'too = 1' > too.py`],
+    [repo.path("lib"), "Rename it", "cd .. && mv lib money && echo 'renamed = 1' > renamed.py"],
+  ]) {
+    model.script(text, [call("Bash", { command }), { text: "It is done." }]);
+    const claude = new ClaudeCode(sandbox, model, dir, "--permission-mode=default");
+    const turn = claude.prompt(text);
+    (await claude.asked())("allow");
+    await turn;
+    await claude.end();
+  }
+
+  expect(owners("above.py", "too.py", "renamed.py")).toEqual({
+    "above = 1": "codex: From above",
+    "too = 1": "claude-code: Also from above",
+    "renamed = 1": "claude-code: Rename it",
+  });
+  expect(tasklets().at(-1).prompts).toMatchObject([{ reply: "It is done." }]);
+});
+
+test("both agents show a failure to record once, and keep it from the model", async () => {
+  setUp("install");
+  repo.write({ ".git/tracelet": "A file in the store's place\n" });
+  const [claude, codex] = [new ClaudeCode(sandbox, model, repo.dir), await trustedCodex()];
+  await codex.open();
+  for (const agent of [claude, codex]) {
+    for (const text of ["Say hello", "Say goodbye"]) await agent.prompt(text);
+    await agent.end();
+    expect(
+      agent.lines.unread.filter((message) => JSON.stringify(message).includes("cannot create the store")),
+    ).toHaveLength(1);
+  }
+  expect(JSON.stringify(model.requests)).not.toContain("cannot create the store");
+  rmSync(problemLog(sandbox.env));
 });

@@ -21,7 +21,7 @@ export async function buildDriver(sandbox: Sandbox): Promise<void> {
 /** Bun is the one inside OpenCode, which is the one that the plugin meets. */
 export async function play(sandbox: Sandbox, runtime: (typeof runtimes)[number], scenario: string): Promise<unknown> {
   const { stdout } = await promisify(execFile)(
-    runtime === "Bun" ? openCodeBinary() : process.execPath,
+    runtime === "Bun" ? openCodeBinary(2) : process.execPath,
     [join(sandbox.root, "driver.mjs"), probe, join(sandbox.root, "worker.cjs"), sandbox.folder().dir, scenario],
     {
       cwd: sandbox.root,
