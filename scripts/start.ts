@@ -24,7 +24,7 @@ async function makeSample(): Promise<void> {
 try {
   run([process.execPath, join("scripts", "run.js"), "build"]);
   const folder = relative(root, sample);
-  console.log(`\nOpenCode is working in ${folder}, against a scripted model:\n`);
+  console.log(`\nOpenCode 2 is working in ${folder}, against a scripted model:\n`);
   await makeSample();
 
   console.log(`\n$ tracelet blame ${STORY_FILE}\n`);

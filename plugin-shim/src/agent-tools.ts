@@ -3,8 +3,7 @@ import type { Schema, Tool, ToolAnswer } from "../../wasm/js/api.ts";
 import type { Client } from "../../wasm/js/client.ts";
 import { TOOLS } from "../../wasm/js/tools.ts";
 import type { Notices } from "./notices.ts";
-import type { ToolContext, ToolDefinition } from "./opencode.ts";
-import { within } from "./recorder.ts";
+import { unlessAborted, within } from "./waiting.ts";
 
 /** An instance holds tens of megabytes, and most sessions call a tool seldom. */
 const KEEP_MS = 120_000;
@@ -12,8 +11,16 @@ const EXIT_MS = 1000;
 /** `opencode run` exits as soon as it is idle, which is when a refresh begins. */
 const REFRESH_EXIT_MS = 10_000;
 
-/** Called just before a tool writes a file. */
-type Writing = (context: ToolContext, file: string) => Promise<void>;
+/** What a version of OpenCode gives one call of a tool. */
+export interface Caller {
+  /** What OpenCode's permissions take paths from. */
+  root: string;
+  signal: AbortSignal;
+  /** Applies the agent's permissions, asking the user if they say so. It rejects on a refusal. */
+  permit(action: "read" | "edit", paths: string[], change?: { file: string; patch: string }): Promise<void>;
+  /** Called just before the tool writes a file. */
+  writing(file: string): Promise<void>;
+}
 
 /**
  * Connects the core's tools to OpenCode. They run in an instance of their own, as does the
@@ -29,15 +36,6 @@ export class AgentTools {
     private readonly notices: Pick<Notices, "warn">,
   ) {}
 
-  definitions(writing: Writing): Record<string, ToolDefinition> {
-    const define = (tool: Tool): ToolDefinition => ({
-      description: tool.description,
-      args: tool.input_schema.properties ?? {},
-      execute: (args, context) => this.execute(tool, args, context, writing),
-    });
-    return Object.fromEntries(TOOLS.map((tool) => [tool.name, define(tool)]));
-  }
-
   refreshPredicates(session_id: string): void {
     this.keepLoaded();
     this.refreshing = this.core.call("predicate_refresh", { dir: this.dir, session_id }).then(
@@ -48,6 +46,10 @@ export class AgentTools {
     );
   }
 
+  refreshed(): Promise<void> {
+    return this.refreshing;
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.unload);
     await within(REFRESH_EXIT_MS, this.refreshing);
@@ -55,30 +57,25 @@ export class AgentTools {
   }
 
   /** OpenCode applies no permission to a plugin's tool, so each asks for what `read` or `edit` would. */
-  private async execute(tool: Tool, args: unknown, context: ToolContext, writing: Writing): Promise<string> {
-    const { text, file, files, diff } = await this.call(tool, args, tool.writes, context.abort);
-    const patterns = (file ? [file] : (files ?? [])).map((each) => relative(context.worktree, each));
-    if (patterns.length === 0) return text;
-    const request = { patterns, always: ["*"] };
+  async execute(tool: Tool, args: unknown, { root, signal, permit, writing }: Caller): Promise<string> {
+    const { text, file, files, diff } = await unlessAborted(signal, () => this.call(tool, args, tool.writes));
+    const paths = (file ? [file] : (files ?? [])).map((each) => relative(root, each));
+    if (paths.length === 0) return text;
     if (!tool.writes || !file) {
-      await context.ask({ ...request, permission: "read", metadata: {} });
+      await permit("read", paths);
       return text;
     }
-    const patch = `--- ${file}\n+++ ${file}\n${diff ?? ""}`;
-    await context.ask({ ...request, permission: "edit", metadata: { filepath: file, diff: patch } });
-    await writing(context, file);
-    context.abort.throwIfAborted();
+    await permit("edit", paths, { file, patch: `--- ${file}\n+++ ${file}\n${diff ?? ""}` });
+    await writing(file);
+    signal.throwIfAborted();
     // A write that has begun is waited for, so that its window outlasts it.
     return (await this.call(tool, args, false)).text;
   }
 
-  private async call({ name }: Tool, args: unknown, preview: boolean, abort?: AbortSignal): Promise<ToolAnswer> {
+  private async call({ name }: Tool, args: unknown, preview: boolean): Promise<ToolAnswer> {
     this.keepLoaded();
     const params = { dir: this.dir, name, arguments: args as Record<string, unknown>, preview };
-    const answer = await new Promise<ToolAnswer>((resolve, reject) => {
-      abort?.addEventListener("abort", () => reject(abort.reason), { once: true });
-      this.core.call("call_tool", params).then(resolve, reject);
-    });
+    const answer = await this.core.call("call_tool", params);
     if (answer.failed) throw new Error(answer.text);
     return answer;
   }

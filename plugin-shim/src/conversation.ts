@@ -1,89 +1,76 @@
 import type { Event } from "../../wasm/js/api.ts";
-import type { Config, Part, QuestionRequest, StepFinishPart, TextPart, UserMessage } from "./opencode.ts";
-import { promptText, unquote } from "./prompt-text.ts";
 import type { Recorder } from "./recorder.ts";
-import type { Sessions } from "./sessions.ts";
+import type { Sessions, StepID, Turn } from "./sessions.ts";
+
+export interface Prompt {
+  text: string;
+  /** In milliseconds since 1970. */
+  time: number;
+  agent: string;
+  /** Whether that agent may not edit. */
+  plans: boolean;
+  /** "provider/model". */
+  model: string;
+}
+
+/** What one request to a model cost, as both versions report it. */
+export interface Usage {
+  cost?: number;
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+}
+
+export interface Question {
+  question: string;
+  options: { label: string }[];
+}
+
+/** Stands for the text of a prompt that has only files. */
+export function attached(names: (string | undefined)[]): string | undefined {
+  return names.length > 0 ? `[Attached: ${names.map((name) => name ?? "a file").join(", ")}]` : undefined;
+}
 
 /** Records what is said: prompts, replies, questions and their cost. It never waits for the core. */
 export class Conversation {
-  private readonly planners = new Set(["plan"]);
-  /** The slash command whose expansion is a session's next message. */
-  private readonly commands = new Map<string, string>();
   /** The questions that await answers, by request. */
   private readonly questions = new Map<string, Event[]>();
 
   constructor(
-    private readonly recorder: Pick<Recorder, "send" | "inRepository">,
+    private readonly recorder: Pick<Recorder, "send">,
     private readonly sessions: Sessions,
   ) {}
 
-  /** An agent that may not edit is there to plan, whatever its name. */
-  configured({ agent = {} }: Config): void {
-    for (const [name, settings] of Object.entries(agent)) {
-      if (settings?.permission?.edit === "deny") this.planners.add(name);
-    }
-  }
-
-  commanded(sessionID: string, command: string, args: string): void {
-    this.commands.set(sessionID, `/${command} ${unquote(args, process.argv)}`.trim());
-  }
-
-  prompted({ id, sessionID, agent, model, time }: UserMessage, parts: Part[]): void {
-    const command = this.commands.get(sessionID);
-    this.commands.delete(sessionID);
-    if (this.sessions.delegated(sessionID, id)) return;
-    const said = promptText(parts);
-    // Without a prompt nothing else is recorded, so this is all it takes to stay out of a folder.
-    if ((said ?? command) === undefined || !this.recorder.inRepository) return;
-
-    const turn = { session_id: sessionID, prompt_id: id };
+  prompted(turn: Turn, { text, time, agent, plans, model }: Prompt): void {
     this.sessions.prompted(turn);
-    void this.recorder.send({
-      event: "prompt",
-      ...turn,
-      type: this.planners.has(agent) ? "plan" : "build",
-      text: [command, said && unquote(said, process.argv)].filter(Boolean).join("\n\n"),
-      timestamp: new Date(time.created).toISOString(),
-      tool: "opencode",
-      agent,
-      model: `${model.providerID}/${model.modelID}`,
-    });
+    const [type, timestamp] = [plans ? "plan" : "build", new Date(time).toISOString()];
+    void this.recorder.send({ event: "prompt", ...turn, type, text, timestamp, tool: "opencode", agent, model });
   }
 
-  /** A text part is published empty, and again whole once it has streamed or been cut off. */
-  replied({ id, sessionID, messageID, text, time, synthetic }: TextPart): void {
-    const step = this.sessions.step(sessionID, messageID);
-    if (!step?.spoken || synthetic || !time?.end || !text.trim()) return;
-    void this.recorder.send({ event: "reply", ...step.turn, part_id: id, text });
+  replied(id: StepID, part_id: string, text: string): void {
+    const step = this.sessions.step(id);
+    if (step?.spoken && text.trim()) void this.recorder.send({ event: "reply", ...step.turn, part_id, text });
   }
 
-  spent({ id, sessionID, messageID, tokens, cost }: StepFinishPart): void {
-    const step = this.sessions.step(sessionID, messageID);
-    if (!step) return;
+  spent(turn: Turn | undefined, part_id: string, { tokens, cost }: Usage): void {
+    if (!turn || !tokens) return;
     const { input, output, reasoning, cache } = tokens;
-    void this.recorder.send({
-      event: "usage",
-      ...step.turn,
-      part_id: id,
-      tokens: { input, output, reasoning, cache_read: cache.read, cache_write: cache.write },
-      cost,
-    });
+    const counts = { input, output, reasoning, cache_read: cache.read, cache_write: cache.write };
+    void this.recorder.send({ event: "usage", ...turn, part_id, tokens: counts, cost });
   }
 
   /** Records questions at once, as dismissed, because an abort or an exit brings no answer. */
-  asked({ id, sessionID, questions }: QuestionRequest): void {
+  asked(sessionID: string, requestID: string, questions: Question[]): void {
     const turn = this.sessions.serving(sessionID);
     if (!turn) return;
     const events = questions.map(
       ({ question, options }, index): Event => ({
         event: "question",
         ...turn,
-        part_id: `${id}/${index}`,
+        part_id: `${requestID}/${index}`,
         text: question,
         options: options.map(({ label }) => label),
       }),
     );
-    this.questions.set(id, events);
+    this.questions.set(requestID, events);
     for (const event of events) void this.recorder.send(event);
   }
 
@@ -96,13 +83,12 @@ export class Conversation {
   }
 
   /**
-   * Withdraws a prompt once its undo is final, which is when OpenCode deletes the message. It may
-   * date from an earlier process, so the core is left to say that a message is no prompt of its.
+   * Withdraws a prompt once its undo is final, and with `onward` all later ones. It may date
+   * from an earlier process, so the core is left to say that a message is no prompt of its.
    */
-  removed(sessionID: string, messageID: string): void {
-    if (this.sessions.step(sessionID, messageID) || this.sessions.isChild(sessionID)) return;
-    if (!this.recorder.inRepository) return;
-    void this.recorder.send({ event: "undo", session_id: sessionID, prompt_id: messageID }, "usage");
+  undone({ sessionID, messageID }: StepID, onward = false): void {
+    if (this.sessions.step({ sessionID, messageID }) || this.sessions.isChild(sessionID)) return;
+    void this.recorder.send({ event: "undo", session_id: sessionID, prompt_id: messageID, onward }, "usage");
   }
 
   idle(sessionID: string): void {

@@ -1,11 +1,19 @@
-import type { PluginInput } from "./opencode.ts";
-import { runArguments } from "./prompt-text.ts";
+import { logProblem } from "../../wasm/js/problems.ts";
+
+/** Where a version of OpenCode lets a plugin speak. Either may fail. */
+export interface Outlets {
+  log?(level: "warn" | "error", message: string): Promise<unknown>;
+  show(message: string): Promise<unknown>;
+}
 
 /** Tells the user what went wrong, without ever failing or waiting. */
 export class Notices {
   private shown = false;
 
-  constructor(private readonly client: PluginInput["client"]) {}
+  constructor(
+    private readonly outlets: Outlets,
+    private readonly dir: string,
+  ) {}
 
   /** Logs something that was left untraced by design. */
   warn(message: string): void {
@@ -18,25 +26,18 @@ export class Notices {
     this.log("error", cause);
     if (this.shown) return;
     this.shown = true;
-    this.show(`Some changes may go untraced: ${cause}\nRun "tracelet doctor" to check.`);
+    attempt(() => this.outlets.show(`Some changes may go untraced: ${cause}\nRun "tracelet doctor" to check.`));
   }
 
   /** Logs and shows a failure that leaves tracing unharmed. */
   tell(message: string): void {
     this.warn(message);
-    this.show(message);
-  }
-
-  private show(message: string): void {
-    // `opencode run` draws no toast, and any other command's screen would be spoilt by stderr.
-    if (runArguments(process.argv)) process.stderr.write(`tracelet: ${message}\n`);
-    const body = { title: "Tracelet", message, variant: "warning" } as const;
-    attempt(() => this.client.tui.showToast({ body }));
+    attempt(() => this.outlets.show(message));
   }
 
   private log(level: "warn" | "error", message: string): void {
-    const body = { service: "tracelet", level, message: `tracelet: ${message}` };
-    attempt(() => this.client.app.log({ body }));
+    logProblem(`opencode in ${this.dir}: ${message}`);
+    attempt(async () => this.outlets.log?.(level, `tracelet: ${message}`));
   }
 }
 
@@ -44,6 +45,6 @@ async function attempt(action: () => Promise<unknown>): Promise<void> {
   try {
     await action();
   } catch {
-    // Nowhere is left to report it.
+    // Tracelet's own log has it.
   }
 }

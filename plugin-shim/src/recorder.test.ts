@@ -50,3 +50,13 @@ test("a tool-end carries the moment at which the wait for it ends", async () => 
   expect(sent).toBeGreaterThanOrEqual(before);
   expect(sent).toBeLessThanOrEqual(Date.now());
 });
+
+test("of a prompt that could not be stored, only the cause is told", async () => {
+  const notices = reporter();
+  const call = (_, { event }) =>
+    Promise.reject(new CoreError(event.event === "prompt" ? "failed" : "usage", event.event));
+  const recorder = new Recorder({ call }, "/", notices, 1000);
+  for (const event of ["prompt", "tool-start"]) await recorder.send({ event, session_id: "s" });
+  await recorder.send({ event: "reply", session_id: "other" });
+  expect(notices.fault.mock.calls.map(([{ message }]) => message)).toEqual(["prompt", "reply"]);
+});

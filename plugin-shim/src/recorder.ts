@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { Code, Event, Recorded } from "../../wasm/js/api.ts";
+import { dirname, join, relative } from "node:path";
+import type { Code, Event, Recorded, RecordParams } from "../../wasm/js/api.ts";
 import { type Client, CoreError } from "../../wasm/js/client.ts";
 import type { Notices } from "./notices.ts";
+import { LATE, within } from "./waiting.ts";
 
 const DEFAULT_WAIT_MS = 5000;
 const MAX_WAIT_MS = 600_000;
@@ -29,30 +30,49 @@ export class Recorder {
   private last: Promise<unknown> = Promise.resolve();
   /** Set from a wait that ran out until the core has caught up. Nobody waits meanwhile. */
   private behind = false;
+  /** The sessions whose last prompt was not stored. What fails for want of it is no news. */
+  private readonly promptless = new Set<string | undefined>();
+  private anchor: string | undefined;
+  /** The work trees in which calls have changed files. */
+  private readonly roots = new Set<string>();
 
   constructor(
     private readonly core: Pick<Client, "call" | "callBlocking" | "close">,
     private readonly dir: string,
     private readonly notices: Reporter,
-    private readonly limitMs: number,
+    readonly limitMs: number,
+    /** How long the thread may be stopped. */
+    private readonly blockMs: number = limitMs,
   ) {}
 
-  /** Whether the folder may be in a work tree. If not, the module need never be loaded. */
+  /** Whether the folder may be in a work tree. */
   get inRepository(): boolean {
+    return this.root !== undefined;
+  }
+
+  /** A folder in each work tree that the agent works in, its own first. */
+  get folders(): string[] {
+    const { root } = this;
+    const others = [...this.roots].filter((other) => root === undefined || relative(root, other) !== "");
+    return root === undefined ? others : [this.dir, ...others];
+  }
+
+  private get root(): string | undefined {
     for (let dir = this.dir; ; dir = dirname(dir)) {
-      if (existsSync(join(dir, ".git"))) return true;
-      if (dir === dirname(dir)) return Boolean(process.env.GIT_DIR);
+      if (existsSync(join(dir, ".git"))) return dir;
+      if (dir === dirname(dir)) return process.env.GIT_DIR ? this.dir : undefined;
     }
   }
 
   /** Queues an event, and tells in the end whether it was stored. An `expected` failure is no fault. */
   send(event: Event, expected?: Code): Promise<boolean> {
-    const stored = this.core.call("record", { dir: this.dir, event }).then(
+    const stored = this.core.call("record", this.params(event)).then(
       (result) => {
+        if (event.event === "prompt") this.promptless.delete(event.session_id);
         if (result.refresh_predicates && event.session_id) this.onRefresh?.(event.session_id);
         return this.stored(result);
       },
-      (error: unknown) => (expected && hasCode(error, expected) ? false : this.failed(error)),
+      (error: unknown) => (expected && hasCode(error, expected) ? false : this.failed(event, error)),
     );
     this.last = stored;
     return stored;
@@ -71,12 +91,12 @@ export class Recorder {
   sendBlocking(event: Event): boolean {
     if (this.behind) return false;
     try {
-      return this.stored(this.core.callBlocking("record", { dir: this.dir, event }, this.limitMs));
+      return this.stored(this.core.callBlocking("record", this.params(event), this.blockMs));
     } catch (error) {
-      if (!hasCode(error, "timeout")) return this.failed(error);
+      if (!hasCode(error, "timeout")) return this.failed(event, error);
       // The answer to a blocking call is lost, so a later call stands in for it.
       this.last = this.core.call("version", {}).catch(() => undefined);
-      return this.fallBehind();
+      return this.fallBehind(this.blockMs);
     }
   }
 
@@ -94,45 +114,42 @@ export class Recorder {
     await within(this.limitMs, this.core.close());
   }
 
-  private async inTime(work: Promise<boolean>): Promise<boolean> {
-    const result = await within(this.limitMs, work);
-    return result === LATE ? this.fallBehind() : result;
+  private params(event: Event): RecordParams {
+    return { dir: this.dir, event, hold: true, anchor: this.anchor };
   }
 
-  private fallBehind(): false {
+  private async inTime(work: Promise<boolean>): Promise<boolean> {
+    const result = await within(this.limitMs, work);
+    return result === LATE ? this.fallBehind(this.limitMs) : result;
+  }
+
+  private fallBehind(waitedMs: number): false {
     if (this.behind) return false;
     this.behind = true;
     void this.last.then(() => {
       this.behind = false;
     });
     this.notices.fault(
-      `recording took more than ${this.limitMs} ms, so the agent went on without it ` +
-        "(TRACELET_WAIT_MS sets the limit)",
+      `recording took more than ${waitedMs} ms, so the agent went on without it (TRACELET_WAIT_MS sets the limit)`,
     );
     return false;
   }
 
-  private stored({ warnings = [] }: Recorded): true {
+  private stored({ warnings = [], roots = [], anchor }: Recorded): true {
+    this.anchor = anchor ?? this.anchor;
+    for (const root of roots) this.roots.add(root);
     for (const warning of warnings) this.notices.warn(warning);
     return true;
   }
 
-  private failed(error: unknown): false {
-    if (!hasCode(error, "no-repository")) this.notices.fault(error);
+  private failed({ event, session_id }: Event, error: unknown): false {
+    const follows = this.promptless.has(session_id) && hasCode(error, "usage");
+    if (event === "prompt") this.promptless.add(session_id);
+    if (!follows && !hasCode(error, "no-repository")) this.notices.fault(error);
     return false;
   }
 }
 
 function hasCode(error: unknown, code: CoreError["code"]): boolean {
   return error instanceof CoreError && error.code === code;
-}
-
-const LATE = Symbol("late");
-
-/** The result of the work, or a symbol if that is late. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T | typeof LATE> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, LATE);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

@@ -1,4 +1,8 @@
-import type { AssistantMessage } from "./opencode.ts";
+/** A message of a session. */
+export interface StepID {
+  sessionID: string;
+  messageID: string;
+}
 
 /** A user's prompt, named as the core's events name it. */
 export interface Turn {
@@ -51,31 +55,33 @@ export class Sessions {
   }
 
   /** Hands a subagent's message to the prompt that its parent is serving, if there is one. */
-  delegated(id: string, messageID: string): boolean {
-    const { parent } = this.get(id);
+  delegated({ sessionID, messageID }: StepID): boolean {
+    const { parent } = this.get(sessionID);
     const turn = parent === undefined ? undefined : this.serving(parent);
-    if (turn) this.assign(id, messageID, turn);
+    if (turn) this.assign(sessionID, messageID, turn);
     return turn !== undefined;
   }
 
-  /** Notes an assistant message. A new one starts a step, and that is when a queued prompt takes over. */
-  stepped({ id, sessionID, parentID, summary, time }: AssistantMessage): void {
+  /** Notes the user message that a session's next steps answer. That is when a queued prompt takes over. */
+  serve({ sessionID, messageID }: StepID): void {
     const session = this.sessions.get(sessionID);
-    // Messages are published again as they change, and a fork replays finished ones.
-    if (!session || session.steps.has(id) || time.completed) return;
     // A user message that OpenCode added, as it does after a compaction, continues the last prompt.
-    const turn = session.turns.get(parentID) ?? session.latest;
-    if (!turn) return;
-    session.serving = turn;
-    session.steps.set(id, { turn, spoken: !summary && turn.session_id === sessionID });
+    if (session) session.serving = session.turns.get(messageID) ?? session.latest;
+  }
+
+  /** Notes an assistant message, which may speak to the user. */
+  stepped({ sessionID, messageID }: StepID, speaks: boolean): void {
+    const session = this.sessions.get(sessionID);
+    const turn = session?.serving;
+    if (turn) session.steps.set(messageID, { turn, spoken: speaks && turn.session_id === sessionID });
   }
 
   serving(id: string): Turn | undefined {
     return this.sessions.get(id)?.serving;
   }
 
-  step(id: string, messageID: string): Step | undefined {
-    return this.sessions.get(id)?.steps.get(messageID);
+  step({ sessionID, messageID }: StepID): Step | undefined {
+    return this.sessions.get(sessionID)?.steps.get(messageID);
   }
 
   private assign(id: string, messageID: string, turn: Turn): void {

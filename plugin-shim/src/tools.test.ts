@@ -23,5 +23,15 @@ test.each([
   ["write", { filePath: "" }, {}],
   ["apply_patch", null, {}],
 ])("reach of %s with %j", (tool, args, expected) => {
-  expect(reach(tool, args)).toEqual(expected);
+  expect(reach(1, tool, args)).toEqual(expected);
+});
+
+test.each([
+  ["execute", { code: "return 1" }, undefined],
+  ["write", { path: "a.txt" }, { paths: ["a.txt"] }],
+  ["patch", { patchText }, { paths: ["a b.txt", "c.txt", "d.txt"] }],
+  ["shell", { command: "ls", workdir: "../x" }, { command: "ls", dir: "../x" }],
+  ["task", { prompt: "another plugin's tool" }, {}],
+])("reach of %s with %j in version 2", (tool, args, expected) => {
+  expect(reach(2, tool, args)).toEqual(expected);
 });

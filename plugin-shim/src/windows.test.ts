@@ -82,7 +82,7 @@ test("a window whose end would sit in the queue claims nothing", async () => {
 test("a window that restarts late after a permission prompt claims nothing", async () => {
   const { windows, sent, stall } = rig();
   await windows.started(call, turn, { paths: ["a.txt"] });
-  windows.permissionAsked({ id: "ask", sessionID: "s", tool: call });
+  windows.permissionAsked(call, "ask");
   const wake = stall();
   windows.permissionAnswered("ask", true);
   await wake();
@@ -92,8 +92,8 @@ test("a window that restarts late after a permission prompt claims nothing", asy
 
 test("an aborted tool that never returns claims nothing", async () => {
   const { windows, sent } = rig();
-  await windows.started(call, turn, {});
-  await windows.updated({ ...call, tool: "bash", state: { status: "error", metadata: { interrupted: true } } });
+  await windows.started(call, turn, { command: "make" });
+  await windows.interrupted(call);
   expect(sent).toEqual(["tool-start"]);
   await vi.runAllTimersAsync();
   await windows.returned(call);
@@ -103,9 +103,9 @@ test("an aborted tool that never returns claims nothing", async () => {
 test("the end of a !command opens no window for a call that awaits permission", async () => {
   const { windows, sent } = rig();
   await windows.started(call, turn, {});
-  windows.permissionAsked({ id: "ask", sessionID: "s", tool: call });
-  await windows.shellStarting({ sessionID: "other", callID: "mine" });
-  await windows.idle("other");
+  windows.permissionAsked(call, "ask");
+  await windows.userShellStarting({ sessionID: "other", callID: "mine" });
+  await windows.userShellsEnded("other");
   expect(sent).toEqual(["tool-start", "tool-abort"]);
   windows.permissionAnswered("ask", true);
   expect(sent.at(-1)).toBe("tool-start");

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import type { Event } from "../../wasm/js/api.ts";
-import type { PermissionRequest, ToolCall, ToolPart } from "./opencode.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Turn } from "./sessions.ts";
 import type { Reach } from "./tools.ts";
@@ -8,8 +7,10 @@ import type { Reach } from "./tools.ts";
 /** How long an aborted tool gets to return. OpenCode kills a stubborn shell after three seconds. */
 const ABORT_GRACE_MS = 5000;
 
-/** How OpenCode words the failure of a call that it refused to run. */
-const REFUSED = /^The user has specified a rule which prevents|called with invalid arguments/;
+export interface CallID {
+  sessionID: string;
+  callID: string;
+}
 
 interface Window {
   ids: { session_id: string; call_id: string };
@@ -34,13 +35,13 @@ interface Call {
  */
 export class Windows {
   private readonly calls = new Map<string, Call>();
-  /** The session of each `!command` that is running. */
-  private readonly userShells = new Map<string, string>();
+  /** Each `!command` that is running. */
+  private readonly userShells = new Set<CallID>();
   private readonly closing = new Set<Promise<void>>();
 
   constructor(private readonly recorder: Pick<Recorder, "send" | "sendInTime" | "sendBlocking" | "caughtUp">) {}
 
-  async started(id: ToolCall, turn: Turn | undefined, reach: Reach | undefined): Promise<void> {
+  async started(id: CallID, turn: Turn | undefined, reach: Reach | undefined): Promise<void> {
     const call: Call = { asking: new Set() };
     this.calls.set(keyOf(id), call);
     if (!turn || !reach) return;
@@ -48,31 +49,30 @@ export class Windows {
     await this.open(call, (event) => this.recorder.sendInTime(event));
   }
 
-  async returned(id: ToolCall): Promise<void> {
+  async returned(id: CallID): Promise<void> {
     const call = this.take(id);
     if (call) await this.close(call);
   }
 
-  /** Follows a call's state, which is the only news of a failure and of a `!command`'s end. */
-  async updated(part: ToolPart): Promise<void> {
-    const { status, error = "", metadata } = part.state;
-    if (status !== "completed" && status !== "error") return;
-    if (this.userShells.delete(keyOf(part))) return this.resume();
-    const call = this.calls.get(keyOf(part));
-    if (!call) return;
-    if (metadata?.interrupted && (call.start?.paths || part.tool === "bash")) {
-      // OpenCode has given up on the tool, but these go on, may still write, and then return.
-      call.grace ??= setTimeout(() => this.discard(this.take(part)), ABORT_GRACE_MS).unref();
-    } else if (REFUSED.test(error)) {
-      this.discard(this.take(part));
-    } else {
-      await this.returned(part);
-    }
+  isRunning(id: CallID): boolean {
+    return this.calls.has(keyOf(id));
   }
 
-  permissionAsked({ id, sessionID, tool }: PermissionRequest): void {
-    const call = tool && this.calls.get(keyOf({ sessionID, callID: tool.callID }));
-    call?.asking.add(id);
+  /** Ends a call that never ran. */
+  refused(id: CallID): void {
+    this.discard(this.take(id));
+  }
+
+  /** OpenCode has given up on a call. An edit or a command goes on, may still write, and then returns. */
+  async interrupted(id: CallID): Promise<void> {
+    const call = this.calls.get(keyOf(id));
+    if (!call?.start?.paths && call?.start?.command === undefined) return this.returned(id);
+    call.grace ??= setTimeout(() => this.refused(id), ABORT_GRACE_MS).unref();
+  }
+
+  permissionAsked(id: CallID, requestID: string): void {
+    const call = this.calls.get(keyOf(id));
+    call?.asking.add(requestID);
     this.discard(call);
   }
 
@@ -88,18 +88,18 @@ export class Windows {
     }
   }
 
-  /** A shell command that no tool call announced is the user's. */
-  async shellStarting(id: ToolCall): Promise<void> {
-    if (this.calls.has(keyOf(id))) return;
-    this.userShells.set(keyOf(id), id.sessionID);
+  async userShellStarting(id: CallID): Promise<void> {
+    this.userShells.add(id);
     const scanning = [...this.calls.values()].filter((call) => !call.start?.paths);
     await Promise.all(scanning.map((call) => this.close(call)));
   }
 
-  /** An idle session runs no `!command`, even if its end was never published. */
-  async idle(sessionID: string): Promise<void> {
-    const ended = [...this.userShells].filter(([, session]) => session === sessionID);
-    for (const [key] of ended) this.userShells.delete(key);
+  /** Notes the end of one `!command` of a session, or of them all. */
+  async userShellsEnded(sessionID: string, callID?: string): Promise<void> {
+    const ended = [...this.userShells].filter(
+      (id) => id.sessionID === sessionID && id.callID === (callID ?? id.callID),
+    );
+    for (const id of ended) this.userShells.delete(id);
     if (ended.length > 0) await this.resume();
   }
 
@@ -153,7 +153,7 @@ export class Windows {
     call.window = undefined;
   }
 
-  private take(id: ToolCall): Call | undefined {
+  private take(id: CallID): Call | undefined {
     const call = this.calls.get(keyOf(id));
     this.calls.delete(keyOf(id));
     clearTimeout(call?.grace);
@@ -161,6 +161,6 @@ export class Windows {
   }
 }
 
-function keyOf({ sessionID, callID }: ToolCall): string {
+function keyOf({ sessionID, callID }: CallID): string {
   return `${sessionID}/${callID}`;
 }

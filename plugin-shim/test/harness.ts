@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect } from "vitest";
-import { OpenCode } from "../../scripts/testing/opencode.ts";
+import { type OpenCode, serveOpenCode } from "../../scripts/testing/opencode-server.ts";
 import { projectRoot, Sandbox, until } from "../../scripts/testing/sandbox.ts";
-import { ScriptedModel } from "../../scripts/testing/scripted-model.ts";
+import { ScriptedModel, tool } from "../../scripts/testing/scripted-model.ts";
 import { Client } from "../../wasm/js/client.ts";
+import { problemLog } from "../../wasm/js/problems.ts";
 
 /** What the built command says about a repository. */
 export function traces(repo) {
@@ -31,12 +33,13 @@ export async function openWindows(repo) {
   return status.open_windows;
 }
 
-/** The plugin's faults in OpenCode's log. */
-export function faults(sandbox) {
-  const dir = join(sandbox.env.XDG_DATA_HOME, "opencode", "log");
-  const lines = readdirSync(dir).flatMap((name) => readFileSync(join(dir, name), "utf8").split("\n"));
-  return lines.filter((line) => /level=ERROR.*tracelet: /.test(line));
+/** What the plugin has logged. */
+export function problems(sandbox) {
+  const log = problemLog(sandbox.env);
+  return existsSync(log) ? readFileSync(log, "utf8").split("\n").filter(Boolean) : [];
 }
+
+export const writes = (path) => ({ tools: [tool.write(path, `The text of ${path}\n`)] });
 
 export const texts = (tasklet) => tasklet.prompts.map(({ text }) => text);
 
@@ -51,8 +54,8 @@ export function gate(repo, name = "gate") {
 }
 
 /** Gives a file's tests one sandbox and one model. */
-export function useSetup() {
-  const setup = {};
+export function useSetup(version) {
+  const setup = { version };
   beforeAll(async () => {
     Object.assign(setup, { sandbox: new Sandbox(), model: await ScriptedModel.start() });
   });
@@ -64,39 +67,60 @@ export function useSetup() {
 }
 
 /**
- * Gives a file's tests one OpenCode server, on which no fault may occur.
+ * Gives a file's tests one OpenCode server, on which no problem may occur.
  * The result makes a repository with a session in it;
  * `config` becomes the repository's own opencode.json.
  */
-export function useOpenCode(env = {}) {
-  const setup = useSetup();
+export function useOpenCode(version, env = {}) {
+  const setup = useSetup(version);
   let server: OpenCode;
   beforeAll(async () => {
-    server = await OpenCode.start({ ...setup, env });
+    server = await serveOpenCode({ ...setup, env });
   });
   afterAll(async () => {
     await server?.stop();
-    expect(faults(setup.sandbox)).toEqual([]);
+    expect(problems(setup.sandbox).filter((line) => !line.includes("Automatic sync failed"))).toEqual([]);
   });
 
   return async ({ files = {}, config = {}, folder = "" } = {}) => {
     const settings = JSON.stringify({ $schema: "https://opencode.ai/config.json", ...config });
     const repo = setup.sandbox.repository({ "opencode.json": settings, ...files });
     const dir = repo.path(folder);
+    // In version 2 a prompt does not wait for the MCP servers to connect.
+    for (const name of version === 2 ? Object.keys(config.mcp ?? {}) : []) {
+      await until("the MCP tools", async () => {
+        await (await server.session(dir)).prompt("Are they there?");
+        return JSON.stringify(setup.model.requests.at(-1)).includes(`tools.${name}.`);
+      });
+    }
+    setup.model.requests.length = 0;
     const session = await server.session(dir);
     return {
       ...traces(repo),
       repo,
       server,
+      sandbox: setup.sandbox,
       session,
       model: setup.model,
       /** Sends a prompt that the model answers with the steps. */
-      ask(text, steps, agent = "build", extra = {}) {
+      ask(text, steps, agent = "build", model = undefined) {
         setup.model.script(text, steps);
-        return session.prompt(text, agent, extra);
+        return session.prompt(text, agent, model);
       },
       /** Ends the plugin, as quitting OpenCode does. The session can go on afterwards. */
       quit: () => server.close(dir),
     };
   };
+}
+
+/** A copy of the built plugin, in which `worker` runs ahead of the real worker. */
+export function copyOfPlugin({ sandbox }, worker = "") {
+  const copy = sandbox.folder({
+    "worker.cjs": `${worker}; require("./real-worker.cjs");`,
+    "package.json":
+      '{"name": "tracelet", "type": "module", "exports": {"./server": "./plugin.js", "./tui": "./tui.js"}}',
+  });
+  for (const name of ["plugin.js", "tui.js", "tracelet.wasm"]) cpSync(join(projectRoot, "dist", name), copy.path(name));
+  cpSync(join(projectRoot, "dist", "worker.cjs"), copy.path("real-worker.cjs"));
+  return Object.assign(copy, { entry: pathToFileURL(copy.dir).href });
 }

@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
+import { VERSIONS } from "../../scripts/testing/opencode.ts";
 import { Sandbox } from "../../scripts/testing/sandbox.ts";
 import { STORY_FILE, STORY_PROMPTS, tellStory } from "../../scripts/testing/story.ts";
 
-test("the sample of npm start shows every kind of line", async () => {
+test.each(VERSIONS)("the sample of npm start shows every kind of line in OpenCode %i", async (version) => {
   const sandbox = new Sandbox();
   onTestFinished(() => sandbox.remove());
-  const repo = await tellStory(sandbox);
+  const repo = await tellStory(sandbox, { version });
   const { ranges, tasklets } = JSON.parse(repo.tracelet("blame", "--json", STORY_FILE));
   const lines = repo.read(STORY_FILE).split("\n");
   const story = (text) => {

@@ -55,7 +55,7 @@ export class Server {
   static async with<T>(runtime: Runtime, work: (server: Server) => Promise<T>): Promise<T> {
     const commands: Record<Runtime, () => string[]> = {
       Node: () => [process.execPath, jsServer, dist],
-      Bun: () => [openCodeBinary(), jsServer, dist],
+      Bun: () => [openCodeBinary(1), jsServer, dist],
       wazero: () => [goServer, join(dist, "tracelet.wasm")],
       native: () => [goServer],
     };

@@ -54,7 +54,11 @@ export const targets: Record<string, () => unknown> = {
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
       bundle("wasm/js/mcp.ts", "dist/mcp.js", { format: "esm" }),
     ]),
-  plugin: () => bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),
+  plugin: () =>
+    Promise.all([
+      bundle("plugin-shim/src/plugin.ts", "dist/plugin.js", { format: "esm" }),
+      bundle("plugin-shim/src/v2/tui.ts", "dist/tui.js", { format: "esm" }),
+    ]),
   async notices() {
     const sources = await sourcesOf([
       "wasm/js/bin.ts",

@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { findProgram } from "../../wasm/js/setup/programs.ts";
-import { runOpenCode } from "../testing/opencode.ts";
+import { runOpenCode, VERSIONS } from "../testing/opencode.ts";
 import { Folder, projectRoot, Sandbox } from "../testing/sandbox.ts";
 import { ScriptedModel, tool } from "../testing/scripted-model.ts";
 
@@ -59,6 +59,7 @@ function expectOnlyWhatShips(installed: string) {
     "tracelet.js",
     "tracelet.vsix",
     "tracelet.wasm",
+    "tui.js",
     "worker.cjs",
   ];
   expect(filesIn(installed)).toEqual([
@@ -77,17 +78,20 @@ async function expectTracing(command: string, installed: string) {
   const tracelet = (...args) => execFileSync(command, args, { cwd: repo.dir, env: sandbox.env, encoding: "utf8" });
   tracelet("install");
   const settings = new Folder(sandbox.env.XDG_CONFIG_HOME, sandbox.env).read("opencode/opencode.json");
-  expect(JSON.parse(settings).plugin).toEqual([pathToFileURL(join(installed, "dist", "plugin.js")).href]);
+  expect(JSON.parse(settings).plugin).toEqual([pathToFileURL(installed).href]);
 
   const model = await ScriptedModel.start();
   try {
-    model.script("Greet", [{ tools: [tool.write(repo.path("hello.py"), "print('hello')\n")] }, { text: "Done." }]);
-    const run = await runOpenCode({ sandbox, model, config: { plugin: undefined } }, repo.dir, ["Greet"]);
-    expect(run.status, run.output).toBe(0);
+    for (const version of VERSIONS) {
+      const file = `hello${version}.py`;
+      model.script("Greet", [{ tools: [tool.write(repo.path(file), "print('hello')\n")] }, { text: "Done." }]);
+      const run = await runOpenCode({ version, sandbox, model, config: { plugin: undefined } }, repo.dir, ["Greet"]);
+      expect(run.status, run.output).toBe(0);
+      expect(tracelet("blame", file)).toMatch(/^[0-9a-f]{8} {2}Greet 1\) print\('hello'\)\n$/);
+    }
   } finally {
     await model.stop();
   }
-  expect(tracelet("blame", "hello.py")).toMatch(/^[0-9a-f]{8} {2}Greet 1\) print\('hello'\)\n$/);
 }
 
 test("the tarball installs with no Go and no network, and traces", async () => {
@@ -139,7 +143,7 @@ test("the .vsix holds only what it runs and shows", () => {
   expect(names.filter((name) => !shown.test(name))).toEqual([
     "[Content_Types].xml",
     "extension.vsixmanifest",
-    ...[...files, "tracelet.wasm", "worker.cjs"].map((name) => `extension/${name}`),
+    ...[...files, "tracelet.wasm", "tui.js", "worker.cjs"].map((name) => `extension/${name}`),
   ]);
 });
 

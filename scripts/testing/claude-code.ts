@@ -21,7 +21,7 @@ interface Message {
 
 /** One session of Claude Code, driven as its SDK and its editor extensions drive it. */
 export class ClaudeCode {
-  private readonly lines: JsonLines<Message>;
+  readonly lines: JsonLines<Message>;
 
   constructor(sandbox: Sandbox, model: ScriptedModel, dir: string, ...args: string[]) {
     const protocol = ["--input-format=stream-json", "--output-format=stream-json", "--permission-prompt-tool=stdio"];

@@ -44,7 +44,7 @@ export class Codex {
   model = "";
 
   private constructor(
-    private readonly lines: JsonLines<Message>,
+    readonly lines: JsonLines<Message>,
     private readonly dir: string,
   ) {}
 

@@ -12,7 +12,8 @@ export function loopbackOnly({ url }: ScriptedModel): Record<string, string> {
 /** A program that reads and writes one JSON object a line. */
 export class JsonLines<Message> {
   private readonly child: ChildProcessWithoutNullStreams;
-  private readonly unread: Message[] = [];
+  /** The messages that nobody has taken. */
+  readonly unread: Message[] = [];
   private readonly closed: Promise<unknown>;
   private errors = "";
 

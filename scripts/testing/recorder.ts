@@ -4,9 +4,10 @@ import { join } from "node:path";
 import type { Event, Question } from "../../wasm/js/api.ts";
 import { type Files, type Folder, projectRoot, type Sandbox } from "./sandbox.ts";
 
-/** A prompt and what came of it. With `files` it is a build prompt, and without them a plan. */
+/** A prompt and what came of it. Unless `type` says otherwise, with `files` it is a build prompt, and without them a plan. */
 export interface Turn {
   text: string;
+  type?: "plan" | "build";
   reply?: string;
   question?: Question;
   files?: Files;
@@ -28,10 +29,9 @@ export class Recorder {
   play(...turns: Turn[]): void {
     // Each batch costs a process, so events wait until a file has to be written.
     const events: Event[] = [];
-    for (const { text, reply, question, files, minutesAgo = 0, cost } of turns) {
+    for (const { text, reply, question, files, minutesAgo = 0, cost, type = files ? "build" : "plan" } of turns) {
       const prompt_id = `prompt-${++this.prompts}`;
       const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString();
-      const type = files ? "build" : "plan";
       events.push({ event: "prompt", prompt_id, type, text, timestamp, model: this.model });
       if (question) events.push({ event: "question", prompt_id, ...question });
       if (files) {

@@ -10,6 +10,8 @@ export interface ToolCall {
   args: Record<string, unknown> | string;
   /** The group of tools that Codex lists it in. */
   namespace?: string;
+  /** The same call for OpenCode 2, where that differs. */
+  v2?: ToolCall;
 }
 
 /** The model's answer to one request. One with tools is followed by another request. */
@@ -27,25 +29,31 @@ export interface Answer {
 /** A function runs when the request arrives, so it can act or wait while the model "thinks". */
 export type Step = Answer | (() => Answer | Promise<Answer>);
 
-/** Calls of OpenCode's own tools. */
+function onFile(name: string, path: string, args: object = {}): ToolCall {
+  return { name, args: { filePath: path, ...args }, v2: { name, args: { path, ...args } } };
+}
+
+/** Calls of OpenCode's own tools, in whichever version asks. */
 export const tool = {
-  read: (filePath: string): ToolCall => ({ name: "read", args: { filePath } }),
-  write: (filePath: string, content: string): ToolCall => ({
-    name: "write",
-    args: { filePath, content },
-  }),
-  edit: (filePath: string, oldString: string, newString: string): ToolCall => ({
-    name: "edit",
-    args: { filePath, oldString, newString },
-  }),
+  read: (path: string): ToolCall => onFile("read", path),
+  write: (path: string, content: string): ToolCall => onFile("write", path, { content }),
+  edit: (path: string, oldString: string, newString: string): ToolCall =>
+    onFile("edit", path, { oldString, newString }),
   /** Offered in place of `write` and `edit` to the model `scripted/gpt-patch`. */
-  patch: (...lines: string[]): ToolCall => ({
-    name: "apply_patch",
-    args: { patchText: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") },
-  }),
-  bash: (command: string): ToolCall => ({
+  patch(...lines: string[]): ToolCall {
+    const args = { patchText: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") };
+    return { name: "apply_patch", args, v2: { name: "patch", args } };
+  },
+  bash: (command: string, more: object = {}): ToolCall => ({
     name: "bash",
-    args: { command, description: "Run a command" },
+    args: { command, description: "Run a command", ...more },
+    v2: { name: "shell", args: { command, ...more } },
+  }),
+  /** Version 2 offers the tools of an MCP server only to a script. */
+  mcp: (server: string, name: string, args: Record<string, unknown>): ToolCall => ({
+    name: `${server}_${name}`,
+    args,
+    v2: { name: "execute", args: { code: `return await tools.${server}.${name}(${JSON.stringify(args)})` } },
   }),
   question: (question: string, labels: string[]): ToolCall => ({
     name: "question",
@@ -53,9 +61,11 @@ export const tool = {
       questions: [{ question, header: "Choice", options: labels.map((label) => ({ label, description: "" })) }],
     },
   }),
-  task: (prompt: string): ToolCall => ({
+  /** With `resumed`, it gives more work to the subagent of that session. */
+  task: (prompt: string, resumed?: string): ToolCall => ({
     name: "task",
-    args: { prompt, description: "Delegate", subagent_type: "general" },
+    args: { prompt, description: "Delegate", subagent_type: "general", task_id: resumed },
+    v2: { name: "subagent", args: { prompt, description: "Delegate", agent: "general", sessionID: resumed } },
   }),
 };
 
@@ -113,13 +123,16 @@ export class ScriptedModel {
     if (answer.status) return refuse(response, answer.status, "scripted failure");
 
     response.writeHead(200, { "content-type": "text/event-stream" });
-    const tools = answer.tools?.map((call) => ({ ...call, id: `call_${++this.calls}` }));
+    const isV2 = JSON.stringify(body.tools ?? []).includes('"function":{"name":"execute"');
+    const tools = answer.tools?.map((call) => ({ ...((isV2 && call.v2) || call), id: `call_${++this.calls}` }));
     const reply = { tokens: { input: 1000, output: 100 }, ...answer, tools };
     response.end(protocol.stream(reply, `${this.requests.length}`, body.model).join(""));
   }
 
   private async answer(request: ChatRequest, said: string[]): Promise<Answer> {
     this.requests.push(request);
+    // OpenCode 2 leaves the tools in a request for a compaction, and insists on its own headings.
+    if (said.at(-1)?.startsWith("You MUST summarize")) return { text: "## Objective\n- Carry on" };
     if (!(request.tools ?? request.input?.[0]?.tools)?.length)
       return typeof this.withoutTools === "function" ? this.withoutTools() : this.withoutTools;
     const cued = said.map((text) => this.scripts.find(({ cue }) => text.includes(cue)));

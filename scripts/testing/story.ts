@@ -1,6 +1,7 @@
 // The sample project, and what a person and OpenCode do in it. `npm start` tells this story.
 
-import { OpenCode } from "./opencode.ts";
+import type { Version } from "./opencode.ts";
+import { type OpenCode, serveOpenCode } from "./opencode-server.ts";
 import type { Folder, Sandbox } from "./sandbox.ts";
 import { ScriptedModel, type Step, tool } from "./scripted-model.ts";
 
@@ -124,13 +125,19 @@ const FOLLOW_UP: Step[] = [
   },
 ];
 
+interface Telling {
+  version?: Version;
+  dir?: string;
+  narrate?: (who: string, what: string) => void;
+}
+
 /**
  * Makes the sample repository, in `dir` if that is given, and has real OpenCode work on it with the
  * built plugin. Two tasklets and a person's edit end up in three commits.
  */
 export async function tellStory(
   sandbox: Sandbox,
-  { dir, narrate = () => {} }: { dir?: string; narrate?: (who: string, what: string) => void } = {},
+  { version = 2, dir, narrate = () => {} }: Telling = {},
 ): Promise<Folder> {
   const files = {
     "README.md": "# Forecast\n\nA small client for a weather service.\n",
@@ -145,13 +152,12 @@ export async function tellStory(
   const model = await ScriptedModel.start();
   let server: OpenCode | undefined;
   try {
-    server = await OpenCode.start({ sandbox, model });
+    server = await serveOpenCode({ version, sandbox, model });
     let session = await server.session(repo.dir);
     const say = async (agent: string, text: string, steps: Step[]): Promise<void> => {
       narrate(agent, text);
       model.script(text, steps);
-      const { error } = (await session.prompt(text, agent)).info;
-      if (error) throw new Error(`OpenCode failed on "${text}": ${JSON.stringify(error)}`);
+      if ((await session.prompt(text, agent)).failed) throw new Error(`OpenCode failed on "${text}"`);
     };
 
     await say("plan", STORY_PROMPTS.plan, PLAN);

@@ -1,5 +1,7 @@
-// The part of OpenCode's plugin interface that Tracelet uses. The published types bring in
+// The part of OpenCode 1's plugin interface that Tracelet uses. The published types bring in
 // OpenCode's whole runtime and describe older events; the tests hold these to the real program.
+
+import type { Question, Usage } from "../conversation.ts";
 
 export interface PluginInput {
   /** Where the agent works, and what its relative paths start from. */
@@ -109,22 +111,11 @@ export interface ToolPart extends PartOf {
   };
 }
 
-export interface StepFinishPart extends PartOf {
-  type: "step-finish";
-  cost: number;
-  tokens: {
-    input: number;
-    output: number;
-    reasoning: number;
-    cache: { read: number; write: number };
-  };
-}
-
 /** Parts of other types arrive too, reasoning among them, and are passed over. */
 export type Part =
   | TextPart
   | ToolPart
-  | StepFinishPart
+  | (PartOf & Usage & { type: "step-finish" })
   | (PartOf & { type: "subtask"; prompt: string })
   | (PartOf & { type: "file"; filename?: string });
 
@@ -150,7 +141,7 @@ export interface ToolDefinition {
 export interface QuestionRequest {
   id: string;
   sessionID: string;
-  questions: { question: string; options: { label: string }[] }[];
+  questions: Question[];
 }
 
 export interface PermissionRequest {

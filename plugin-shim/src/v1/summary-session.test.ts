@@ -1,14 +1,11 @@
-import { expect, test, vi } from "vitest";
-import { Summaries } from "./summaries.ts";
+import { expect, test } from "vitest";
+import { SummarySessions } from "./summary-session.ts";
 
 test("of the listed sessions, only a summary's that was abandoned long ago is deleted", async () => {
   const deleted = [];
-  let title = "";
+  const title = "Tracelet summary (temporary)";
   const sessions = {
-    create: async ({ body }) => {
-      title = body.title;
-      return { data: { id: "own" } };
-    },
+    create: async ({ body }) => ({ data: { id: body.title === title && "own" } }),
     prompt: async () => ({ data: { info: {}, parts: [] } }),
     abort: async () => ({ data: true }),
     delete: async ({ path }) => ({ data: deleted.push(path.id) }),
@@ -21,9 +18,6 @@ test("of the listed sessions, only a summary's that was abandoned long ago is de
       ],
     }),
   };
-  const core = { call: async () => ({ wanted: true, model: "acme/small" }) };
-  const summaries = new Summaries(core, sessions, "/", { warn: vi.fn() });
-  summaries.worked({ session_id: "s", prompt_id: "p" });
-  summaries.idle("s");
-  await expect.poll(() => deleted).toEqual(["own", "abandoned"]);
+  await new SummarySessions(sessions).write({ sessionID: "s", signal: new AbortController().signal });
+  expect(deleted).toEqual(["abandoned", "own"]);
 });

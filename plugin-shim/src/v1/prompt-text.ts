@@ -1,4 +1,5 @@
-import type { Part } from "./opencode.ts";
+import { attached } from "../conversation.ts";
+import type { Part } from "./api.ts";
 
 /** What a user said in a message, or nothing if all of it was added by a program. */
 export function promptText(parts: Part[]): string | undefined {
@@ -8,8 +9,7 @@ export function promptText(parts: Part[]): string | undefined {
   });
   const text = said.join("\n\n");
   if (text.trim()) return text;
-  const files = parts.flatMap((part) => (part.type === "file" ? [part.filename ?? "a file"] : []));
-  return files.length > 0 ? `[Attached: ${files.join(", ")}]` : undefined;
+  return attached(parts.flatMap((part) => (part.type === "file" ? [part.filename] : [])));
 }
 
 /** The words after `run`, if this process is `opencode run`. */
