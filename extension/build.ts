@@ -15,6 +15,7 @@ export const COPIED: Record<string, string> = {
   "media/icon.png": "extension/media/icon.png",
   "LICENSE.txt": "LICENSE",
   "plugin.js": "dist/plugin.js",
+  "tui.js": "dist/tui.js",
   // The walkthrough shows these.
   ...Object.fromEntries(
     ["blame", "blame-light", "blame-high-contrast", "compare", "sessions"].map((name) => [

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Event, Methods } from "../../wasm/js/api.ts";
 import { Client, type ClientOptions, CoreError } from "../../wasm/js/client.ts";
 import { Lane } from "./lane.ts";
+import { gitPath } from "./settings.ts";
 
 /** Work that ends sooner than this shows no notification. */
 const PATIENCE_MS = 600;
@@ -37,7 +38,11 @@ export class Core implements vscode.Disposable {
     folder: string,
     readonly log: vscode.LogOutputChannel,
   ) {
-    const options: ClientOptions = { module: join(folder, "tracelet.wasm"), worker: join(folder, "worker.cjs") };
+    const options: ClientOptions = {
+      module: join(folder, "tracelet.wasm"),
+      worker: join(folder, "worker.cjs"),
+      surroundings: () => ({ git: gitPath() }),
+    };
     this.options = options;
     this.#blame = new Lane(options);
     this.#others = new Lane(options);

@@ -5,6 +5,7 @@ import { blameCommands } from "./commands.ts";
 import { compare } from "./compare.ts";
 import { Core } from "./core.ts";
 import { decisions } from "./decisions/index.ts";
+import { Diagnoses } from "./diagnoses.ts";
 import type { Feature } from "./feature.ts";
 import { firstRun } from "./first-run.ts";
 import { hover } from "./hover.ts";
@@ -41,7 +42,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Tracelet", { log: true });
   const core = new Core(context.extensionPath, log);
   const annotations = new Annotations(core);
-  const panel = new Panel(context.extensionUri, annotations, core);
-  const services = { context, core, annotations, panel, repositories: new Repositories(core) };
-  context.subscriptions.push(annotations, panel, ...FEATURES.map((feature) => feature(services)), core, log);
+  const diagnoses = new Diagnoses(core);
+  const panel = new Panel(context.extensionUri, annotations, core, diagnoses);
+  const services = { context, core, annotations, diagnoses, panel, repositories: new Repositories(core) };
+  context.subscriptions.push(annotations, diagnoses, panel, ...FEATURES.map((feature) => feature(services)), core, log);
 }

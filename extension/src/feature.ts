@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Annotations } from "./annotations.ts";
 import { type Core, failureOf, withProgress } from "./core.ts";
+import type { Diagnoses } from "./diagnoses.ts";
 import type { Panel } from "./panel.ts";
 import type { Target } from "./protocol.ts";
 import type { Repositories } from "./repositories.ts";
@@ -13,6 +14,7 @@ export interface Services {
   context: vscode.ExtensionContext;
   core: Core;
   annotations: Annotations;
+  diagnoses: Diagnoses;
   panel: Panel;
   repositories: Repositories;
 }

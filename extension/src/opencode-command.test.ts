@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { openCodeCommand } from "./opencode-command.ts";
 
-test("a plan stays a plan, and a dash starts no option", () => {
-  expect(openCodeCommand({ text: "--help", type: "plan" }, "oc")).toEqual({
+test("a plan stays a plan, and a dash starts no option", async () => {
+  expect(
+    await openCodeCommand({ text: "--help", type: "plan" }, { env: { PATH: "/none" }, openCodePath: "oc" }),
+  ).toEqual({
     shellPath: "oc",
     shellArgs: ["--agent=plan", "--prompt=--help"],
   });
@@ -14,6 +16,8 @@ test.each([
   [" \n", "oc", /empty/],
   ["a\0b", "oc", /NUL/],
   ["é".repeat(70_000), "oc", /too long/],
-])("refusal %# names its cause", (text, setting, cause) => {
-  expect(() => openCodeCommand({ text, type: "build" }, setting, {})).toThrow(cause);
+])("refusal %# names its cause", async (text, openCodePath, cause) => {
+  await expect(openCodeCommand({ text, type: "build" }, { env: { HOME: "/none" }, openCodePath })).rejects.toThrow(
+    cause,
+  );
 });

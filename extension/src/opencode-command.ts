@@ -1,4 +1,6 @@
-import { findProgram } from "../../wasm/js/setup/programs.ts";
+import { findOpenCode } from "../../wasm/js/setup/opencode.ts";
+import { versionOf } from "../../wasm/js/setup/programs.ts";
+import type { Place } from "../../wasm/js/setup/target.ts";
 
 /** A little under what the system allows: 32 KiB for a command line on Windows, and 128 KiB for an argument on Linux. */
 const MOST_BYTES = process.platform === "win32" ? 30_000 : 130_000;
@@ -19,20 +21,19 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
-/** How a terminal starts OpenCode on a prompt. It throws where that would lose text or need a shell. */
-export function openCodeCommand(
-  { text, type }: { text: string; type: string },
-  setting: string,
-  env: NodeJS.ProcessEnv = process.env,
-): Launch {
-  const program = setting || findProgram("opencode", env);
+/** How a terminal starts OpenCode on a prompt. It rejects where that would lose text or need a shell. */
+export async function openCodeCommand({ text, type }: { text: string; type: string }, place: Place): Promise<Launch> {
+  const program = findOpenCode(place);
   if (!program) throw new Error("opencode is not on PATH. Install it, or set tracelet.opencodePath.");
   if (/\.(cmd|bat)$/i.test(program)) {
     throw new Error(`only a shell can run ${program}. Set tracelet.opencodePath to opencode.exe.`);
   }
   if (!text.trim()) throw new Error("the prompt is empty.");
+  const args = type === "plan" ? ["--agent=plan"] : [];
+  // Of version 2's interfaces, only the small one can be started with an agent.
+  if (type === "plan" && Number.parseInt((await versionOf(program, place.env)) ?? "", 10) >= 2) args.unshift("mini");
   // Joined by "=", a prompt that starts with a dash is no option.
-  const launch = verbatim(program, [...(type === "plan" ? ["--agent=plan"] : []), `--prompt=${text}`]);
+  const launch = verbatim(program, [...args, `--prompt=${text}`]);
   if (text.includes("\0") || Buffer.byteLength(launch.shellArgs.join(" ")) > MOST_BYTES) {
     throw new Error("a command line cannot hold this prompt: it is too long or has a NUL. Paste it into OpenCode.");
   }

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Tasklet } from "../../wasm/js/api.ts";
 import { type Annotations, canBlame } from "./annotations.ts";
 import { type Core, failureOf } from "./core.ts";
+import type { Diagnoses } from "./diagnoses.ts";
 import { selectedLines } from "./lines.ts";
 import { type Action, type FromPage, type ToPage, VERBS, type View } from "./protocol.ts";
 import { NO_FILE, OFF, taskletView, viewOf } from "./view.ts";
@@ -24,10 +25,12 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     private readonly extensionUri: vscode.Uri,
     private readonly annotations: Annotations,
     private readonly core: Core,
+    private readonly diagnoses: Diagnoses,
   ) {
     this.#subscriptions = vscode.Disposable.from(
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
       annotations.onDidChange(() => this.#draw()),
+      diagnoses.onDidChange(() => this.#draw()),
       annotations.onDidMove(() => this.#draw()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.#unpin(editor)),
       vscode.window.onDidChangeTextEditorSelection((event) => {
@@ -95,7 +98,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     const editor = vscode.window.activeTextEditor;
     if (!editor || !canBlame(editor.document)) return NO_FILE;
     const { active, picked } = this.annotations;
-    return active ? viewOf(active, selectedLines(editor.selection), picked) : OFF;
+    if (!active) return OFF;
+    return viewOf(active, selectedLines(editor.selection), picked, (root) => this.diagnoses.of(root, active.revision));
   }
 
   #draw(): void {
@@ -140,6 +144,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     else if (action === "install") void vscode.commands.executeCommand("tracelet.installPlugin");
     else if (action === "fetch") void vscode.commands.executeCommand("tracelet.fetch");
     else if (action === "retry") this.annotations.active?.reload();
+    else if (action === "check") this.diagnoses.reset();
     else if (action === "log") this.core.log.show(true);
   }
 

@@ -3,7 +3,7 @@
 import type { Survival, Tasklet, Turn } from "../../wasm/js/api.ts";
 
 /** Something that a button on the page can ask for. The page cannot name a command. */
-export type Action = "show" | "cancel" | "retry" | "log" | "install" | "fetch";
+export type Action = "show" | "cancel" | "retry" | "log" | "install" | "fetch" | "check";
 
 /** The commands, without "tracelet.", that the page may run on a tasklet or a prompt. */
 export const VERBS = [
@@ -38,6 +38,8 @@ export interface Notice {
   kind: "notice";
   heading: string;
   detail: string;
+  /** Whether agents are being recorded, and the next step. */
+  diagnosis?: string[];
   busy?: boolean;
   actions?: Action[];
 }

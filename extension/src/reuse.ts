@@ -6,6 +6,7 @@ import { withProgress } from "./core.ts";
 import { command, type Feature, taskletCommand } from "./feature.ts";
 import { openCodeCommand } from "./opencode-command.ts";
 import type { Target } from "./protocol.ts";
+import { openCodePlace } from "./settings.ts";
 import { label } from "./words.ts";
 
 const CONFIRM_MS = 4000;
@@ -38,12 +39,11 @@ export const reuse: Feature = (services) => {
     vscode.window.setStatusBarMessage(`Copied the ${what}`, CONFIRM_MS);
   }
 
-  function send(): void {
+  async function send(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
     const draft = drafts.get(document?.uri.toString() ?? "");
     if (!document || !draft) return;
-    const setting = vscode.workspace.getConfiguration("tracelet").get("opencodePath", "");
-    const launch = openCodeCommand({ text: document.getText(), type: draft.type }, setting);
+    const launch = await openCodeCommand({ text: document.getText(), type: draft.type }, openCodePlace());
     // The terminal runs no shell. A restored terminal would send it again.
     vscode.window.createTerminal({ name: "OpenCode", cwd: draft.root, ...launch, isTransient: true }).show();
   }

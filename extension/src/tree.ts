@@ -116,7 +116,9 @@ class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
       this.#watch.set(watch);
       const rows = await rowsOf(core, root, this.#grouping, signal);
       if (rows.length === 0)
-        this.view.message = unsynced ? UNSYNCED : "Nothing is recorded here yet. Have an agent change a file.";
+        this.view.message = unsynced
+          ? UNSYNCED
+          : "Nothing is recorded here yet. Have an agent change a file, or press AI Blame to see why.";
       return rows;
     } catch (error) {
       if (signal !== this.#reading.signal) return [];

@@ -17,8 +17,8 @@ const blame = {
   ]),
 };
 const ready = (blame, traced = true) => ({ kind: "ready", blame, lines: new Lines(blame), status: { traced } });
-const view = (state, start = 0, end = start) =>
-  viewOf({ state, colour: String, revision: 1 }, { start, end }, undefined);
+const view = (state, start = 0, end = start, diagnosis = undefined) =>
+  viewOf({ state, colour: String, revision: 1 }, { start, end }, undefined, () => diagnosis);
 const listed = ({ entries }) => entries.map(({ id, overwritten }) => (overwritten ? `(${id})` : id));
 
 test("a line lists its tasklets, overwritten ones too", () => {
@@ -53,11 +53,20 @@ const failed = (code) => ({ kind: "failed", failure: { code, message: "the cause
 test.each([
   [{ kind: "loading" }, { busy: true }],
   [ready(empty), { heading: "No line here is traced" }],
-  [ready(empty, false), { detail: expect.stringContaining("tracelet install") }],
+  [ready(empty, false), { diagnosis: ["Checking your agents…"] }],
   [ready({ ...empty, binary: true }), { heading: "This file is binary" }],
   [failed("no-repository"), { detail: expect.stringContaining("git init") }],
   [failed("no-git"), { heading: "Git was not found" }],
   [failed("unsupported"), { detail: "the cause", actions: ["retry", "log"] }],
 ])("empty state %# says why", (state, expected) => {
   expect(view(state)).toMatchObject({ kind: "notice", ...expected });
+});
+
+test.each([
+  [{ status: "ok", tool: "opencode" }, []],
+  [{ status: "broken", tool: "opencode", next: "Run: tracelet install" }, ["install", "check"]],
+  [{ status: "broken", tool: "codex", next: "Run: tracelet install" }, ["check"]],
+])("an empty state passes on the diagnosis %j, and offers %j", (fields, actions) => {
+  const diagnosis = ["The summary.", fields.next ?? []].flat();
+  expect(view(ready(empty), 0, 0, { summary: "The summary.", ...fields })).toMatchObject({ diagnosis, actions });
 });

@@ -1,10 +1,10 @@
 // Decides what the panel shows. It is pure, so that it can be tested without an editor.
 
-import type { Range, Tasklet, Turn } from "../../wasm/js/api.ts";
+import type { Diagnosis, Range, Status, Tasklet, Turn } from "../../wasm/js/api.ts";
 import type { Annotation } from "./annotation.ts";
 import type { Failure } from "./core.ts";
 import { placeOf, type Span } from "./lines.ts";
-import type { Entry, Notice, View } from "./protocol.ts";
+import type { Action, Entry, Notice, View } from "./protocol.ts";
 import { plural } from "./words.ts";
 
 function notice(heading: string, detail: string, more?: Partial<Notice>): Notice {
@@ -26,6 +26,7 @@ export function viewOf(
   annotation: Pick<Annotation, "state" | "colour" | "revision" | "only">,
   selection: Span,
   picked: string | undefined,
+  diagnose: (root: string) => Diagnosis | undefined,
 ): View {
   const { state, only } = annotation;
   if (state.kind === "loading") return notice("Tracing this file…", "", { busy: true, actions: ["cancel"] });
@@ -36,21 +37,7 @@ export function viewOf(
     if (only && blame.ranges.length > 0) {
       return notice(`Nothing to mark for ${only}`, "Other lines of this file are traced.", { actions: ["show"] });
     }
-    if (status.traced) {
-      const detail = "People wrote this file, or an agent wrote it while Tracelet was not recording.";
-      if (!status.unsynced) return notice("No line here is traced", detail);
-      return notice("No line here is traced", `${detail} ${MAY_FETCH}`, { actions: ["fetch"] });
-    }
-    if (status.unsynced) {
-      return notice("This clone has no traces yet", `${MAY_FETCH} To record your own prompts, install the plugin.`, {
-        actions: ["fetch", "install"],
-      });
-    }
-    return notice(
-      "Nothing is recorded in this repository yet",
-      "Install the OpenCode plugin here, or run `tracelet install`, which also sets up Claude Code and Codex. Then restart the agent and have it change a file: its lines are marked as it writes them.",
-      { actions: ["install"] },
-    );
+    return nothingTraced(status, diagnose(status.root));
   }
 
   const selected = lines.within(selection);
@@ -86,6 +73,24 @@ export function viewOf(
     picked,
     revision: `${blame.root} ${blame.path} ${annotation.revision}`,
   };
+}
+
+/** The diagnosis is absent until the agents have answered. */
+function nothingTraced({ traced, unsynced }: Status, diagnosis: Diagnosis | undefined): Notice {
+  let heading = unsynced ? "This clone has no traces yet" : "Nothing is recorded in this repository yet";
+  const detail = unsynced ? [MAY_FETCH] : [];
+  if (traced) {
+    heading = "No line here is traced";
+    detail.unshift("People wrote this file, or an agent wrote it while Tracelet was not recording.");
+  }
+  const actions: Action[] = unsynced ? ["fetch"] : [];
+  if (diagnosis && diagnosis.status !== "ok") {
+    // The extension carries the plugin, so for OpenCode it can do what the command would.
+    if (diagnosis.tool === "opencode" && diagnosis.next?.includes("tracelet install")) actions.push("install");
+    actions.push("check");
+  }
+  const said = diagnosis ? [diagnosis.summary, diagnosis.next ?? []].flat() : ["Checking your agents…"];
+  return notice(heading, detail.join(" "), { diagnosis: said, actions });
 }
 
 const NO_LINE_LEFT = {
@@ -130,11 +135,13 @@ function explain({ code, message }: Failure): Notice {
     case "no-repository":
       return notice(
         "This file is not in a git repository",
-        "Tracelet records only inside one. Run `git init` in the project's folder before the agent starts.",
+        "Tracelet records only inside one. Run `git init` in the project's folder.",
         { actions: ["retry"] },
       );
     case "no-git":
-      return notice("Git was not found", "Install git, put it on PATH and restart VS Code.");
+      return notice("Git was not found", "Install git, and put it on PATH or name it in the setting `git.path`.", {
+        actions: ["retry"],
+      });
     default:
       return notice("This file could not be traced", message, { actions: ["retry", "log"] });
   }

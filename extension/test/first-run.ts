@@ -1,6 +1,6 @@
 // What needs a window in which blame has never been asked for. The order matters.
 
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -11,6 +11,7 @@ import {
   cart,
   column,
   eventually,
+  gitPath,
   hasColumn,
   log,
   notifications,
@@ -38,7 +39,16 @@ export function firstRunSuite() {
     await vscode.page.getByRole("button", { name: "Install Plugin" }).click();
     await eventually(notifications).toContain("Restart OpenCode");
     const settings = JSON.parse(readFileSync(join(sandbox.env.XDG_CONFIG_HOME, "opencode", "opencode.json"), "utf8"));
-    expect(settings.plugin).toEqual([pathToFileURL(join(sandbox.env.XDG_DATA_HOME, "tracelet", "plugin.js")).href]);
+    expect(settings.plugin).toEqual([pathToFileURL(join(sandbox.env.XDG_DATA_HOME, "tracelet")).href]);
+  });
+
+  test("the first release's entry, which OpenCode 2 skips, is updated when the user agrees", async () => {
+    const file = join(sandbox.env.XDG_CONFIG_HOME, "opencode", "opencode.json");
+    const copy = pathToFileURL(join(sandbox.env.XDG_DATA_HOME, "tracelet")).href;
+    writeFileSync(file, JSON.stringify({ plugin: [`${copy}/plugin.js`] }));
+    await vscode.page.reload();
+    await vscode.page.getByRole("button", { name: "Update Entry" }).click();
+    await eventually(() => JSON.parse(readFileSync(file, "utf8")).plugin).toEqual([copy]);
   });
 
   test("it is offered neither when it is registered, nor a second time", async () => {
@@ -89,6 +99,14 @@ export function firstRunSuite() {
     await vscode.panel.getByRole("button", { name: "Try Again" }).click();
     await eventually(column).toEqual(CART_COLUMN);
     expect(log().match(/Loading the core/g)).toHaveLength(1);
+  });
+
+  test("the core runs the git that git.path names", async () => {
+    const folder = cart();
+    rmSync(`${gitPath()}.ran`, { force: true });
+    await blame(folder.path("cart.py"));
+    await eventually(column).toEqual(CART_COLUMN);
+    expect(existsSync(`${gitPath()}.ran`)).toBe(true);
   });
 
   test("the package stays out of untrusted workspaces, and credits what is in the module", () => {

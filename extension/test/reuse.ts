@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "vitest";
 import { agent, blame, eventually, openCodePath, press, repository, vscode } from "./window.ts";
 
@@ -38,6 +38,7 @@ export function reuseSuite() {
     await eventually(() => existsSync(seen) && readFileSync(seen, "utf8")).toBe(
       JSON.stringify([folder.dir, `--prompt=${PROMPT.replace("and a", "é and a")}`]),
     );
+    rmSync(openCodePath());
     await vscode.command("View: Revert and Close Editor");
   });
 }

@@ -1,11 +1,12 @@
 // The one VS Code window that all the suites share. Each test makes a repository of its own in the workspace.
 
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { Recorder } from "../../scripts/testing/recorder.ts";
 import { type Files, Sandbox } from "../../scripts/testing/sandbox.ts";
 import { VSCode } from "../../scripts/testing/vscode.ts";
+import { findProgram } from "../../wasm/js/programs.ts";
 
 export let sandbox: Sandbox;
 export let vscode: VSCode;
@@ -15,6 +16,7 @@ export const workspace = () => join(sandbox.root, "workspace");
 /** The workspace has three roots. */
 export const secondFolder = () => join(sandbox.root, "second");
 export const thirdFolder = () => join(sandbox.root, "third");
+export const gitPath = () => join(sandbox.root, "chosen-git");
 export const openCodePath = () => join(sandbox.root, "opencode-stand-in");
 
 export async function openWindow(programs) {
@@ -22,7 +24,18 @@ export async function openWindow(programs) {
   const [folders, file] = [[workspace(), secondFolder(), thirdFolder()], join(sandbox.root, "all.code-workspace")];
   for (const folder of folders) mkdirSync(folder);
   writeFileSync(file, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
-  const settings = { "tracelet.opencodePath": openCodePath(), "diffEditor.useInlineViewWhenSpaceIsLimited": false };
+  // The extension asks whichever agents it finds, so it must find only those that a test provides.
+  const hasAgent = (folder) => ["opencode", "claude", "codex"].some((name) => existsSync(join(folder, name)));
+  sandbox.env.PATH = sandbox.env.PATH.split(delimiter)
+    .filter((folder) => !hasAgent(folder))
+    .join(delimiter);
+  const git = `#!/bin/sh\n: > "$0.ran"\nexec '${findProgram("git")}' "$@"\n`;
+  writeFileSync(gitPath(), git, { mode: 0o755 });
+  const settings = {
+    "git.path": [join(sandbox.root, "no-such-git"), gitPath()],
+    "tracelet.opencodePath": openCodePath(),
+    "diffEditor.useInlineViewWhenSpaceIsLimited": false,
+  };
   vscode = await VSCode.start({ programs, sandbox, folder: file, settings });
 }
 

@@ -17,6 +17,7 @@ const LABELS: Record<Action, string> = {
   cancel: "Cancel",
   install: "Install OpenCode Plugin",
   fetch: "Fetch Traces",
+  check: "Check Again",
 };
 
 const vscode = acquireVsCodeApi();
@@ -37,12 +38,13 @@ function announce(text: string): void {
   if (spoken.textContent !== text) spoken.textContent = text;
 }
 
-function drawNotice({ heading, detail, busy, actions: offered = [] }: Notice): void {
+function drawNotice({ heading, detail, diagnosis = [], busy, actions: offered = [] }: Notice): void {
   // Every second piece stood between backticks.
   const pieces = detail.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
   header.replaceChildren(
     h("h1", {}, busy && icon("loading codicon-modifier-spin"), heading),
     h("p", { class: "dim" }, ...pieces),
+    ...diagnosis.map((text) => h("p", { class: "diagnosis" }, text)),
   );
   announce(heading);
   cards = new Map();
