@@ -125,7 +125,7 @@ func bind[P, R any](f func(*service.Service, P) (R, error)) method { return type
 
 func (f typedMethod[P, R]) run(s *service.Service, params []byte) (any, error) {
 	var p P
-	if err := decodeParams(params, &p); err != nil {
+	if err := json.Unmarshal(params, &p); err != nil {
 		return nil, api.Errorf(api.CodeUsage, "the parameters cannot be read: %v", err)
 	}
 	return f(s, p)

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
@@ -140,7 +139,7 @@ func newestFirst(blame api.Blame) []string {
 		}
 	}
 	if len(blame.Ranges) > 1 {
-		order.By(ids, func(x, y string) int {
+		slices.SortStableFunc(ids, func(x, y string) int {
 			return moment(blame.Tasklets[y].Timestamp).Compare(moment(blame.Tasklets[x].Timestamp))
 		})
 	}

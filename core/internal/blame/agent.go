@@ -8,7 +8,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -109,7 +108,7 @@ func (e *Engine) donorsOf(w *store.Window, change *store.Change) []donor {
 	slices.Reverse(earlier)
 	donors := append(earlier, later...)
 	// A donor that has most of the lines goes before the many that share an import.
-	order.By(donors, func(a, b donor) int {
+	slices.SortStableFunc(donors, func(a, b donor) int {
 		return change.Added.Shared(b.change.Removed) - change.Added.Shared(a.change.Removed)
 	})
 	return donors[:min(len(donors), maxCompared)]

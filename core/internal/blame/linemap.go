@@ -6,7 +6,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -110,7 +109,7 @@ func chainOf(chain []store.Author, lines []*Owner) []store.Author {
 			older = append(older, owner.Chain...)
 		}
 	}
-	order.By(older, func(a, b store.Author) int { return cmp.Compare(b.Time, a.Time) })
+	slices.SortStableFunc(older, func(a, b store.Author) int { return cmp.Compare(b.Time, a.Time) })
 	for _, author := range older {
 		if len(chain) < store.MaxChain && !slices.ContainsFunc(chain, func(a store.Author) bool { return a.Tasklet == author.Tasklet }) {
 			chain = append(chain, author)

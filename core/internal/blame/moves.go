@@ -8,7 +8,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -32,7 +31,7 @@ func (d *draft) followMoves() {
 		return
 	}
 	witnesses := slices.DeleteFunc(e.byContent(d.openMarks(), d.bound), func(w witness) bool { return !w.after })
-	order.By(witnesses, func(a, b witness) int { return cmp.Compare(b.age(), a.age()) })
+	slices.SortStableFunc(witnesses, func(a, b witness) int { return cmp.Compare(b.age(), a.age()) })
 	shared := d.team.byContent(d.openMarks())
 	uncommitted := func(w witness) bool { return w.change.Base == e.blobAt(d.first.commit, w.path()) }
 	for _, w := range witnesses {

@@ -8,7 +8,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -83,7 +82,7 @@ func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, delet
 		}
 		return score
 	}
-	order.By(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
+	slices.SortStableFunc(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
 	best, bestOverlap := "", 0.0
 	deleted = deleted[:min(len(deleted), maxCompared)]
 	for _, delta := range deleted {

@@ -10,7 +10,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -42,7 +41,7 @@ func (t team) read(positions []store.Position, err error) []*store.Witness {
 	witnesses, err := t.engine.store.Team.Witnesses(positions)
 	t.engine.check(err)
 	witnesses = slices.DeleteFunc(witnesses, func(w *store.Witness) bool { return w.Made().After(t.until) })
-	order.By(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
+	slices.SortStableFunc(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
 	return witnesses
 }
 

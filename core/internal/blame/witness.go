@@ -9,7 +9,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -80,7 +79,7 @@ func (e *Engine) vote(marks store.Marks, most int, find func(uint32) ([]store.Po
 			votes[position] += 1 / float64(len(positions))
 		}
 	}
-	ranked := order.Collect(maps.Keys(votes), func(a, b store.Position) int {
+	ranked := slices.SortedStableFunc(maps.Keys(votes), func(a, b store.Position) int {
 		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(b, a))
 	})
 	return ranked[:min(len(ranked), most)]

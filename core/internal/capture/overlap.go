@@ -10,7 +10,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -88,7 +87,7 @@ func (r *recording) overlaps(n *neighbours, delta objects.Delta) ([]overlap, err
 		}
 		spans = append(spans, overlap{Start: other.Start, End: n.end, Before: before, After: delta.After})
 	}
-	order.By(spans, func(a, b overlap) int { return a.Start.Compare(b.Start) })
+	slices.SortStableFunc(spans, func(a, b overlap) int { return a.Start.Compare(b.Start) })
 	return spans, nil
 }
 

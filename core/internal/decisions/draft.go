@@ -11,7 +11,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/imports"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/redact"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 	"github.com/tracelet/tracelet/predicate"
@@ -52,7 +51,7 @@ func (t Tree) draft(source, text string, authors []Author, redactor *redact.Reda
 
 	// The tasklet that wrote the most lines says best what the file is for.
 	authors = slices.DeleteFunc(slices.Clone(authors), func(a Author) bool { return len(a.Prompts) == 0 })
-	order.By(authors, func(a, b Author) int { return cmp.Compare(b.Lines, a.Lines) })
+	slices.SortStableFunc(authors, func(a, b Author) int { return cmp.Compare(b.Lines, a.Lines) })
 	authors = authors[:min(len(authors), maxTasklets)]
 	var intents, points []string
 	sections := map[string]string{}
@@ -70,7 +69,7 @@ func (t Tree) draft(source, text string, authors []Author, redactor *redact.Reda
 		return d
 	}
 	d.Short = cmp.Or(fit(slices.Concat(intents[:1], points, intents[1:]), predicate.MaxShort), d.OneLiner)
-	order.By(authors, func(a, b Author) int { return when(a.Tasklet).Compare(when(b.Tasklet)) })
+	slices.SortStableFunc(authors, func(a, b Author) int { return when(a.Tasklet).Compare(when(b.Tasklet)) })
 	for _, author := range authors {
 		d.sections = append(d.sections, sections[author.ID])
 	}

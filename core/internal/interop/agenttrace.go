@@ -11,7 +11,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // object is a JSON object. Its keys come out sorted.
@@ -55,7 +54,7 @@ func (w *Work) contributor(kind string) object {
 
 func (w *Work) ranges(path gitpath.Path) (ranges []object) {
 	spans := slices.Concat(w.Lines[path], w.Mixed[path])
-	order.By(spans, func(a, b Span) int { return cmp.Compare(a[0], b[0]) })
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a[0], b[0]) })
 	for _, span := range spans {
 		r := object{"start_line": span[0], "end_line": span[1]}
 		if slices.Contains(w.Mixed[path], span) {

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 const (
@@ -39,7 +37,7 @@ func Nameable(path string) bool { return utf8.ValidString(path) && !strings.Cont
 func FormatNote(works []*Work, commit string) ([]byte, error) {
 	meta := metadata{Schema: schema, Base: commit, Prompts: map[string]record{}, Sessions: map[string]record{}}
 	entries, works := map[string][]string{}, slices.Clone(works)
-	order.By(works, func(a, b *Work) int { return cmp.Compare(a.Tasklet, b.Tasklet) })
+	slices.SortStableFunc(works, func(a, b *Work) int { return cmp.Compare(a.Tasklet, b.Tasklet) })
 	for _, w := range works {
 		tool := cmp.Or(map[string]string{"claude-code": "claude"}[w.Tool], w.Tool, unknown)
 		id := cmp.Or(w.Session, w.Tasklet)

@@ -9,13 +9,12 @@ import (
 	"hash/crc32"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 const (
@@ -159,7 +158,7 @@ func (b *builder) publish(prefix string, now time.Time) error {
 
 // index needs no table of large offsets: a pack ends long before 2 GiB.
 func (b *builder) index(packSum []byte) []byte {
-	ids := order.Collect(maps.Keys(b.entries), func(x, y ID) int { return bytes.Compare(x[:], y[:]) })
+	ids := slices.SortedStableFunc(maps.Keys(b.entries), func(x, y ID) int { return bytes.Compare(x[:], y[:]) })
 	data := append(make([]byte, 0, indexTables+len(ids)*indexRow+2*idSize), indexMagic...)
 	for first, count := 0, 0; first < 256; first++ {
 		for count < len(ids) && int(ids[count][0]) == first {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/tracelet/tracelet/core/host"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // indexRow is what an index holds for each object: its id, checksum and offset.
@@ -41,7 +40,7 @@ func (f *Folder) listLoose(start byte, folders, enough int) ([]looseFile, error)
 			}
 		}
 	}
-	order.By(files, func(a, b looseFile) int { return a.modified.Compare(b.modified) })
+	slices.SortStableFunc(files, func(a, b looseFile) int { return a.modified.Compare(b.modified) })
 	return files, nil
 }
 
@@ -93,7 +92,7 @@ func (p *pack) list() ([]packEntry, error) {
 			crc: binary.BigEndian.Uint32(crcs[4*i:]), offset: int64(binary.BigEndian.Uint32(offsets[4*i:])),
 		}
 	}
-	order.By(entries, func(a, b packEntry) int { return cmp.Compare(a.offset, b.offset) })
+	slices.SortStableFunc(entries, func(a, b packEntry) int { return cmp.Compare(a.offset, b.offset) })
 	return entries, nil
 }
 

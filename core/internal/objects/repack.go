@@ -11,8 +11,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // maxPack bounds the memory that Repack needs.
@@ -43,7 +41,7 @@ func (f *Folder) Repack(now func() time.Time, sweep Sweep) (Census, error) {
 		return Census{}, err
 	}
 	r := &repacking{Sweep: sweep, now: now, kept: newBuilder(f), waiting: newBuilder(f), fates: map[ID]fate{}}
-	packs := order.Collect(slices.Values(f.packs), func(a, b *pack) int { return cmp.Compare(a.path, b.path) })
+	packs := slices.SortedStableFunc(slices.Values(f.packs), func(a, b *pack) int { return cmp.Compare(a.path, b.path) })
 	var spent []*pack
 	for _, p := range packs {
 		done, err := r.takePack(p)

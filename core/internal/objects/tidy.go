@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // Packing keeps one rule: a file is removed only after a newer pack that holds
@@ -120,7 +118,7 @@ func (f *Folder) mergeable() ([]*pack, error) {
 	}
 	packs := slices.DeleteFunc(slices.Clone(f.packs), func(p *pack) bool { return p.unused() || !p.whole() })
 	size := func(p *pack) int64 { return p.seen[0].Size + p.seen[1].Size }
-	order.By(packs, func(a, b *pack) int { return cmp.Compare(size(a), size(b)) })
+	slices.SortStableFunc(packs, func(a, b *pack) int { return cmp.Compare(size(a), size(b)) })
 	count, total := 0, int64(0)
 	for i, p := range packs {
 		if total+size(p) > maxMerge {
@@ -131,7 +129,7 @@ func (f *Folder) mergeable() ([]*pack, error) {
 		}
 		total += size(p)
 	}
-	order.By(packs[:count], func(a, b *pack) int { return cmp.Compare(a.path, b.path) })
+	slices.SortStableFunc(packs[:count], func(a, b *pack) int { return cmp.Compare(a.path, b.path) })
 	return packs[:count], nil
 }
 

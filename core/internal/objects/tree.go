@@ -11,8 +11,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // Entry is a name's mode and object in a tree. The zero Entry is an absent name.
@@ -123,7 +121,7 @@ type Delta struct {
 // DiffTrees lists the files that differ, in order of path. It reads only the folders that do.
 func DiffTrees(r Reader, before, after ID) ([]Delta, error) {
 	deltas, err := diffTrees(r, "", before, after, nil)
-	order.By(deltas, func(a, b Delta) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(deltas, func(a, b Delta) int { return cmp.Compare(a.Path, b.Path) })
 	return deltas, err
 }
 

@@ -2,9 +2,8 @@ package pack
 
 import (
 	"cmp"
+	"slices"
 	"strings"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // bytesPerToken makes the estimate. A real tokenizer would add megabytes to the module, and be right for one model.
@@ -72,7 +71,7 @@ func (b *Builder) steps() []step {
 		}
 	}
 	weight := func(s step) int { return s.rank.weight() + s.forms[s.form].weight }
-	order.By(steps, func(x, y step) int {
+	slices.SortStableFunc(steps, func(x, y step) int {
 		return cmp.Or(weight(x)-weight(y), strings.Count(x.name, "/")-strings.Count(y.name, "/"), x.cost(x.form)-y.cost(y.form))
 	})
 	return steps

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/markdown"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // omissions lists all that is left out or cut short, by reason and then by path.
@@ -32,7 +31,7 @@ func (b *Builder) omissions() []api.Omission {
 		}
 		all = append(all, api.Omission{Path: p.name, Reason: reason})
 	}
-	order.By(all, func(x, y api.Omission) int {
+	slices.SortStableFunc(all, func(x, y api.Omission) int {
 		return cmp.Or(cmp.Compare(x.Reason, y.Reason), cmp.Compare(x.Path, y.Path))
 	})
 	return slices.Compact(all)

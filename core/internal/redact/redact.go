@@ -6,9 +6,8 @@ package redact
 
 import (
 	"cmp"
+	"slices"
 	"strings"
-
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // Marker stands where a secret was.
@@ -82,7 +81,7 @@ func (r *Redactor) Redact(text string) (string, []Finding) {
 			redacted = shorten(redacted, home)
 		}
 		if redacted == text {
-			order.By(findings, func(a, b Finding) int { return a.Line - b.Line })
+			slices.SortStableFunc(findings, func(a, b Finding) int { return a.Line - b.Line })
 			return text, findings
 		}
 		text = redacted
@@ -93,7 +92,7 @@ func replace(text string, spans []span) (string, []Finding) {
 	if len(spans) == 0 {
 		return text, nil
 	}
-	order.By(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var out strings.Builder
 	out.Grow(len(text))
 	var findings []Finding

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // HeadFiles lists files of which one changes whenever HEAD moves.
@@ -121,7 +120,7 @@ func (r *Repo) Tips() (tips []objects.ID, stashed bool, err error) {
 		tips = append(tips, parseIDs(id)...)
 		stashed = stashed || string(ref) == "refs/stash\n"
 	}
-	order.By(tips, func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
+	slices.SortStableFunc(tips, func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
 	return slices.Compact(tips), stashed, err
 }
 

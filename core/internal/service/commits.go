@@ -9,7 +9,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -49,7 +48,7 @@ func (s *Service) Commits(where api.Where) (api.Commits, error) {
 			commits = append(commits, api.Commit{ID: id.String(), Subject: subject, Timestamp: commit.Time.Format(time.RFC3339), Tasklets: tasklets})
 		}
 	}
-	order.By(commits, func(a, b api.Commit) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	slices.SortStableFunc(commits, func(a, b api.Commit) int { return latestFirst(a.Timestamp, b.Timestamp) })
 	return api.Commits{Commits: commits}, nil
 }
 

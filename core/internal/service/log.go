@@ -10,7 +10,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -38,7 +37,7 @@ func (s *Service) Log(params api.LogParams) (api.Log, error) {
 		log.Tasklets, log.Warnings = append(log.Tasklets, part.Tasklets...), append(log.Warnings, part.Warnings...)
 	}
 	if len(scopes) > 1 {
-		order.By(log.Tasklets, func(a, b api.Tasklet) int { return latestFirst(a.Timestamp, b.Timestamp) })
+		slices.SortStableFunc(log.Tasklets, func(a, b api.Tasklet) int { return latestFirst(a.Timestamp, b.Timestamp) })
 	}
 	if params.Limit > 0 {
 		log.Tasklets = log.Tasklets[:min(len(log.Tasklets), params.Limit)]

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/interop"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 func notedEntry(t *interop.Tasklet) *entry {
@@ -35,7 +34,7 @@ func (c *catalogue) all() ([]*entry, error) {
 	missed := c.engine.Notes.Watch()
 	noted, err := c.engine.NotedBefore(head)
 	c.warn(missed()...)
-	order.By(noted, func(a, b *interop.Tasklet) int { return b.Time.Compare(a.Time) })
+	slices.SortStableFunc(noted, func(a, b *interop.Tasklet) int { return b.Time.Compare(a.Time) })
 	var merged []*entry
 	for _, t := range noted {
 		for len(stored) > 0 && !stored[0].time.Before(t.Time) {

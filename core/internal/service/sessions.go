@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // histories visits the prompts of one session or, with none named, of each.
@@ -81,7 +80,7 @@ func (s *Service) Sessions(where api.Where) (api.Sessions, error) {
 		}
 		sessions = append(sessions, session)
 	})
-	order.By(sessions, func(a, b api.Session) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	slices.SortStableFunc(sessions, func(a, b api.Session) int { return latestFirst(a.Timestamp, b.Timestamp) })
 	return api.Sessions{Sessions: sessions, Warnings: warnings}, err
 }
 
@@ -112,7 +111,7 @@ func (s *Service) Search(params api.SearchParams) (api.Hits, error) {
 			}
 		}
 	})
-	order.By(hits, func(a, b api.Hit) int { return latestFirst(a.Timestamp, b.Timestamp) })
+	slices.SortStableFunc(hits, func(a, b api.Hit) int { return latestFirst(a.Timestamp, b.Timestamp) })
 	return api.Hits{Hits: hits[:min(len(hits), cmp.Or(params.Limit, len(hits)))], Total: len(hits), Warnings: warnings}, err
 }
 

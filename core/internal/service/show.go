@@ -9,7 +9,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -56,7 +55,7 @@ func joinChanges(windows []*store.Window) []objects.Delta {
 			deltas = append(deltas, objects.Delta{Path: string(change.Path), Before: change.Before, After: change.After})
 		}
 	}
-	order.By(deltas, func(a, b objects.Delta) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(deltas, func(a, b objects.Delta) int { return cmp.Compare(a.Path, b.Path) })
 	return slices.DeleteFunc(deltas, func(delta objects.Delta) bool { return delta.Before == delta.After })
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/stats"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -236,7 +235,7 @@ func (c *census) findTasklets() error {
 		}
 		c.tasklets = append(c.tasklets, t)
 	}
-	order.By(c.tasklets, func(a, b stats.Tasklet) int {
+	slices.SortStableFunc(c.tasklets, func(a, b stats.Tasklet) int {
 		return cmp.Or(latestFirst(b.Timestamp, a.Timestamp), cmp.Compare(positions[a.ID], positions[b.ID]))
 	})
 	return nil

@@ -12,7 +12,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -92,7 +91,7 @@ func (v *survey) survival(e *entry, windows []*store.Window) (api.Survival, erro
 	}
 	found.Written = cmp.Or(wrote.lines, found.Remaining)
 	found.Remaining = min(found.Remaining, found.Written)
-	order.By(found.Places, func(a, b api.Place) int { return cmp.Compare(b.Lines, a.Lines) })
+	slices.SortStableFunc(found.Places, func(a, b api.Place) int { return cmp.Compare(b.Lines, a.Lines) })
 	return found, nil
 }
 

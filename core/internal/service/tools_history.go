@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/agent"
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // maxTold is the most tasklets in one answer.
@@ -84,7 +83,7 @@ func byLines(ranges []api.Range) []string {
 		}
 		lines[r.Tasklets[0]] += r.End - r.Start + 1
 	}
-	order.By(ids, func(a, b string) int { return lines[b] - lines[a] })
+	slices.SortStableFunc(ids, func(a, b string) int { return lines[b] - lines[a] })
 	return ids
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
@@ -187,7 +186,7 @@ func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]b
 			first[id] = windows[0].Position
 		}
 	}
-	for _, id := range order.Collect(maps.Keys(first), func(a, b string) int { return cmp.Compare(first[a], first[b]) }) {
+	for _, id := range slices.SortedStableFunc(maps.Keys(first), func(a, b string) int { return cmp.Compare(first[a], first[b]) }) {
 		record, described, err := s.describe(out.policy, id, files[id])
 		if err = cmp.Or(err, s.mirror.lock.breathe()); err != nil {
 			return err

@@ -11,7 +11,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -48,7 +47,7 @@ func findPushed(r *repo.Repo, code remote, branches map[string]objects.ID) (p pu
 			known[name] = tip
 		}
 	}
-	tips := order.Collect(maps.Values(known), func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
+	tips := slices.SortedStableFunc(maps.Values(known), func(a, b objects.ID) int { return bytes.Compare(a[:], b[:]) })
 	for name := range tracking {
 		p.deleted = p.deleted || branches[name].IsZero()
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -98,7 +97,7 @@ func (g groups) sorted() []api.Group {
 
 // Ranked sorts groups in place, the most traced lines first.
 func Ranked(list []api.Group) []api.Group {
-	order.By(list, func(a, b api.Group) int {
+	slices.SortStableFunc(list, func(a, b api.Group) int {
 		return cmp.Or(b.Agent+b.Mixed-a.Agent-a.Mixed, b.Untraced-a.Untraced, strings.Compare(a.Name, b.Name))
 	})
 	return list

@@ -2,11 +2,11 @@ package store
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/lru"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // tailLimit is how much of the journal a new process may have to read before it can answer.
@@ -68,7 +68,7 @@ func (x *index) load(size Position) {
 			found = append(found, s)
 		}
 	}
-	order.By(found, func(a, b *segment) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)) })
+	slices.SortStableFunc(found, func(a, b *segment) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)) })
 	reach := Position(0)
 	for _, s := range found {
 		if s.from == reach {

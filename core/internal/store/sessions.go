@@ -3,11 +3,11 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -30,7 +30,7 @@ func (s *Store) SessionIDs() ([]string, error) {
 func (s *Store) LastHeard() (map[string]time.Time, error) {
 	heard := map[string]time.Time{}
 	files, err := s.sessionFiles()
-	order.By(files, func(a, b disk.File) int { return cmp.Compare(b.Modified, a.Modified) })
+	slices.SortStableFunc(files, func(a, b disk.File) int { return cmp.Compare(b.Modified, a.Modified) })
 	for _, file := range files {
 		first := s.firstEntry(file.Path)
 		if _, known := heard[first.Tool]; known || first.Tool == "" {

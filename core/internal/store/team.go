@@ -12,7 +12,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -89,7 +88,7 @@ func (e *Evidence) SharedTasklet(id string) (*SharedTasklet, error) {
 // SharedTasklets lists every tasklet that has been received, newest first.
 func (e *Evidence) SharedTasklets() ([]*SharedTasklet, error) {
 	found, err := e.sharedTasklets(sharedKey(""))
-	return order.Collect(maps.Values(found), func(a, b *SharedTasklet) int {
+	return slices.SortedStableFunc(maps.Values(found), func(a, b *SharedTasklet) int {
 		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID))
 	}), err
 }
@@ -107,7 +106,7 @@ func (e *Evidence) sharedTasklets(k key) (map[string]*SharedTasklet, error) {
 			revisions = append(revisions, record.Tasklet)
 		}
 	}
-	order.By(revisions, func(a, b *SharedTasklet) int { return cmp.Compare(a.Revision, b.Revision) })
+	slices.SortStableFunc(revisions, func(a, b *SharedTasklet) int { return cmp.Compare(a.Revision, b.Revision) })
 	found := map[string]*SharedTasklet{}
 	for _, revision := range revisions {
 		merged := *revision

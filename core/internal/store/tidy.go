@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // Tidy spends about the budget on packing, if that is due, and then trims the caches.
@@ -62,7 +62,7 @@ func (s *Store) trimCaches(count int) (removed int, err error) {
 
 func (s *Store) staleOnShelf(shelf string) (stale []string, err error) {
 	files, err := s.Disk.List(shelf)
-	order.By(files, func(a, b disk.File) int { return cmp.Compare(b.Modified, a.Modified) })
+	slices.SortStableFunc(files, func(a, b disk.File) int { return cmp.Compare(b.Modified, a.Modified) })
 	versions, kept, size := map[string]int{}, 0, int64(0)
 	for _, file := range files {
 		owner := file.Path[:strings.LastIndexByte(file.Path, '-')+1]

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/order"
 )
 
 // A summary's size, in characters and points.
@@ -173,7 +172,7 @@ func turnsDown(prompt string) bool {
 func best(points []point, most int) []string {
 	ranked := slices.Clone(points)
 	slices.Reverse(ranked)
-	order.By(ranked, func(a, b point) int { return cmp.Compare(b.weight, a.weight) })
+	slices.SortStableFunc(ranked, func(a, b point) int { return cmp.Compare(b.weight, a.weight) })
 	kept := map[string]bool{}
 	for _, p := range ranked {
 		if len(kept) < most {
