@@ -11,7 +11,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/config"
-	"github.com/tracelet/tracelet/core/internal/pack"
+	"github.com/tracelet/tracelet/core/internal/contextpack"
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
@@ -47,7 +47,7 @@ out is listed with the reason. Tokens are estimated as one for every 4 bytes.`,
 	flags.StringVarP(&f.errorFile, "error", "e", "", "add the error log in `FILE` (- for stdin)")
 	flags.StringArrayVarP(&f.Include, "include", "i", nil, "only files that match `GLOB` (repeatable)")
 	flags.StringArrayVarP(&f.Exclude, "exclude", "x", nil, "no files that match `GLOB` (repeatable; wins over --include)")
-	flags.IntVarP(&f.MaxFileBytes, "max-file-bytes", "s", pack.DefaultMaxFileBytes, "leave out files of more than `N` bytes")
+	flags.IntVarP(&f.MaxFileBytes, "max-file-bytes", "s", contextpack.DefaultMaxFileBytes, "leave out files of more than `N` bytes")
 	flags.IntVar(&f.MaxTokens, "max-tokens", 0, "fit `N` tokens, dropping the least relevant first")
 	flags.StringVar(&f.Tasklet, "tasklet", "", "hand over the tasklet `ID`: its conversation, changes and files")
 	flags.StringVar(&f.Range, "range", "", "the commits `A..B`, with the prompts behind each hunk")
@@ -59,12 +59,12 @@ out is listed with the reason. Tokens are estimated as one for every 4 bytes.`,
 	flags.StringArrayVar(&f.TemplateVars, "template-var", nil, "fill a placeholder: `NAME=VALUE` (repeatable)")
 	flags.BoolVar(&f.listTemplates, "list-templates", false, "list the templates, and make no pack")
 	flags.StringVar(&f.showTemplate, "show-template", "", "print the template `NAME`, and make no pack")
-	flags.StringVarP(&f.Output, "output", "o", pack.DefaultOutput, "write to `FILE`, which ends in .md or .markdown")
+	flags.StringVarP(&f.Output, "output", "o", contextpack.DefaultOutput, "write to `FILE`, which ends in .md or .markdown")
 	flags.BoolVar(&f.stdout, "stdout", false, "print the pack, and write no file unless --output is given")
 	flags.BoolVarP(&f.copy, "copy", "c", false, "also copy the pack to the clipboard")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.SetNormalizeFunc(expandAbbreviation)
-	completeFlag(command, "mode", cobra.FixedCompletions(pack.Modes, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(command, "mode", cobra.FixedCompletions(contextpack.Modes, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(command, "tasklet", a.completeTaskletFlag)
 	completeFlag(command, "template", a.completeTemplate)
 	completeFlag(command, "show-template", a.completeTemplate)

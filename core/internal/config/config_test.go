@@ -123,38 +123,18 @@ func TestAFileInTwoEncodingsIsRefused(t *testing.T) {
 func TestErrorsNameTheLine(t *testing.T) {
 	f := newFixture(t)
 	for text, want := range map[string]string{
-		"[redact]\npattern = a\\d\n":           ":2: git cannot read this line: write each backslash twice",
-		"[redact]\npatterns = a\n":             ":2: redact.patterns: there is no such setting",
-		"[share]\npattern = a\n":               ":2: share.pattern: there is no such setting",
-		"[redact]\npattern = 'a+'\n":           ":2: redact.pattern: the ' and ' around",
-		"[redact]\npattern = “a+”\n":           ":2: redact.pattern: the “ and ” around",
-		"[redact]\npattern = /a+/\n":           ":2: redact.pattern: the / and / around",
-		"[redact]\npattern = a+\u00a0\n":       ":2: redact.pattern: the pattern has an invisible",
-		"[redact]\npattern = #[0-9]+\n":        ":2: redact.pattern: the pattern is empty",
-		"\n\n[redact\n":                        ": git cannot read this line",
-		"\nauto = true\n":                      ":2: auto: it needs a [section]",
-		"[redact]\npattern = a\npattern = (\n": ":3: redact.pattern: the pattern cannot be read",
-		"\n[predicate] auto = maybe\n":         `:2: predicate.auto: write true or false, not "maybe"`,
+		"[redact]\npattern = a\\d\n":   ":2: git cannot read this line: write each backslash twice",
+		"\n\n[redact\n":                ": git cannot read this line",
+		"\nauto = true\n":              ":2: auto: it needs a [section]",
+		"\n[predicate] auto = maybe\n": `:2: predicate.auto: write true or false, not "maybe"`,
 	} {
 		f.write(f.repo.Path(File), text)
-		_, err := f.Redactor(f.repo, false)
+		values, err := f.Repository(f.repo)
 		if err == nil {
-			values, _ := f.Repository(f.repo)
 			_, err = values.Bool("predicate.auto", false)
 		}
 		if err == nil || !strings.HasPrefix(err.Error(), File) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
-	}
-}
-
-func TestRedactorHasBothSources(t *testing.T) {
-	f := newFixture(t)
-	f.write(f.repo.Path(File), "[redact]\npattern = \\bacme-\\\\d+\n")
-	f.write(f.Home()+"/.gitconfig", "[tracelet \"redact\"]\npattern = falcon\n")
-	r, err := f.Redactor(f.repo, true)
-	f.must(err)
-	if got := r.Text("acme-1 falcon " + f.Home() + "/a"); got != "[REDACTED] [REDACTED] ~/a" {
-		t.Errorf("got %q", got)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/imports"
-	"github.com/tracelet/tracelet/core/internal/redact"
+	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 	"github.com/tracelet/tracelet/predicate"
 )
@@ -36,11 +36,11 @@ type draft struct {
 	sections, tasklets []string
 }
 
-func (t Tree) draft(source, text string, authors []Author, redactor *redact.Redactor) draft {
+func (t Tree) draft(source, text string, authors []Author, filter *publish.Filter) draft {
 	d := draft{Predicate: predicate.Predicate{OneLiner: noDecisions, Short: noDecisions}}
 	found := imports.Scan(t, source, text)
 	for _, name := range found.Packages {
-		d.Dependencies = append(d.Dependencies, oneLine(redactor.Text(name)))
+		d.Dependencies = append(d.Dependencies, oneLine(filter.Text(name)))
 	}
 	for _, file := range found.Files {
 		d.Relationships = append(d.Relationships, predicate.Relationship{Target: gitpath.Quote(file), Type: "imports"})
@@ -56,7 +56,7 @@ func (t Tree) draft(source, text string, authors []Author, redactor *redact.Reda
 	var intents, points []string
 	sections := map[string]string{}
 	for _, author := range authors {
-		told := retell(author.Tasklet, redactor)
+		told := retell(filter.Tasklet(author.Tasklet))
 		if len(intents) == 0 {
 			d.OneLiner = clip(cmp.Or(told.Intent, path.Base(gitpath.Quote(source))), predicate.MaxOneLiner)
 		}
@@ -83,13 +83,12 @@ type telling struct {
 	alternatives []string
 }
 
-// retell redacts the conversation before it is summarised: a secret that has been cut short no longer looks like one.
-func retell(t api.Tasklet, redactor *redact.Redactor) telling {
-	safe := func(text string) string { return oneLine(redactor.Text(text)) }
+// retell puts each part of a redacted tasklet on one line.
+func retell(t api.Tasklet) telling {
 	each := func(texts []string) []string {
 		texts = slices.Clone(texts)
 		for i := range texts {
-			texts[i] = safe(texts[i])
+			texts[i] = oneLine(texts[i])
 		}
 		return texts
 	}
@@ -97,9 +96,9 @@ func retell(t api.Tasklet, redactor *redact.Redactor) telling {
 	var questions []api.Question
 	prompts := slices.Clone(t.Prompts)
 	for i, p := range prompts {
-		prompts[i].Text, prompts[i].Reply, prompts[i].Questions = redactor.Text(p.Text), redactor.Text(p.Reply), nil
+		prompts[i].Questions = nil
 		for _, q := range p.Questions {
-			q = api.Question{Text: safe(q.Text), Options: each(q.Options), Answers: each(redact.Answers(q.Text, q.Options, q.Answers))}
+			q = api.Question{Text: oneLine(q.Text), Options: each(q.Options), Answers: each(q.Answers)}
 			prompts[i].Questions, questions = append(prompts[i].Questions, q), append(questions, q)
 			for _, option := range q.Options {
 				// A dismissed question turned nothing down.
@@ -113,16 +112,16 @@ func retell(t api.Tasklet, redactor *redact.Redactor) telling {
 	if t.Summary.Model != "" {
 		summary = t.Summary
 	}
-	told.Summary = api.Summary{Intent: safe(summary.Intent), Decisions: each(summary.Decisions), Reasons: each(summary.Reasons), Model: safe(summary.Model)}
+	told.Summary = api.Summary{Intent: oneLine(summary.Intent), Decisions: each(summary.Decisions), Reasons: each(summary.Reasons), Model: oneLine(summary.Model)}
 	// A summary has room for few answers, and a model's may have none. Each is a person's own decision.
 	for _, q := range questions {
 		for _, answer := range tasklet.Summarise([]api.Prompt{{Questions: []api.Question{q}}}).Decisions {
-			if answer = safe(answer); !slices.Contains(told.Decisions, answer) {
+			if answer = oneLine(answer); !slices.Contains(told.Decisions, answer) {
 				told.Decisions = append(told.Decisions, answer)
 			}
 		}
 	}
-	told.title = safe(tasklet.Title(prompts))
+	told.title = oneLine(tasklet.Title(prompts))
 	return told
 }
 

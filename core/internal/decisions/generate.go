@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/gitpath"
-	"github.com/tracelet/tracelet/core/internal/redact"
+	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/predicate"
 )
 
@@ -37,9 +37,9 @@ func (t Tree) Stamped(source string) bool {
 
 // Generate drafts or refreshes a source's predicate. Known tells whether this
 // clone has the tasklet whose id starts so.
-func (t Tree) Generate(source string, authors []Author, known func(id string) bool, redactor *redact.Redactor) (string, error) {
+func (t Tree) Generate(source string, authors []Author, known func(id string) bool, filter *publish.Filter) (string, error) {
 	return t.edit(source, func(p *predicate.Predicate, s *stamp, text []byte) {
-		d := t.draft(source, string(text), authors, redactor)
+		d := t.draft(source, string(text), authors, filter)
 		m := &merger{before: s.generated}
 		// What came from a teammate's tasklets cannot be drafted again here, so it stays.
 		absent := slices.DeleteFunc(s.tasklets, known)

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/redact"
+	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/predicate"
 )
 
 // Write sets the fields that are given. Their text counts as hand-written from then on.
-func (t Tree) Write(source string, params api.PredicateWriteParams, redactor *redact.Redactor) error {
-	safe := func(text string) string { return redactor.Text(strings.TrimSpace(text)) }
+func (t Tree) Write(source string, params api.PredicateWriteParams, filter *publish.Filter) error {
+	safe := func(text string) string { return filter.Text(strings.TrimSpace(text)) }
 	_, err := t.edit(source, func(p *predicate.Predicate, _ *stamp, _ []byte) {
 		for field, given := range map[*string]*string{
 			&p.Author: params.Author, &p.Description: params.Description, &p.OneLiner: params.OneLiner,

@@ -1,5 +1,5 @@
 // Package diagnosis says whether agents' work in a repository is being recorded, and what to do if not.
-// It is pure: doctor, status and the extension all show its answer.
+// Doctor, status and the extension all show its answer.
 package diagnosis
 
 import (
@@ -8,7 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/problems"
+	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
 // Facts are what a diagnosis rests on.
@@ -35,6 +38,20 @@ const (
 	agentUnheard
 	noAgent
 )
+
+// Of adds what the store and the log know to what a host has found out.
+func Of(h host.Host, registry *workspace.Registry, params api.DiagnoseParams) api.Diagnosis {
+	log := problems.Open(h)
+	facts := Facts{Agents: params.Agents, Problems: log.Recent(), LogPath: log.Path, Zone: h.System.Now().Location()}
+	st, err := registry.At(params.Dir)
+	if err == nil {
+		facts.Heard, err = st.LastHeard()
+	}
+	if !api.HasCode(err, api.CodeNoRepository) {
+		facts.Unreadable = err
+	}
+	return Make(facts)
+}
 
 // Make gives a row for each agent's program and one for Tracelet's entry in it, and sums them up.
 func Make(f Facts) api.Diagnosis {

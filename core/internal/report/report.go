@@ -1,5 +1,5 @@
 // Package report writes the prompts behind some commits as Markdown or as one
-// HTML page. It is pure. It escapes what it is given, and expects it redacted.
+// HTML page. Make gathers and redacts, and the two formats escape what they are given.
 package report
 
 import (

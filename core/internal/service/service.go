@@ -1,59 +1,42 @@
-// Package service implements the core's methods.
+// Package service is the core's methods. Each opens the repository, and hands over to the package of its feature.
 package service
 
 import (
-	"time"
-
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/blame"
-	"github.com/tracelet/tracelet/core/internal/capture"
-	"github.com/tracelet/tracelet/core/internal/config"
+	"github.com/tracelet/tracelet/core/internal/browse"
+	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/diagnosis"
+	"github.com/tracelet/tracelet/core/internal/gc"
 	"github.com/tracelet/tracelet/core/internal/store"
-	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
 // Service keeps repositories open between calls.
-type Service struct {
-	host     host.Host
-	registry *workspace.Registry
-	config   *config.Reader
-	// engines holds the few most recently used: each keeps texts and maps in memory.
-	engines []engine
-}
-
-type engine struct {
-	store *store.Store
-	*blame.Engine
-}
+type Service struct{ repos *catalog.Repositories }
 
 // New returns a Service that reaches the outside through h.
-func New(h host.Host) *Service {
-	return &Service{host: h, registry: workspace.NewRegistry(h), config: config.NewReader(h)}
-}
+func New(h host.Host) *Service { return &Service{catalog.New(h)} }
 
 // Close releases what the Service holds. It can be used again afterwards.
 func (s *Service) Close() {
-	s.registry.Release()
-	*s = *New(s.host)
+	s.repos.Registry.Release()
+	*s = *New(s.repos.Host)
 }
 
-func (s *Service) engine(st *store.Store) *blame.Engine {
-	const maxEngines = 3
-	chosen := engine{store: st}
-	var others []engine
-	for _, e := range s.engines {
-		if e.store == st {
-			chosen = e
-		} else if len(others) < maxEngines-1 {
-			others = append(others, e)
-		}
+// across runs a feature that opens work trees by itself.
+func across[P, R any](s *Service, params P, feature func(*catalog.Repositories, P) (R, error)) (R, error) {
+	defer s.repos.Registry.Release()
+	return feature(s.repos, params)
+}
+
+// within runs a feature in the work tree that holds a folder.
+func within[P, R any](s *Service, dir string, params P, feature func(*catalog.Catalog, P) (R, error)) (none R, err error) {
+	defer s.repos.Registry.Release()
+	c, err := s.repos.At(dir)
+	if err != nil {
+		return none, err
 	}
-	if chosen.Engine == nil {
-		chosen.Engine = blame.New(st)
-	}
-	s.engines = append([]engine{chosen}, others...)
-	return chosen.Engine
+	return feature(c, params)
 }
 
 // Version tells the release and the store format.
@@ -61,26 +44,26 @@ func (s *Service) Version(struct{}) (api.About, error) {
 	return api.About{Version: api.Version, Format: store.Format}, nil
 }
 
-// Record stores an event.
-func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
-	defer s.registry.Release()
-	recorded, err := capture.Record(s.host.System, s.registry, params)
-	if err == nil && params.Event.Event == api.EventIdle {
-		s.offerRefresh(params.Dir, &recorded)
-	}
-	if err == nil && params.Event.Event == api.EventPrompt {
-		s.warm(params.Dir)
-	}
-	if budget, ok := tidyTime[params.Event.Event]; ok && err == nil {
-		s.tidy(budget)
-	}
-	return recorded, err
+// Status describes a work tree.
+func (s *Service) Status(where api.Where) (api.Status, error) {
+	return within(s, where.Dir, where, browse.Status)
 }
 
-// warm spends a moment, while the model is thinking, on the commits that have appeared since the last prompt.
-func (s *Service) warm(dir string) {
-	const budget = 100 * time.Millisecond
-	if st, err := s.registry.At(dir); err == nil {
-		s.engine(st).Warm(s.host.System.Now, budget)
-	}
+// Roots lists a work tree and its submodules, each of which has a store of its own.
+func (s *Service) Roots(where api.Where) (api.Roots, error) { return across(s, where, browse.Roots) }
+
+// Diagnose tells whether agents' work is being recorded in a repository, given what a host knows of their set-up.
+func (s *Service) Diagnose(params api.DiagnoseParams) (api.Diagnosis, error) {
+	defer s.repos.Registry.Release()
+	return diagnosis.Of(s.repos.Host, s.repos.Registry, params), nil
+}
+
+// GC packs the store and removes what nothing needs.
+func (s *Service) GC(params api.GCParams) (api.Collected, error) {
+	return within(s, params.Dir, params, gc.Collect)
+}
+
+// Verify reads the whole store, and repairs it if asked to.
+func (s *Service) Verify(params api.VerifyParams) (api.Health, error) {
+	return within(s, params.Dir, params, gc.Verify)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/config"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/redact"
+	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -27,9 +27,9 @@ const (
 // policy is what may leave. A work tree can be on a branch that is older than
 // the repository's rules, so the default branch's rules hold as well.
 type policy struct {
-	redactor *redact.Redactor
-	text     bool
-	author   string
+	filter *publish.Filter
+	text   bool
+	author string
 	// allows remembers for each committed version of the settings whether it lets text leave.
 	allows map[objects.ID]bool
 }
@@ -52,7 +52,7 @@ func (s *syncing) policy(trunk objects.ID) (*policy, error) {
 		}
 		p.text = p.text && allowed
 	}
-	if p.redactor, err = s.config.Redactor(r, true, committed); err != nil {
+	if p.filter, err = publish.For(s.config, r, committed); err != nil {
 		return nil, err
 	}
 	p.author = p.label(cmp.Or(s.host.System.Getenv("GIT_AUTHOR_NAME"), s.settings.last("author.name"), s.settings.last("user.name"), "Unknown"))
@@ -117,18 +117,14 @@ func cut(text string, size int, marker string) string {
 	return strings.ToValidUTF8(text[:size], "") + marker
 }
 
-func (p *policy) label(text string) string { return cut(p.redactor.Text(text), 1024, "…") }
+func label(text string) string { return cut(text, 1024, "…") }
 
-// vars redacts each value with its name before it, since a name can tell that it is a secret.
+func (p *policy) label(text string) string { return label(p.filter.Text(text)) }
+
 func (p *policy) vars(values map[string]string) map[string]string {
 	shared := map[string]string{}
-	for name, value := range values {
-		redacted, intact := strings.CutPrefix(p.redactor.Text(name+"="+value), name+"=")
-		if intact {
-			shared[name] = p.label(redacted)
-		} else {
-			shared[p.label(name)] = redact.Marker
-		}
+	for name, value := range p.filter.Vars(values) {
+		shared[label(name)] = label(value)
 	}
 	return shared
 }
@@ -136,9 +132,9 @@ func (p *policy) vars(values map[string]string) map[string]string {
 // conversation names each field that leaves. Titles and derived summaries do
 // not: a reader makes them from the redacted text.
 func (p *policy) conversation(t api.Tasklet) *store.SharedText {
-	room := maxWords
+	t, room := p.filter.Tasklet(t), maxWords
 	words := func(text string) string {
-		text = cut(p.redactor.Text(text), max(0, min(room, maxPassage)), cutMarker)
+		text = cut(text, max(0, min(room, maxPassage)), cutMarker)
 		room -= len(text)
 		return text
 	}
@@ -154,7 +150,7 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		prompt := t.Prompts[i]
 		turn := []api.Event{{
 			Event: api.EventPrompt, Type: prompt.Type, Timestamp: prompt.Timestamp, Text: words(prompt.Text),
-			Tool: p.label(prompt.Tool), Agent: p.label(prompt.Agent), Model: p.label(prompt.Model), Cost: prompt.Cost,
+			Tool: label(prompt.Tool), Agent: label(prompt.Agent), Model: label(prompt.Model), Cost: prompt.Cost,
 		}}
 		if prompt.Tokens != (api.Tokens{}) {
 			turn[0].Tokens = &prompt.Tokens
@@ -162,7 +158,7 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		for n, q := range prompt.Questions[:min(len(prompt.Questions), 100)] {
 			turn = append(turn, api.Event{
 				Event: api.EventQuestion, PartID: strconv.Itoa(n), Text: words(q.Text), Options: list(q.Options),
-				Answers: list(redact.Answers(q.Text, q.Options, q.Answers)),
+				Answers: list(q.Answers),
 			})
 		}
 		if prompt.Reply != "" {
@@ -170,7 +166,7 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		}
 		if sum := t.Summary; events == nil && sum.Model != "" {
 			turn = append(turn, api.Event{
-				Event: api.EventSummary, Model: p.label(sum.Model), Text: words(sum.Intent), Decisions: list(sum.Decisions), Reasons: list(sum.Reasons),
+				Event: api.EventSummary, Model: label(sum.Model), Text: words(sum.Intent), Decisions: list(sum.Decisions), Reasons: list(sum.Reasons),
 			})
 		}
 		for j := range turn {

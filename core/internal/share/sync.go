@@ -20,7 +20,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/config"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/redact"
+	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -87,7 +87,7 @@ func Sync(h host.Host, st *store.Store, engine *blame.Engine, reader *config.Rea
 	}
 	s.result.Received = len(s.received)
 	if err != nil { // Git may quote a URL with its password.
-		err = errors.New(cut(new(redact.Redactor).Text(err.Error()), 600, "…"))
+		err = errors.New(cut(publish.Plain("").Text(err.Error()), 600, "…"))
 	}
 	return s.result, err
 }

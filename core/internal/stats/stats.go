@@ -1,4 +1,4 @@
-// Package stats adds up lines and tasklets by model, author, folder and variable. It is pure.
+// Package stats counts lines and tasklets, and adds them up by model, author, folder and variable.
 package stats
 
 import (

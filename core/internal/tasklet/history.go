@@ -2,6 +2,7 @@ package tasklet
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 )
@@ -28,4 +29,23 @@ func (s *Session) History(session string, recorded func(id string) bool) []api.T
 		turns[i] = turn
 	}
 	return turns
+}
+
+// LatestFirst orders timestamps, which may be in different zones.
+func LatestFirst(a, b string) int {
+	first, _ := time.Parse(time.RFC3339, a) // Recording has checked them.
+	second, _ := time.Parse(time.RFC3339, b)
+	return second.Compare(first)
+}
+
+// Texts lists all that was said in some turns.
+func Texts(prompts []api.Prompt) (texts []string) {
+	for _, p := range prompts {
+		texts = append(texts, p.Text)
+		for _, q := range p.Questions {
+			texts = append(append(append(texts, q.Text), q.Options...), q.Answers...)
+		}
+		texts = append(texts, p.Reply)
+	}
+	return texts
 }

@@ -1,0 +1,82 @@
+package browse
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// Commits lists the commits that brought in tasklets.
+func Commits(c *catalog.Catalog, _ api.Where) (api.Commits, error) {
+	head, err := c.Store.Repo.Head()
+	if err != nil {
+		return api.Commits{}, err
+	}
+	byTasklet, err := c.Engine.AllCommits(head)
+	if err != nil {
+		return api.Commits{}, err
+	}
+	brought := map[string][]string{}
+	for _, taskletID := range slices.Sorted(maps.Keys(byTasklet)) {
+		for _, id := range byTasklet[taskletID] {
+			brought[id] = append(brought[id], taskletID)
+		}
+	}
+	// Breadth first from HEAD, so that commits made within one second keep their order.
+	commits, seen := []api.Commit{}, map[objects.ID]bool{}
+	for queue := []objects.ID{head}; len(queue) > 0 && len(commits) < len(brought); queue = queue[1:] {
+		id := queue[0]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		commit, _ := objects.ReadCommit(c.Store.Repo, id) // A shallow clone's history ends early.
+		queue = append(queue, commit.Parents...)
+		if tasklets := brought[id.String()]; tasklets != nil {
+			subject, _, _ := strings.Cut(strings.TrimSpace(string(commit.Message)), "\n")
+			commits = append(commits, api.Commit{ID: id.String(), Subject: subject, Timestamp: commit.Time.Format(time.RFC3339), Tasklets: tasklets})
+		}
+	}
+	slices.SortStableFunc(commits, func(a, b api.Commit) int { return tasklet.LatestFirst(a.Timestamp, b.Timestamp) })
+	return api.Commits{Commits: commits}, nil
+}
+
+// fileFromCommits stands in for a checkpoint: "before" is the parent of the
+// first commit that brought in the tasklet, and "after" is the last such commit.
+func fileFromCommits(c *catalog.Catalog, e *catalog.Entry, path, side string) (api.File, error) {
+	commits, err := c.CommitsOf(e)
+	if err != nil {
+		return api.File{}, err
+	}
+	if len(commits) == 0 {
+		return api.File{}, api.Errorf(api.CodeNotFound, "the tasklet has no checkpoint on this machine, and no commit on this branch")
+	}
+	chosen := commits[0]
+	if side == "before" {
+		chosen = commits[len(commits)-1]
+	}
+	id, err := objects.ParseID(chosen)
+	if err != nil {
+		return api.File{}, err
+	}
+	if side == "before" {
+		commit, err := objects.ReadCommit(c.Engine, id)
+		if err != nil {
+			return api.File{}, err
+		}
+		id = cmp.Or(commit.Parents...)
+	}
+	file, err := objects.LookupIn(c.Engine, id, path)
+	if err != nil {
+		return api.File{}, err
+	}
+	content, err := objects.ReadBlob(c.Engine, file.ID)
+	return api.File{Exists: file.Exists(), Content: append([]byte{}, content...), Commit: chosen}, err
+}

@@ -1,0 +1,94 @@
+package browse
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Show gives a tasklet with its changes.
+func Show(c *catalog.Catalog, params api.ShowParams) (api.Shown, error) {
+	entry, err := c.Resolve(params.ID)
+	if err != nil {
+		return api.Shown{}, err
+	}
+	whole, err := c.Whole(entry)
+	if err != nil {
+		return api.Shown{}, err
+	}
+	shown := api.Shown{Tasklet: whole, Changes: []api.Change{}}
+	for _, delta := range entry.Deltas() {
+		change, err := describeChange(c.Store, delta)
+		if err != nil {
+			c.Warn("the change to " + change.Path + " cannot be shown: " + err.Error())
+			continue
+		}
+		shown.Changes = append(shown.Changes, change)
+	}
+	shown.Warnings = c.Warnings
+	return shown, nil
+}
+
+func describeChange(st *store.Store, delta objects.Delta) (api.Change, error) {
+	change := api.Change{Path: gitpath.Quote(delta.Path), Status: "modified"}
+	if !delta.Before.Exists() {
+		change.Status = "added"
+	} else if !delta.After.Exists() {
+		change.Status = "deleted"
+	}
+	beforeData, beforeErr := objects.ReadBlob(st, delta.Before.ID)
+	afterData, afterErr := objects.ReadBlob(st, delta.After.ID)
+	before, after := diff.Parse(beforeData), diff.Parse(afterData)
+	if change.Binary = before.Binary() || after.Binary(); !change.Binary {
+		change.Diff, change.Added, change.Removed = diff.Unified(before, after)
+	}
+	return change, errors.Join(beforeErr, afterErr)
+}
+
+// File gives a file as it was before or after a tasklet.
+func File(repos *catalog.Repositories, params api.FileParams) (api.File, error) {
+	c, path, err := repos.Holding(params.Dir, params.Path)
+	if err != nil {
+		return api.File{}, err
+	}
+	entry, err := c.Resolve(params.ID)
+	if err != nil {
+		return api.File{}, err
+	}
+	if params.Fallback && entry.Before.IsZero() {
+		return fileFromCommits(c, entry, path, params.Side)
+	}
+	if entry.NoCheckpoint != nil {
+		return api.File{}, entry.NoCheckpoint
+	}
+	var versions []objects.Entry
+	for _, w := range entry.Windows {
+		for _, change := range w.Changes {
+			if string(change.Path) == path {
+				versions = append(versions, change.Before, change.After)
+			}
+		}
+	}
+	checkpoint := entry.Before
+	if params.Side == "after" {
+		checkpoint = entry.After
+		slices.Reverse(versions)
+	}
+	var file objects.Entry
+	if len(versions) > 0 {
+		file = versions[0]
+	} else {
+		file, err = objects.LookupIn(c.Store, checkpoint, path)
+	}
+	content, readErr := objects.ReadBlob(c.Store, file.ID)
+	if err = errors.Join(err, readErr); errors.Is(err, objects.ErrNotFound) && len(versions) == 0 {
+		err = api.Errorf(api.CodeNotFound, "the tasklet did not change %s, and git has since pruned that version of it", params.Path)
+	}
+	return api.File{Exists: file.Exists(), Content: append([]byte{}, content...)}, err
+}

@@ -1,0 +1,145 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/share"
+	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// recorded is the tasklets that were recorded in this clone.
+type recorded struct{ *Catalog }
+
+func (r recorded) add(e *Entry, w *store.Window) *Entry {
+	if e == nil {
+		e = &Entry{ID: w.Tasklet, Session: w.Session, prompt: w.Prompt, Position: w.Position, Time: w.Time, Before: w.Before, source: r}
+	}
+	e.After = w.After
+	for _, change := range w.Changes {
+		e.Files = append(e.Files, string(change.Path))
+	}
+	slices.Sort(e.Files)
+	e.Files = slices.Compact(e.Files)
+	return e
+}
+
+func (r recorded) list() (entries []*Entry, err error) {
+	byID := map[string]*Entry{}
+	problems, err := r.Store.Evidence.Scan(func(w *store.Window) {
+		known := byID[w.Tasklet]
+		if e := r.add(known, w); known == nil {
+			byID[e.ID], entries = e, append(entries, e)
+		}
+	})
+	if err == nil {
+		_, err = r.Store.Evidence.Refresh()
+	}
+	r.Warn(problems...)
+	slices.Reverse(entries)
+	return entries, err
+}
+
+func (r recorded) starting(prefix string) ([]*Entry, error) { return listStarting(r, prefix) }
+
+func (r recorded) find(id string) (e *Entry, err error) {
+	windows, err := r.Store.Evidence.OfTasklet(id)
+	for _, w := range windows {
+		e = r.add(e, w)
+		e.Windows = windows
+	}
+	return e, err
+}
+
+// describe lets a tasklet whose conversation is lost keep its lines.
+func (r recorded) describe(e *Entry, _ bool) api.Tasklet {
+	t := api.Tasklet{
+		ID: e.ID, SessionID: e.Session, Timestamp: e.Time.Format(time.RFC3339), Before: e.Before.String(), After: e.After.String(),
+		Title: "(conversation lost)", Summary: api.Summary{Decisions: []string{}, Reasons: []string{}},
+		Prompts: []api.Prompt{}, Files: make([]string, len(e.Files)),
+	}
+	for i, file := range e.Files {
+		t.Files[i] = gitpath.Quote(file)
+	}
+	if e.Session == "" && !r.Store.Team.Empty() { // Only a teammate's witness names it.
+		t.Absent, t.Title = api.AbsenceUnshared, tasklet.Placeholder(api.AbsenceUnshared)
+		return t
+	}
+	session, problems, err := r.Store.Session(e.Session)
+	r.Warn(problems...)
+	switch {
+	case err != nil:
+		r.Warn(fmt.Sprintf("the conversation of tasklet %s cannot be read: %v", e.ID, err))
+	case !session.Has(e.prompt):
+		r.Warn(fmt.Sprintf("the conversation of tasklet %s is missing", e.ID))
+	default:
+		session.Describe(e.prompt, &t)
+	}
+	return t
+}
+
+func (r recorded) history(id string, entries []*Entry) []api.Turn {
+	session, problems, err := r.Store.Session(id)
+	if r.Warn(problems...); err != nil {
+		r.Warn("the conversation of session " + id + " cannot be read: " + err.Error())
+		return nil
+	}
+	return session.History(id, among(entries))
+}
+
+func among(entries []*Entry) func(id string) bool {
+	ids := map[string]bool{}
+	for _, e := range entries {
+		ids[e.ID] = true
+	}
+	return func(id string) bool { return ids[id] }
+}
+
+func (r recorded) written(e *Entry) (int, error) {
+	if e.Before.IsZero() {
+		return -1, nil
+	}
+	return r.Engine.Written(e.Windows)
+}
+
+// forget also reaches the other repositories that the tasklet changed, and a conversation that is held outside them all.
+func (r recorded) forget(e *Entry) error {
+	if err := share.Forget(r.Host.System, r.Store, e.ID, e.Session, e.prompt); err != nil {
+		return err
+	}
+	session, _, err := r.Store.Session(e.Session)
+	if held := r.Registry.Held(); held != nil && held.Holds(e.Session) {
+		session, _, err = held.Session(e.Session)
+		err = cmp.Or(err, held.Drop(e.Session))
+	}
+	if err != nil {
+		return err
+	}
+	for _, root := range session.Elsewhere(e.prompt) {
+		other, err := r.Registry.At(root)
+		if err == nil && other.Exists() {
+			err = share.Forget(r.Host.System, other, e.ID, e.Session, e.prompt)
+		}
+		if err != nil {
+			r.Warn(fmt.Sprintf("the copy in %s was not removed: %v", root, err))
+		}
+	}
+	return nil
+}
+
+// Relabel replaces the variables of a tasklet whose conversation is in this clone's journals.
+func (c *Catalog) Relabel(e *Entry, values map[string]string) error {
+	session, _, err := c.Store.Session(e.Session)
+	if err != nil {
+		return err
+	}
+	if !session.HasChanged(e.prompt) {
+		return api.Errorf(api.CodeFailed, "the conversation of tasklet %s was not recorded here, so its variables cannot be changed here", e.ID)
+	}
+	return c.Store.Note(e.Session, tasklet.Label(e.Session, e.prompt, values))
+}

@@ -1,0 +1,114 @@
+package contextpack
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/markdown"
+)
+
+// Change is two versions of a file. A side on which it does not exist is nil.
+type Change struct {
+	// Kind starts its heading, as in "Staged".
+	Kind string
+	// From is the path before a rename.
+	Path, From    string
+	Before, After []byte
+	// Behind, if set, gives the tasklets behind some lines of After. It gets none for a hunk that only removes.
+	Behind func(lines []int) []api.Tasklet
+}
+
+// AddChange adds the diff of a file that Admit has passed. It compares the two
+// versions after redacting each whole: a hunk from the middle of a key shows
+// nothing by which the redactor could know it.
+func (b *Builder) AddChange(c Change) {
+	before, beforeReason := decode(c.Before)
+	after, afterReason := decode(c.After)
+	if holdsKeys(c.From) {
+		beforeReason = reasonKeys
+	}
+	if reason := cmp.Or(beforeReason, afterReason); reason != "" {
+		b.Omit(c.Path, "diff: "+reason)
+		return
+	}
+	hunks, _, _ := diff.Unified(diff.Parse([]byte(b.Filter.Code(before))), diff.Parse([]byte(b.Filter.Code(after))))
+	if len(hunks) > max(b.MaxFileBytes, DefaultMaxFileBytes) || len(hunks) > b.MaxFileBytes && max(len(before), len(after)) > b.MaxFileBytes {
+		b.Omit(c.Path, fmt.Sprintf("diff: too large: over the limit of %d bytes", b.MaxFileBytes))
+		return
+	}
+	from, to := "a/"+b.spell(b.relative(cmp.Or(c.From, c.Path))), "b/"+b.spell(b.relative(c.Path))
+	header := "diff --git " + from + " " + to + "\n"
+	if c.Before == nil {
+		from = "/dev/null"
+	} else if c.After == nil {
+		to = "/dev/null"
+	}
+	header += "--- " + from + "\n+++ " + to + "\n"
+
+	blocks := []string{"### " + c.Kind + ": " + b.code(c.Path)}
+	switch {
+	case hunks == "" && before != after:
+		blocks = append(blocks, "Only redacted text changed.", markdown.Fenced("diff", header))
+	case hunks == "" && c.From == "" && (c.Before == nil) == (c.After == nil):
+		blocks = append(blocks, "Only its mode or its line ends changed.")
+	case hunks == "" || c.Behind == nil:
+		blocks = append(blocks, markdown.Fenced("diff", header+hunks))
+	default:
+		for hunk := range strings.SplitSeq(hunks[len("@@"):], "\n@@") {
+			blocks = append(blocks, markdown.Fenced("diff", header+"@@"+hunk), b.credit(c, addedLines(hunk)))
+			header = ""
+		}
+	}
+	p := &part{section: sectionDiff, name: b.relative(c.Path), rank: rankMentioned, forms: []form{{text: strings.Join(blocks, "\n")}}}
+	if b.Range != "" {
+		p.rank = rankFocus
+	}
+	if isLock(path.Base(c.Path)) {
+		p.rank = rankLock
+	}
+	b.add(p)
+}
+
+// addedLines numbers the lines that a hunk adds. The hunk starts after its first "@@".
+func addedLines(hunk string) (added []int) {
+	header, body, _ := strings.Cut(hunk, "\n")
+	var number int
+	_, _ = fmt.Sscanf(header[strings.IndexByte(header, '+'):], "+%d", &number) // The diff package wrote it.
+	for line := range strings.Lines(body) {
+		if line[0] == '+' {
+			added = append(added, number)
+		}
+		if line[0] == '+' || line[0] == ' ' {
+			number++
+		}
+	}
+	return added
+}
+
+// credit names the tasklets behind a hunk, each with the start of the prompt that made the change.
+func (b *Builder) credit(c Change, added []int) string {
+	const maxQuoted = 300
+	lead, rows := "Behind this hunk:", []string(nil)
+	if len(added) == 0 {
+		lead = "This hunk only removes lines. These tasklets changed its file:"
+	}
+	for _, t := range c.Behind(added) {
+		quoted := t.Title
+		if len(t.Prompts) > 0 {
+			quoted = t.Prompts[len(t.Prompts)-1].Text
+		}
+		if quoted = b.Filter.Text(quoted); len(quoted) > maxQuoted {
+			quoted = strings.ToValidUTF8(quoted[:maxQuoted], "") + "…"
+		}
+		rows = append(rows, "- Tasklet "+markdown.Code(t.ID)+": "+markdown.Code(quoted))
+	}
+	if len(rows) == 0 {
+		return "No recorded prompt is behind this hunk.\n"
+	}
+	return strings.Join(slices.Insert(rows, 0, lead), "\n") + "\n"
+}

@@ -1,0 +1,96 @@
+package contextpack
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/config"
+)
+
+// among reports whether a word is in a list that spaces separate.
+func among(word, list string) bool {
+	for member := range strings.SplitSeq(list, " ") {
+		if member == word {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsKeys tells from its path that a file exists to hold keys or credentials.
+// Code about them, such as credentials.py, and samples, such as .env.example, do not.
+func holdsKeys(file string) bool {
+	file = "/" + strings.ToLower(file)
+	name := strings.TrimSuffix(path.Base(file), "~")
+	for among(path.Ext(name), ".bak .backup .old .orig") {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	extension := path.Ext(name)
+	stem, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
+	words := "-" + strings.ReplaceAll(stem, "_", "-") + "-"
+	has := func(word string) bool { return strings.Contains(words, "-"+word+"-") }
+	switch {
+	case among(extension, ".example .sample .template .dist .pub"):
+		return false
+	case among(extension, ".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .keytab .ovpn .tfstate .tfvars .secret .secrets"),
+		strings.HasPrefix(name, ".") && (strings.HasPrefix(words, "-env-") || stem == "envrc"),
+		among(name, ".npmrc .pypirc .netrc _netrc .pgpass .my.cnf .htpasswd .dockercfg .s3cfg .boto .vault-token .dev.vars kubeconfig"):
+		return true
+	case among(extension, " .json .yaml .yml .toml .ini .xml .properties .txt .csv .cfg .conf") || name == "."+stem:
+		if strings.HasPrefix(words, "-id-") && (has("rsa") || has("dsa") || has("ecdsa") || has("ed25519")) ||
+			has("credentials") || has("secrets") || has("client-secret") || stem == "secret" ||
+			extension == ".json" && (has("service-account") || strings.HasPrefix(stem, "serviceaccount")) {
+			return true
+		}
+	}
+	return strings.Contains(file, "/.ssh/") || strings.Contains(file, "/.gnupg/") || strings.Contains(file, "/.aws/") ||
+		strings.HasSuffix(file, "/.kube/config") || strings.HasSuffix(file, "/.docker/config.json")
+}
+
+func isLock(name string) bool {
+	return among(name, "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum") || strings.HasSuffix(name, ".lock")
+}
+
+func isManifest(name string) bool {
+	return isLock(name) || among(path.Ext(name), ".csproj .fsproj .gemspec .cabal") ||
+		strings.HasPrefix(name, "requirements") && strings.HasSuffix(name, ".txt") ||
+		among(name, "package.json deno.json pyproject.toml setup.py setup.cfg Pipfile go.mod go.work Cargo.toml composer.json Gemfile "+
+			"pom.xml build.gradle build.gradle.kts build.sbt pubspec.yaml mix.exs Package.swift CMakeLists.txt "+
+			"Dockerfile docker-compose.yml docker-compose.yaml compose.yml compose.yaml")
+}
+
+// language is a fence's info string. Highlighters know most languages by their suffix.
+func language(file string) string {
+	name := strings.ToLower(path.Base(file))
+	suffix := strings.TrimPrefix(path.Ext(name), ".")
+	for pair := range strings.SplitSeq("py=python js=javascript mjs=javascript cjs=javascript ts=typescript rs=rust rb=ruby cs=csharp "+
+		"kt=kotlin h=c hpp=cpp cc=cpp sh=bash md=markdown yml=yaml txt=text", " ") {
+		if short, long, _ := strings.Cut(pair, "="); short == suffix {
+			return long
+		}
+	}
+	switch {
+	case name == "dockerfile" || name == "makefile":
+		return name
+	case suffix == "" || name == "."+suffix || strings.Trim(suffix, "abcdefghijklmnopqrstuvwxyz0123456789") != "":
+		return "text"
+	}
+	return suffix
+}
+
+// decode gives a file's text, or the reason why a pack cannot hold it.
+func decode(data []byte) (text, reason string) {
+	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
+		text = config.Decode(data)
+	} else {
+		text = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	}
+	switch first, _, _ := strings.Cut(text, "\n"); {
+	case strings.IndexByte(text, 0) >= 0:
+		return "", "binary"
+	case strings.HasPrefix(first, "-----BEGIN ") && strings.Contains(first, "PRIVATE KEY"), strings.HasPrefix(first, "PuTTY-User-Key-File"):
+		return "", reasonKeys
+	}
+	return text, ""
+}

@@ -1,0 +1,225 @@
+package stats
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/repo"
+	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/survival"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// Of counts the lines of HEAD, or those that some commits added, by who wrote them.
+func Of(c *catalog.Catalog, params api.StatsParams) (api.Stats, error) {
+	census, err := Take(c, params.Range, nil)
+	if err != nil {
+		return api.Stats{}, err
+	}
+	return census.Sum(cmp.Or(params.Depth, 1)), nil
+}
+
+// Census blames what changed between two commits.
+type Census struct {
+	*catalog.Catalog
+	// inspect, if set, is shown each file. Its tasklets then keep their prompts.
+	inspect func(Compared)
+
+	Span  repo.Span
+	Files []File
+	// Tasklets is oldest first.
+	Tasklets []Tasklet
+
+	// brought holds the commits that brought in each tasklet.
+	brought map[string][]string
+	// counted holds each tasklet's counted lines, and held all that it has in the same files.
+	counted map[string]api.Tally
+	held    map[string]int
+}
+
+// Compared is a changed file. A binary one has no content and no hunks.
+type Compared struct {
+	repo.FileChange
+	api.Tally
+	Old, New []byte
+	Hunks    []diff.Hunk
+	Ranges   []api.Range
+}
+
+// Take counts a range or, given none, all of HEAD.
+func Take(of *catalog.Catalog, text string, inspect func(Compared)) (*Census, error) {
+	c := &Census{Catalog: of, inspect: inspect, brought: map[string][]string{}, counted: map[string]api.Tally{}, held: map[string]int{}}
+	return c, c.take(text)
+}
+
+func (c *Census) take(text string) error {
+	missed := c.Engine.Notes.Watch()
+	if err := c.findCommits(text); err != nil {
+		return err
+	}
+	c.Warn(missed()...)
+	if traced, err := c.Traced(); err == nil && !traced {
+		c.Warn("this clone has no traces: if a team shares some, fetch them with 'tracelet sync'")
+	}
+	c.WarnIfShallow()
+	changes, err := c.Store.Repo.Changes(c.Span.Base, c.Span.Tip)
+	if err != nil {
+		return err
+	}
+	// A range is blamed in full. Of a whole repository, only what the evidence points to.
+	var traceable map[string]bool
+	if text == "" {
+		if traceable, err = c.traceable(); err != nil {
+			return err
+		}
+	}
+	for _, change := range changes {
+		file := Compared{FileChange: change, Tally: api.Tally{Untraced: change.Added}}
+		if !change.Binary && (text != "" || traceable[change.Path]) {
+			if err := c.count(&file); err != nil {
+				return err
+			}
+		}
+		c.Files = append(c.Files, File{Path: change.Path, Tally: file.Tally})
+		if c.inspect != nil {
+			c.inspect(file)
+		}
+	}
+	return c.findTasklets()
+}
+
+func (c *Census) findCommits(text string) (err error) {
+	if text != "" {
+		if c.Span, err = c.Store.Repo.Span(text); err != nil {
+			return err
+		}
+		for _, commit := range c.Span.Commits {
+			ids, err := c.Engine.Brought(commit)
+			if err != nil {
+				return err
+			}
+			for _, id := range ids {
+				c.brought[id] = append(c.brought[id], commit.String())
+			}
+		}
+		return nil
+	}
+	if c.Span.Tip, err = c.Store.Repo.Head(); err != nil {
+		return err
+	}
+	if c.Span.Tip.IsZero() {
+		return api.Errorf(api.CodeNotFound, "there is no commit yet, and only committed lines are counted")
+	}
+	c.brought, err = c.Engine.AllCommits(c.Span.Tip)
+	return err
+}
+
+// traceable adds the tasklets' own files, since one may have put a file back as it was when tracing began.
+func (c *Census) traceable() (map[string]bool, error) {
+	paths, err := c.Engine.Traceable(c.Span.Tip)
+	if err != nil {
+		return nil, err
+	}
+	if paths == nil {
+		paths = map[string]bool{}
+	}
+	for id := range c.brought {
+		found, err := c.Get(id)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range found.Files {
+			paths[path] = true
+		}
+	}
+	noted, err := c.Engine.NotedBefore(c.Span.Tip)
+	if err != nil || len(noted) == 0 {
+		return paths, err
+	}
+	// A file that has changed since the first note may be a noted one under another name.
+	first, firstErr := objects.ReadCommit(c.Engine, noted[len(noted)-1].Commit)
+	tip, tipErr := objects.ReadCommit(c.Engine, c.Span.Tip)
+	deltas, err := objects.DiffTrees(c.Engine, first.Tree, tip.Tree)
+	for _, delta := range deltas {
+		paths[delta.Path] = true
+	}
+	return paths, cmp.Or(firstErr, tipErr, err)
+}
+
+func (c *Census) count(file *Compared) error {
+	runtime.Gosched()
+	before, beforeErr := objects.ReadBlob(c.Engine, file.Before)
+	after, afterErr := objects.ReadBlob(c.Engine, file.After)
+	if err := errors.Join(beforeErr, afterErr); errors.Is(err, objects.ErrTooLarge) {
+		c.Warn(file.Path + " is too large to blame, so its lines count as untraced")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	lineMap, err := c.Engine.Committed(c.Span.Tip, file.Path)
+	if err != nil {
+		return err
+	}
+	c.Warn(c.Engine.Warnings()...)
+	text := diff.Parse(after)
+	file.Old, file.New, file.Tally = before, after, api.Tally{}
+	file.Hunks, file.Ranges = diff.Hunks(diff.Parse(before), text), catalog.Ranges(lineMap, 0, text.Len())
+	for _, r := range file.Ranges {
+		c.held[r.Tasklets[0]] += r.End - r.Start + 1
+	}
+	for _, hunk := range file.Hunks {
+		for _, row := range hunk.Rows {
+			if row.Sign != '+' {
+				continue
+			}
+			r, traced := RangeAt(file.Ranges, row.New+1)
+			file.Tally = WithLine(file.Tally, r.Origin)
+			if traced {
+				c.counted[r.Tasklets[0]] = WithLine(c.counted[r.Tasklets[0]], r.Origin)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Census) findTasklets() error {
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(c.brought)), maps.Keys(c.counted))
+	slices.Sort(ids)
+	user, positions := c.User(), map[string]store.Position{}
+	for _, id := range slices.Compact(ids) {
+		runtime.Gosched()
+		found, err := c.Get(id)
+		if err != nil {
+			return err
+		}
+		positions[id] = found.Position
+		t := Tasklet{Tasklet: c.Credit(found, c.inspect == nil, user), Tally: c.counted[id]}
+		if commits := c.brought[id]; len(commits) > 0 {
+			written, err := survival.Written(c.Catalog, found, commits)
+			if err != nil {
+				return err
+			}
+			written = cmp.Or(written, c.held[id])
+			t.Work = &api.Work{Tasklets: 1, Written: written, Remaining: min(written, c.held[id]), Tokens: t.Tokens, Cost: t.Cost}
+		}
+		c.Tasklets = append(c.Tasklets, t)
+	}
+	slices.SortStableFunc(c.Tasklets, func(a, b Tasklet) int {
+		return cmp.Or(tasklet.LatestFirst(b.Timestamp, a.Timestamp), cmp.Compare(positions[a.ID], positions[b.ID]))
+	})
+	return nil
+}
+
+// Sum groups what was counted, and files by the first depth levels of their folder.
+func (c *Census) Sum(depth int) api.Stats {
+	sum := Sum(c.Tasklets, c.Files, depth)
+	sum.Base, sum.Tip, sum.Warnings = c.Span.Base.String(), c.Span.Tip.String(), c.Warnings
+	return sum
+}
