@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracelet/tracelet/core/internal/agents/known"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/hooks"
 	"github.com/tracelet/tracelet/core/internal/problems"
@@ -26,9 +28,9 @@ It always exits 0, so it cannot stop the agent. Problems go to stderr and to a
 log, which tracelet status shows. It prints nothing on stdout, except once in a
 session a message about a failure, which the agent shows to its user.`,
 		Example: `  echo '{"hook_event_name":"UserPromptSubmit","session_id":"s1","cwd":"/src/app","prompt":"Add a greeting"}' | tracelet hook codex`,
-		// An unknown flag would exit 2, which tells both agents to block the tool or the prompt.
+		// An unknown flag would exit 2, which tells an agent to block the tool or the prompt.
 		DisableFlagParsing: true,
-		ValidArgsFunction:  cobra.FixedCompletions([]string{"claude-code", "codex"}, cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction:  cobra.FixedCompletions(hookAgents(), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(command *cobra.Command, args []string) error {
 			if slices.Equal(args, []string{"--help"}) || slices.Equal(args, []string{"-h"}) {
 				return command.Help()
@@ -55,13 +57,22 @@ func (a *app) hook(args []string) error {
 		return fmt.Errorf("cannot read the hook's payload: %w", err)
 	}
 	for _, arg := range args {
-		if agent := hooks.Find(arg); agent != nil {
-			output, err := agent.Handle(a.host, a.recordForHook, payload)
+		if agent := known.Find(arg); agent != nil && agent.Dialect != nil {
+			output, err := hooks.Handle(agent, a.host, a.recordForHook, payload)
 			_, _ = a.host.Stdout.Write(output) // The log has it too.
 			return err
 		}
 	}
-	return errors.New("hook needs an agent: claude-code or codex")
+	return errors.New("hook needs an agent: " + strings.Join(hookAgents(), " or "))
+}
+
+func hookAgents() (names []string) {
+	for _, agent := range known.Agents {
+		if agent.Dialect != nil {
+			names = append(names, agent.Name())
+		}
+	}
+	return names
 }
 
 func (a *app) recordForHook(params api.RecordParams) (api.Recorded, error) {

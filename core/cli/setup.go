@@ -13,7 +13,7 @@ import (
 // are declared here for help, completions and the reference.
 
 // setupNames are what install and uninstall take. A test holds them to the npm command's list.
-var setupNames = []string{"opencode", "claude-code", "codex", "vscode", "vscode-insiders", "vscodium", "cursor", "windsurf", "positron", "kiro"}
+var setupNames = slices.Concat([]string{"opencode"}, hookAgents(), strings.Fields("vscode vscode-insiders vscodium cursor windsurf positron kiro"))
 
 func installCommand() *cobra.Command {
 	return takesNames(&cobra.Command{

@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
-import { HOOK_AGENTS } from "./hook-agents.ts";
+import { AGENTS } from "./agents.ts";
 import { problemLog } from "./problems.ts";
 import { TOOLS } from "./tools.ts";
 
@@ -79,10 +79,13 @@ test("only a tool that may write needs the module", () => {
   expect(hook(script, ["claude-code"], call("Edit"))).toContain("tracelet.wasm");
 });
 
-test.each(HOOK_AGENTS)("$names.0 knows which of Tracelet's own tools only read", ({ readOnly }) => {
-  const own = TOOLS.filter(({ writes }) => !writes).map(({ name }) => `mcp__tracelet__${name}`);
-  expect(readOnly.filter((name) => name.startsWith("mcp__"))).toEqual(own);
-});
+test.each(AGENTS.filter(({ setup }) => setup))(
+  "$names.0 knows which of Tracelet's own tools only read",
+  ({ tools: [{ readOnly }] }) => {
+    const own = TOOLS.filter(({ writes }) => !writes).map(({ name }) => `mcp__tracelet__${name}`);
+    expect(readOnly.filter((name) => name.startsWith("mcp__"))).toEqual(own);
+  },
+);
 
 test("a module that traps is logged", () => {
   const { script, module } = withoutModule();

@@ -2,7 +2,7 @@
 
 import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { HOOK_AGENTS } from "./hook-agents.ts";
+import { AGENTS } from "./agents.ts";
 import type { Invocation, Streams } from "./instance.ts";
 import { toCorePath } from "./paths.ts";
 import { logProblem } from "./problems.ts";
@@ -25,8 +25,8 @@ export function runHook(args: string[], run: (streams: Streams, invocation: Invo
   try {
     let payload = readPayload();
     fields = fieldsOf(payload);
-    const agent = HOOK_AGENTS.find(({ names }) => names.includes(args[1] ?? ""));
-    if (agent?.readOnly.includes(fields.tool_name ?? "")) return;
+    const agent = AGENTS.find(({ names }) => names.includes(args[1] ?? ""));
+    if (agent?.tools.at(-1)?.readOnly.includes(fields.tool_name ?? "")) return;
     const read = (into: Uint8Array): number => {
       const count = payload.copy(into);
       payload = payload.subarray(count);

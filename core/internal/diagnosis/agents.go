@@ -6,29 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/agents/known"
 	"github.com/tracelet/tracelet/core/internal/api"
 )
 
-// agent is one that `tracelet install` sets up.
-type agent struct {
-	tool, title string
-	// tested has the version that the tests run of each major one, oldest first.
-	tested []string
-	// restart is how to make it load Tracelet.
-	restart string
-}
-
-var agents = []agent{
-	{"opencode", "OpenCode", []string{"1.18.33", "2.2.5"}, "Restart OpenCode"},
-	{"claude-code", "Claude Code", []string{"2.1.358"}, "Restart Claude Code"},
-	{"codex", "Codex", []string{"0.177.3"}, "Restart Codex"},
-}
-
-func agentOf(tool string) agent {
-	if i := slices.IndexFunc(agents, func(a agent) bool { return a.tool == tool }); i >= 0 {
-		return agents[i]
+// agentOf makes up an agent for a tool that is not known.
+func agentOf(tool string) *agents.Agent {
+	if agent := known.Find(tool); agent != nil {
+		return agent
 	}
-	return agent{tool: tool, title: tool, restart: "Restart " + tool}
+	return &agents.Agent{Names: []string{tool}, Title: tool}
 }
 
 // numbers is zero for what is no version.
@@ -39,10 +27,10 @@ func numbers(version string) []int {
 }
 
 // program is the row that names an agent's version.
-func (a agent) program(setup api.AgentSetup) api.Finding {
-	row := api.Finding{Name: a.title, Status: api.VerdictOK, Detail: cmp.Or(setup.Version, "unknown version") + ", " + setup.Program}
+func program(a *agents.Agent, setup api.AgentSetup) api.Finding {
+	row := api.Finding{Name: a.Title, Status: api.VerdictOK, Detail: cmp.Or(setup.Version, "unknown version") + ", " + setup.Program}
 	version, nearest := numbers(setup.Version), ""
-	for _, tested := range a.tested {
+	for _, tested := range a.Tested {
 		if numbers(tested)[0] <= version[0] {
 			nearest = tested
 		}
@@ -54,7 +42,7 @@ func (a agent) program(setup api.AgentSetup) api.Finding {
 		row.Status = api.VerdictWarning
 	case nearest != "" && slices.Compare(version, numbers(nearest)) > 0:
 		row.Status = api.VerdictWarning
-		row.Detail += "\nnewer than Tracelet was tested with (" + strings.Join(a.tested, " and ") + ")"
+		row.Detail += "\nnewer than Tracelet was tested with (" + strings.Join(a.Tested, " and ") + ")"
 		row.Fix = "If its work goes untraced, upgrade Tracelet."
 	}
 	return row

@@ -68,20 +68,20 @@ func Make(f Facts) api.Diagnosis {
 	heard := maps.Clone(f.Heard)
 	for _, setup := range f.Agents {
 		a, entry := agentOf(setup.Tool), setup.Entry
-		last, known := heard[a.tool]
-		delete(heard, a.tool)
+		last, known := heard[setup.Tool]
+		delete(heard, setup.Tool)
 		if setup.Present {
-			d.Checks = append(d.Checks, a.program(setup))
+			d.Checks = append(d.Checks, program(a, setup))
 		}
-		cause := " (" + strings.TrimPrefix(entry.Name, a.title+" ") + ": " + strings.ReplaceAll(entry.Detail, "\n", "; ") + ")."
+		cause := " (" + strings.TrimPrefix(entry.Name, a.Title+" ") + ": " + strings.ReplaceAll(entry.Detail, "\n", "; ") + ")."
 		switch {
 		case entry.Status == api.VerdictBroken:
-			offer(agentBroken, entry.Status, a.tool, a.title+" is not being recorded"+cause, entry.Fix)
+			offer(agentBroken, entry.Status, setup.Tool, a.Title+" is not being recorded"+cause, entry.Fix)
 		case known || entry.Status == api.VerdictSkipped:
 		case entry.Status == api.VerdictWarning && setup.Present:
-			offer(agentHindered, entry.Status, a.tool, a.title+" has never recorded in this repository"+cause, entry.Fix)
+			offer(agentHindered, entry.Status, setup.Tool, a.Title+" has never recorded in this repository"+cause, entry.Fix)
 		case entry.Status == api.VerdictOK:
-			entry.Status, entry.Fix = api.VerdictWarning, a.restart+", and send it a prompt in this repository."
+			entry.Status, entry.Fix = api.VerdictWarning, "Restart "+a.Title+", and send it a prompt in this repository."
 			if f.Heard == nil {
 				entry.Fix = "Run this in a repository to see whether it records there."
 			}
@@ -101,7 +101,7 @@ func Make(f Facts) api.Diagnosis {
 		d.Checks = append(d.Checks, api.Finding{Name: tool, Status: api.VerdictOK, Detail: f.lastRecorded(heard[tool])})
 	}
 	if tool := latest(f.Heard); tool != "" {
-		offer(recording, api.VerdictOK, tool, agentOf(tool).title+" "+f.lastRecorded(f.Heard[tool])+".", "")
+		offer(recording, api.VerdictOK, tool, agentOf(tool).Title+" "+f.lastRecorded(f.Heard[tool])+".", "")
 	}
 	if n := len(f.Problems); n > 0 {
 		fix := "To see them all, read " + f.LogPath + ". It is safe to delete."

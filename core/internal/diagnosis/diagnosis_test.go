@@ -1,9 +1,7 @@
 package diagnosis
 
 import (
-	"encoding/json"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -56,27 +54,9 @@ func TestOnlyAnAgentThatWasHeardFromIsOK(t *testing.T) {
 
 func TestNewerVersionsAreNamed(t *testing.T) {
 	for version, newer := range map[string]bool{"0.9.0": false, "1.18.4": false, "1.18.33": false, "1.19.5": true, "2.2.5": false, "2.10.0-beta.1": true, "3.0.0": true} {
-		row := agentOf("opencode").program(api.AgentSetup{Program: "opencode", Version: version})
+		row := program(agentOf("opencode"), api.AgentSetup{Program: "opencode", Version: version})
 		if strings.Contains(row.Detail, "newer than") != newer || (row.Status == api.VerdictOK) == newer {
 			t.Errorf("%s: %+v", version, row)
 		}
-	}
-}
-
-func TestTestedVersionsAreThoseThatTheTestsRun(t *testing.T) {
-	var manifest struct{ DevDependencies map[string]string }
-	data, err := os.ReadFile("../../../package.json")
-	if err := errors.Join(err, json.Unmarshal(data, &manifest)); err != nil {
-		t.Fatal(err)
-	}
-	var got, want []string
-	for _, a := range agents {
-		got = append(got, a.tested...)
-	}
-	for _, name := range []string{"opencode-ai", "@opencode/cli", "@anthropic-ai/claude-code", "@openai/codex"} {
-		want = append(want, manifest.DevDependencies[name])
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("the table has %q, and package.json %q", got, want)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/agents/known"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
@@ -26,24 +28,24 @@ func (h *handling) toolStarting() {
 	// Codex runs a patch that was written as a shell command as a call of its own, and reports the end of that one alone.
 	var parent call
 	if h.ParentCall != "" && h.load(stateFile("call", h.Subagent, h.ParentCall), &parent) {
-		h.finish(&parent, outcome{refused: true})
+		h.finish(&parent, agents.Outcome{Refused: true})
 	}
 	current, ok := h.serving()
 	if !ok {
 		return
 	}
-	c := call{ID: h.call(), Subagent: h.Subagent, Tool: h.Tool, Agent: h.agent.Names[0], Session: h.Session, Dir: h.Cwd, Opened: h.now}
-	if h.agent.asksUnseen {
-		c.Asked = []time.Time{h.now}
+	c := call{Call: agents.Call{ID: h.Call(), Opened: h.Now}, Subagent: h.Subagent, Tool: h.Tool, Agent: h.Agent.Name(), Session: h.Session, Dir: h.Cwd}
+	if h.Agent.AsksUnseen {
+		c.Asked = []time.Time{h.Now}
 	}
-	c.From = h.endOf(h.agent.dialect.transcript(h.payload))
+	c.From = h.EndOf(h.Agent.Dialect.Transcript(h.Payload))
 	event := api.Event{Event: api.EventToolStart, PromptID: current.ID, CallID: c.window()}
-	event.Paths, event.Command = h.reach()
-	if dir := h.input().Workdir; dir != "" && event.Command != "" {
+	event.Paths, event.Command = h.Reach()
+	if dir := h.Arguments().Workdir; dir != "" && event.Command != "" {
 		event.Dir = disk.Abs(h.Cwd, dir)
 	}
-	if _, isClaude := h.agent.dialect.(claudeCode); isClaude {
-		event.PID, _ = strconv.Atoi(h.host.System.Getenv("CLAUDE_PID"))
+	if name := h.Agent.ProcessVariable; name != "" {
+		event.PID, _ = strconv.Atoi(h.Host.System.Getenv(name))
 	}
 	err := h.try(c.Dir, event)
 	if c.Dir != current.Home && (api.HasCode(err, api.CodeUsage) || api.HasCode(err, api.CodeNoRepository)) {
@@ -70,13 +72,13 @@ func (h *handling) open() (calls []*call) {
 // permissionAsked marks every open call, as the payload does not say which one waits.
 func (h *handling) permissionAsked() {
 	for _, c := range h.open() {
-		c.Asked = append(c.Asked, h.now)
+		c.Asked = append(c.Asked, h.Now)
 		h.save(c.file(), c)
 	}
 }
 
 func (h *handling) toolReturned() {
-	c := call{ID: h.call(), Subagent: h.Subagent}
+	c := call{Call: agents.Call{ID: h.Call()}, Subagent: h.Subagent}
 	known := h.load(c.file(), &c)
 	if !known && h.CallID == "" {
 		// Without an id a call is known by its arguments, which another hook may have rewritten.
@@ -86,43 +88,45 @@ func (h *handling) toolReturned() {
 	}
 	if !known {
 		// If the state could not be kept, there may be a window, and there may have been a permission prompt.
-		paths, _ := h.reach()
-		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, []time.Time{{}}, h.agent.dialect.transcript(h.payload)
+		paths, _ := h.Reach()
+		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, []time.Time{{}}, h.Agent.Dialect.Transcript(h.Payload)
 	}
-	h.finish(&c, h.agent.dialect.ending(h, &c))
+	h.finish(&c, h.Agent.Dialect.Ending(h.Delivery, &c.Call))
 }
 
 // sweep closes the windows of the calls that the transcript shows to be over: a denied or interrupted
 // call fires no last hook. With all, it gives up on the others too.
 func (h *handling) sweep(all bool) {
 	for _, c := range h.open() {
-		if result, over := h.fate(c); over {
+		if result, over := h.Fate(&c.Call); over {
 			h.finish(c, result)
 		} else if all {
-			h.finish(c, outcome{refused: true})
+			h.finish(c, agents.Outcome{Refused: true})
 		}
 	}
 }
 
-// sweepOthers closes the windows that other sessions of Claude Code have left. It fires no hook when
-// the user stops a turn, and such a window would keep this session from claiming what it covers.
+// sweepOthers closes the windows that other sessions have left, where no hook fires when
+// the user stops a turn. Such a window would keep this session from claiming what it covers.
 func (h *handling) sweepOthers() {
 	if h.folder == "" {
 		return
 	}
-	agent := Find("claude-code")
-	sessions, _ := h.disk.List(disk.Parent(h.folder)) // There may be none yet.
+	sessions, _ := h.Disk.List(disk.Parent(h.folder)) // There may be none yet.
 	for _, session := range sessions {
-		other := &handling{payload: &payload{}, agent: agent, host: h.host, disk: h.disk, record: h.record, now: h.now, folder: session.Path}
+		other := &handling{record: h.record, folder: session.Path}
+		other.Delivery = &agents.Delivery{Payload: new(agents.Payload), Host: h.Host, Disk: h.Disk, Now: h.Now}
 		for _, name := range other.list("call") {
 			var c call
-			if session.Path == h.folder || !other.load(name, &c) || c.Agent != agent.Names[0] {
+			if session.Path == h.folder || !other.load(name, &c) {
 				continue
 			}
-			other.Session = c.Session
-			if result, over := other.fate(&c); over {
+			if other.Agent, other.Session = known.Find(c.Agent), c.Session; other.Agent == nil || !other.Agent.StopsUnseen {
+				continue
+			}
+			if result, over := other.Fate(&c.Call); over {
 				other.finish(&c, result)
-			} else if h.now.Sub(c.Opened) > time.Hour { // The core has given it up.
+			} else if h.Now.Sub(c.Opened) > time.Hour { // The core has given it up.
 				other.drop(name)
 			}
 		}
@@ -130,45 +134,26 @@ func (h *handling) sweepOthers() {
 	}
 }
 
-// fate looks a call up in the transcript. The end of its process counts for more than its return to the model.
-func (h *handling) fate(c *call) (result outcome, over bool) {
-	from, scripted := c.From, h.agent.dialect.scripted(c)
-	for _, r := range h.read(&from, maxRead) {
-		switch {
-		case r.kind == recordExit && r.id == c.ID:
-			return r.outcome, true
-		case r.kind != recordReturn:
-		case r.id == c.ID:
-			result, over = r.outcome, true
-		case scripted && !over && r.time.After(c.Opened):
-			// Nothing ties the call to its script, so the next result stands for its return.
-			// A patch that has not ended by then has failed, perhaps long before.
-			result, over = outcome{ended: r.time, refused: c.Named}, true
-		}
-	}
-	return result, over
-}
-
-func (h *handling) finish(c *call, result outcome) {
+func (h *handling) finish(c *call, result agents.Outcome) {
 	event := api.Event{Event: api.EventToolEnd, CallID: c.window()}
 	// The agent goes on without a hook that runs out of time.
-	event.Deadline = stamp(h.now.Add((timeout - 1) * time.Second))
-	if !result.ended.IsZero() {
-		event.Deadline = stamp(result.ended.Add(endSlack))
+	event.Deadline = stamp(h.Now.Add((agents.Timeout - 1) * time.Second))
+	if !result.Ended.IsZero() {
+		event.Deadline = stamp(result.Ended.Add(endSlack))
 	}
 	asked := len(c.Asked) > 0
-	if asked && !result.started.IsZero() {
-		event.Started = stamp(result.started.Add(-startSlack))
+	if asked && !result.Started.IsZero() {
+		event.Started = stamp(result.Started.Add(-startSlack))
 		// A prompt that came while the call ran was answered at an unknown time, so the claim ends there.
-		if i := slices.IndexFunc(c.Asked, result.started.Add(startSlack).Before); i >= 0 {
+		if i := slices.IndexFunc(c.Asked, result.Started.Add(startSlack).Before); i >= 0 {
 			event.Deadline = min(event.Deadline, stamp(c.Asked[i]))
 		}
 	}
 	if asked && c.Named {
-		event.Added = result.added
+		event.Added = result.Added
 	}
 	// With nothing to tell the call's work from what a person did at the prompt, none of it is claimed.
-	if result.refused || asked && event.Started == "" && event.Added == nil {
+	if result.Refused || asked && event.Started == "" && event.Added == nil {
 		event = api.Event{Event: api.EventToolAbort, CallID: c.window()}
 	}
 	h.note(h.try(c.Dir, event))

@@ -1,3 +1,8 @@
+// Package hooks turns the hook payloads of any agent into record events.
+//
+// Each hook is a process of its own, and a payload does not say all that an
+// event needs. So a session has a few small files of state, and the agent's
+// transcript supplies replies, usage and the fate of calls that fire no last hook.
 package hooks
 
 import (
@@ -10,8 +15,8 @@ import (
 	"time"
 
 	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/agents"
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
@@ -20,17 +25,13 @@ type Recorder func(api.RecordParams) (api.Recorded, error)
 
 // handling is the work of one hook.
 type handling struct {
-	*payload
-	agent  *Agent
-	host   host.Host
-	disk   disk.Disk
+	*agents.Delivery
 	record Recorder
-	now    time.Time
 	// folder holds the session's state. It is empty if there is nowhere to keep that.
 	folder string
 	state  conversation
-	// providerName is kept once it has been looked up.
-	providerName string
+	// provider is kept once it has been looked up.
+	provider string
 	// problems go to the log. failure is the first that was more than a warning.
 	problems []error
 	failure  error
@@ -38,30 +39,29 @@ type handling struct {
 
 // Handle records what a payload tells. It does all that it can, and returns what went wrong.
 // Output, unless it is empty, is for the hook's stdout: it has the agent tell its user of a failure.
-func (a *Agent) Handle(h host.Host, record Recorder, data []byte) (output []byte, err error) {
-	now := h.System.Now()
-	sender, p, err := a.parsePayload(data)
+func Handle(a *agents.Agent, h host.Host, record Recorder, data []byte) (output []byte, err error) {
+	delivery, err := a.Receive(h, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", a.Names[0], err)
+		return nil, fmt.Errorf("%s: %w", a.Name(), err)
 	}
-	if sender == nil || slices.Contains(sender.ReadOnly, p.Tool) || p.Remote {
+	if delivery == nil {
 		return nil, nil
 	}
-	work := &handling{payload: p, agent: sender, host: h, disk: disk.Disk{Files: h.Files}, record: record, now: now}
+	work := &handling{Delivery: delivery, record: record}
 	if !work.resume() {
 		return nil, nil
 	}
 	work.dispatch()
-	if sender == a { // What a guest makes of output is not known.
+	if work.Agent == a { // What a guest makes of output is not known.
 		output = work.notice()
 	}
 	if err := errors.Join(work.problems...); err != nil {
-		return output, fmt.Errorf("%s, %s in %s: %w", sender.Names[0], p.Event, p.Cwd, err)
+		return output, fmt.Errorf("%s, %s in %s: %w", work.Agent.Name(), work.Event, work.Cwd, err)
 	}
 	return output, nil
 }
 
-// notice tells of a session's first failure. Both agents show a systemMessage to the user, and keep it from the model.
+// notice tells of a session's first failure. The agents show a systemMessage to the user, and keep it from the model.
 // Where it cannot be noted that they were told, they are told at each prompt.
 func (h *handling) notice() []byte {
 	var told bool
@@ -121,7 +121,7 @@ func (h *handling) send(dir string, event api.Event) (api.Recorded, error) {
 	recorded, err := h.record(api.RecordParams{Where: api.Where{Dir: dir}, Event: event, Hold: true, Anchor: last.Anchor})
 	for _, warning := range recorded.Warnings {
 		// A call that was over long before its window closed is expected to have later changes around it.
-		if overdue := event.Deadline < stamp(h.now.Add(time.Second)); !overdue || !strings.Contains(warning, "deadline") {
+		if overdue := event.Deadline < stamp(h.Now.Add(time.Second)); !overdue || !strings.Contains(warning, "deadline") {
 			h.warn(errors.New(warning))
 		}
 	}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/host/oshost"
+	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/agents/known"
 	"github.com/tracelet/tracelet/core/internal/api"
 )
 
@@ -19,7 +21,7 @@ import (
 type world struct {
 	host.System
 	t       testing.TB
-	agent   *Agent
+	agent   *agents.Agent
 	root    string
 	env     map[string]string
 	now     time.Time
@@ -87,7 +89,7 @@ func (w *world) record(params api.RecordParams) (api.Recorded, error) {
 // play runs a script. Its lines are "EVENT fields" for a hook, "log fields" for
 // the transcript ("sub" for the subagent's), "env NAME=value", and "> event" for what the hook must record.
 func (w *world) play(agent, script string) {
-	w.agent = Find(agent)
+	w.agent = known.Find(agent)
 	var want []string
 	for line := range strings.Lines(script) {
 		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -112,7 +114,7 @@ func (w *world) play(agent, script string) {
 			w.must(os.WriteFile(path, fmt.Appendf(old, `{"timestamp":%q%s}`+"\n", stamp(w.now), rest), 0o644))
 		default:
 			payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":"%s/a","transcript_path":"%[2]s/t.jsonl"%s}`, verb, w.root, rest)
-			if output, err := w.agent.Handle(w.host(), w.record, []byte(payload)); err != nil {
+			if output, err := Handle(w.agent, w.host(), w.record, []byte(payload)); err != nil {
 				w.events = append(w.events, strings.TrimSpace("problem "+string(output)))
 			}
 		}
@@ -139,7 +141,7 @@ func TestScripts(t *testing.T) {
 func TestOnlyTheTailIsRead(t *testing.T) {
 	w := newWorld(t)
 	prompt := `{"type":"user","promptId":"p","timestamp":"2026-03-14T09:00:00Z","message":{"content":"Too far back"}}` + "\n"
-	w.must(os.WriteFile(w.root+"/t.jsonl", []byte(prompt+strings.Repeat("x", maxRead)+"\n"), 0o644))
+	w.must(os.WriteFile(w.root+"/t.jsonl", []byte(prompt+strings.Repeat("x", agents.MaxRead)+"\n"), 0o644))
 	w.play("claude", `Stop "prompt_id":"p"
 		> a prompt {prompt_id:p,type:build}
 		> a idle {}`)
@@ -161,14 +163,14 @@ func TestStateIsClearedAway(t *testing.T) {
 }
 
 func TestWindowsPaths(t *testing.T) {
-	_, p, err := Find("claude").parsePayload([]byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`))
+	p, err := known.Find("claude").Receive(oshost.New(), []byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if paths, _ := p.reach(); p.Cwd != "C:/app" || len(paths) != 1 || paths[0] != "C:/app/src/a.py" {
+	if paths, _ := p.Reach(); p.Cwd != "C:/app" || len(paths) != 1 || paths[0] != "C:/app/src/a.py" {
 		t.Errorf("cwd %q, paths %q", p.Cwd, paths)
 	}
-	_, p, err = Find("claude").parsePayload([]byte(`{"hook_event_name":"stop","cursor_version":"3.5","conversation_id":"c","workspace_roots":["/c:/app"]}`))
+	p, err = known.Find("claude").Receive(oshost.New(), []byte(`{"hook_event_name":"stop","cursor_version":"3.5","conversation_id":"c","workspace_roots":["/c:/app"]}`))
 	if err != nil || p.Cwd != "c:/app" {
 		t.Errorf("Cursor's folder: %+v, %v", p, err)
 	}
@@ -181,12 +183,14 @@ func FuzzParsers(f *testing.F) {
 	f.Add([]byte(`{"hook_event_name":"e","session_id":"s","cwd":"/","tool_name":"apply_patch","tool_input":{"command":"*** Move to:"}}`))
 	f.Add([]byte(`", a, , b"`))
 	f.Fuzz(func(_ *testing.T, data []byte) {
-		for _, agent := range Agents {
-			agent.dialect.parse(data)
+		for _, agent := range known.Agents {
+			if agent.Dialect != nil {
+				agent.Dialect.Parse(data)
+			}
 		}
 		answers(data, []string{"", "a", "a, "})
-		if _, p, _ := Find("claude").parsePayload(data); p != nil {
-			p.reach()
+		if p, _ := known.Find("claude").Receive(oshost.New(), data); p != nil {
+			p.Reach()
 		}
 	})
 }

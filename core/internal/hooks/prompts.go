@@ -2,12 +2,11 @@ package hooks
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/agents"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/workspace"
@@ -22,42 +21,41 @@ func (h *handling) latest() (prompt, bool) {
 
 func (h *handling) prompted() {
 	// A message sent while the agent works joins the turn, and comes with its id.
-	queued := h.turn() != "" && h.turn() == h.state.Turn
+	queued := h.Turn() != "" && h.Turn() == h.state.Turn
 	h.sweep(!queued)
 	h.sweepOthers()
 	h.catchUp()
 	last, known := h.latest()
-	text, synthetic := typed(h.Prompt)
+	text, synthetic := h.Agent.Typed(h.Prompt)
 	if synthetic || queued && last.Digest == objects.Digest(text) {
 		if known {
-			h.state.Turn = h.turn()
+			h.state.Turn = h.Turn()
 			h.save("conversation", h.state)
 		}
 		return
 	}
-	id := h.turn()
+	id := h.Turn()
 	if queued || id == "" {
-		id = objects.Digest(id, text, stamp(h.now))[:32]
+		id = objects.Digest(id, text, stamp(h.Now))[:32]
 	}
 	if !known {
-		h.state.Read = h.endOf(h.Transcript)
+		h.state.Read = h.EndOf(h.Transcript)
 	}
-	h.begin(id, text, h.now)
+	h.begin(id, text, h.Now)
 }
 
 // begin records a prompt, and makes it the latest.
 func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 	const maxPrompts = 8
-	model, plan := h.agent.dialect.describe(h)
 	event := api.Event{
 		Event: api.EventPrompt, PromptID: id, Type: "build", Text: text, Timestamp: stamp(at),
-		Tool: h.agent.Names[0], Agent: h.AgentType, Model: h.qualified(model),
+		Tool: h.Agent.Name(), Agent: h.AgentType, Model: h.qualified(h.Model),
 	}
-	if plan {
+	if h.Agent.Dialect.Plans(h.Delivery) {
 		event.Type = "plan"
 	}
 	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text)}
-	if last, ok := h.latest(); ok && workspace.NewRegistry(h.host).RootOf(h.Cwd) == "" {
+	if last, ok := h.latest(); ok && workspace.NewRegistry(h.Host).RootOf(h.Cwd) == "" {
 		begun.Home = last.Home // The agent's shell has wandered off, and may come back.
 	}
 	recorded, err := h.send(begun.Home, event)
@@ -66,7 +64,7 @@ func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 		h.drop("conversation") // What follows must not go to the prompt before.
 		return prompt{}, false
 	}
-	begun.Anchor, h.state.Turn = recorded.Anchor, h.turn()
+	begun.Anchor, h.state.Turn = recorded.Anchor, h.Turn()
 	h.state.Prompts = append(h.state.Prompts[max(0, len(h.state.Prompts)-maxPrompts):], begun)
 	h.save("conversation", h.state)
 	return begun, true
@@ -76,7 +74,10 @@ func (h *handling) qualified(model string) string {
 	if model == "" {
 		return ""
 	}
-	return h.agent.dialect.provider(h) + "/" + model
+	if h.provider == "" {
+		h.provider = h.Agent.Dialect.Provider(h.Delivery)
+	}
+	return h.provider + "/" + model
 }
 
 // serving finds the prompt that the payload's agent works for.
@@ -93,7 +94,7 @@ func (h *handling) serving() (prompt, bool) {
 		// Its own transcript has a model's instructions where the user's prompt would be.
 		return last, known
 	}
-	if known && (h.turn() == "" || h.turn() == h.state.Turn) {
+	if known && (h.Turn() == "" || h.Turn() == h.state.Turn) {
 		return last, true
 	}
 	return h.recover()
@@ -101,25 +102,25 @@ func (h *handling) serving() (prompt, bool) {
 
 // recover looks in the transcript for a prompt whose hook did not run, as when the hooks are installed in mid-turn.
 func (h *handling) recover() (prompt, bool) {
-	var said record
+	var said agents.Record
 	reached := false
-	for _, r := range h.read(&cursor{Path: h.Transcript}, maxRead) {
-		if r.kind == recordPrompt {
+	for _, r := range h.Read(&agents.Cursor{Path: h.Transcript}, agents.MaxRead) {
+		if r.Kind == agents.RecordPrompt {
 			said = r
 		}
-		reached = reached || r.turn == h.turn()
+		reached = reached || r.Turn == h.Turn()
 	}
 	last, known := h.latest()
-	if said.kind == recordPrompt && (reached || h.turn() == "") && (!known || said.time.After(last.Time) && said.turn != h.state.Turn) {
-		return h.begin(cmp.Or(said.turn, objects.Digest(said.text, stamp(said.time))[:32]), said.text, said.time)
+	if said.Kind == agents.RecordPrompt && (reached || h.Turn() == "") && (!known || said.Time.After(last.Time) && said.Turn != h.state.Turn) {
+		return h.begin(cmp.Or(said.Turn, objects.Digest(said.Text, stamp(said.Time))[:32]), said.Text, said.Time)
 	}
 	if known && reached { // The agent began this turn by itself.
-		h.state.Turn = h.turn()
+		h.state.Turn = h.Turn()
 		h.save("conversation", h.state)
 		return last, true
 	}
 	// The work is an agent's, whatever was asked.
-	return h.begin(cmp.Or(h.turn(), "unknown"), "", h.now)
+	return h.begin(cmp.Or(h.Turn(), "unknown"), "", h.Now)
 }
 
 // delegated ties a subagent to the prompt that starts it, or gives it more to do. It may outlast that prompt's turn.
@@ -133,8 +134,8 @@ func (h *handling) delegated() {
 	if h.load(name, &sub) {
 		h.catchUpWith(&sub)
 	}
-	sub.ID, sub.Prompt, sub.Turn, sub.Since = h.Subagent, last, h.TurnID, h.now
-	sub.Read.Path = h.agent.dialect.transcript(h.payload)
+	sub.ID, sub.Prompt, sub.Turn, sub.Since = h.Subagent, last, h.TurnID, h.Now
+	sub.Read.Path = h.Agent.Dialect.Transcript(h.Payload)
 	h.save(name, sub)
 }
 
@@ -180,13 +181,13 @@ func (h *handling) catchUp() {
 		return
 	}
 	if h.Transcript != "" && h.Transcript != h.state.Read.Path {
-		h.state.Read = cursor{Path: h.Transcript}
+		h.state.Read = agents.Cursor{Path: h.Transcript}
 	}
 	before := h.state.Read
-	for _, r := range h.read(&h.state.Read, maxRead) {
+	for _, r := range h.Read(&h.state.Read, agents.MaxRead) {
 		for i, p := range slices.Backward(h.state.Prompts) {
-			own := !r.time.Before(p.Time.Truncate(time.Millisecond))
-			if own && r.kind == recordAnswer || r.turn == p.ID {
+			own := !r.Time.Before(p.Time.Truncate(time.Millisecond))
+			if own && r.Kind == agents.RecordAnswer || r.Turn == p.ID {
 				h.state.Prompts[i].Heard = true
 			}
 			if own {
@@ -207,12 +208,12 @@ func (h *handling) catchUp() {
 }
 
 // answered records a model's words and usage, if the record has any.
-func (h *handling) answered(p prompt, r record) {
-	if text := strings.TrimSpace(r.text); r.kind == recordAnswer && text != "" && !r.aside {
+func (h *handling) answered(p prompt, r agents.Record) {
+	if text := strings.TrimSpace(r.Text); r.Kind == agents.RecordAnswer && text != "" && !r.Aside {
 		h.tell(p, api.Event{Event: api.EventReply, Text: text})
 	}
-	if r.tokens != nil {
-		h.tell(p, api.Event{Event: api.EventUsage, PartID: r.id, Tokens: r.tokens, Model: h.qualified(r.model)})
+	if r.Tokens != nil {
+		h.tell(p, api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens, Model: h.qualified(r.Model)})
 	}
 }
 
@@ -230,15 +231,15 @@ func (h *handling) lookBack() {
 			unmatched++
 		}
 	}
-	var found []record
+	var found []agents.Record
 	within := false
-	for _, r := range h.read(&cursor{Path: h.Transcript}, maxRead) {
-		if r.kind == recordPrompt {
-			same := objects.Digest(r.text) == last.Digest
+	for _, r := range h.Read(&agents.Cursor{Path: h.Transcript}, agents.MaxRead) {
+		if r.Kind == agents.RecordPrompt {
+			same := objects.Digest(r.Text) == last.Digest
 			if same {
 				unmatched--
 			}
-			if within = same && unmatched <= 0 && (r.turn == "" || h.turn() == "" || r.turn == last.ID); within {
+			if within = same && unmatched <= 0 && (r.Turn == "" || h.Turn() == "" || r.Turn == last.ID); within {
 				found = nil
 			}
 		} else if within {
@@ -254,82 +255,21 @@ func (h *handling) lookBack() {
 // Codex can give a subagent more work with no hook: that turn goes to the prompt that was the latest at its start.
 func (h *handling) catchUpWith(sub *subagent) bool {
 	before := sub.Read
-	for _, r := range h.read(&sub.Read, maxRead) {
-		if r.time.Before(sub.Since.Truncate(time.Millisecond)) {
+	for _, r := range h.Read(&sub.Read, agents.MaxRead) {
+		if r.Time.Before(sub.Since.Truncate(time.Millisecond)) {
 			continue
 		}
-		if r.kind == recordStart && r.turn != sub.Turn {
-			sub.Turn = r.turn
+		if r.Kind == agents.RecordStart && r.Turn != sub.Turn {
+			sub.Turn = r.Turn
 			for _, p := range h.state.Prompts {
-				if p.Time.Before(r.time) {
+				if p.Time.Before(r.Time) {
 					sub.Prompt = p
 				}
 			}
 		}
-		if r.tokens != nil {
-			h.tell(sub.Prompt, api.Event{Event: api.EventUsage, PartID: r.id, Tokens: r.tokens})
+		if r.Tokens != nil {
+			h.tell(sub.Prompt, api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens})
 		}
 	}
 	return sub.Read != before
-}
-
-// converse records a tool that asks the user or shows a plan, and reports whether the call is to one.
-// A question is first stored as dismissed, since no hook follows a dismissal.
-func (h *handling) converse() bool {
-	if h.Tool != "AskUserQuestion" && h.Tool != "request_user_input" && h.Tool != "ExitPlanMode" {
-		return false
-	}
-	current, ok := h.serving()
-	if !ok {
-		return true
-	}
-	h.catchUp()
-	// Codex's response is JSON in a string.
-	response, inner := h.Response, ""
-	if decode(response, &inner); inner != "" {
-		response = []byte(inner)
-	}
-	var result struct {
-		Plan    string                     `json:"plan"`
-		Answers map[string]json.RawMessage `json:"answers"`
-	}
-	decode(response, &result)
-	in := h.input()
-	if result.Answers == nil {
-		result.Answers = in.Answers
-	}
-	if plan := strings.TrimSpace(cmp.Or(result.Plan, in.Plan)); plan != "" && h.Subagent == "" {
-		h.tell(current, api.Event{Event: api.EventReply, PartID: h.call(), Text: plan})
-	}
-	for i, q := range in.Questions {
-		event := api.Event{Event: api.EventQuestion, PartID: fmt.Sprintf("%s/%d", h.call(), i), Text: q.Question}
-		for _, option := range q.Options {
-			event.Options = append(event.Options, option.Label)
-		}
-		event.Answers = answers(result.Answers[cmp.Or(q.ID, q.Question)], event.Options)
-		h.tell(current, event)
-	}
-	return true
-}
-
-// answers reads Codex's list, or Claude Code's string, which has commas between the labels and perhaps in them.
-func answers(raw json.RawMessage, options []string) []string {
-	var listed struct {
-		Answers []string `json:"answers"`
-	}
-	var joined string
-	decode(raw, &listed)
-	decode(raw, &listed.Answers)
-	decode(raw, &joined)
-	for joined != "" {
-		chosen := ""
-		for _, label := range options {
-			if len(label) > len(chosen) && strings.HasPrefix(joined+", ", label+", ") {
-				chosen = label
-			}
-		}
-		chosen = cmp.Or(chosen, joined) // The user's own words.
-		listed.Answers, joined = append(listed.Answers, chosen), strings.TrimPrefix(joined[len(chosen):], ", ")
-	}
-	return listed.Answers
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-git/go-billy/v5/util"
 
+	"github.com/tracelet/tracelet/core/internal/agents"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/workspace"
@@ -20,7 +21,7 @@ type conversation struct {
 	Prompts []prompt
 	// Turn is the agent's id for the latest turn, which may have begun with a message of its own.
 	Turn string
-	Read cursor
+	Read agents.Cursor
 }
 
 type prompt struct {
@@ -40,27 +41,22 @@ type subagent struct {
 	// Turn is its own latest turn, if the agent gives it turns.
 	Turn  string
 	Since time.Time
-	Read  cursor
+	Read  agents.Cursor
 }
 
 // call is a tool call whose window is open.
 type call struct {
-	ID, Subagent, Tool string
+	agents.Call
+	Subagent, Tool string
 	// Agent and Session let another session close the window.
 	Agent, Session string
 	// Dir is the folder that its tool-start was sent to.
-	Dir    string
-	Named  bool
-	Opened time.Time
-	// Asked is when permission prompts came while it was open.
-	Asked []time.Time
-	// From is how long the transcript was when it began.
-	From cursor
+	Dir string
 }
 
 // resume finds the session's state, or a place for it. It reports false if there is nothing to record.
 func (h *handling) resume() bool {
-	name := objects.Digest(h.agent.Names[0], h.Session)[:20]
+	name := objects.Digest(h.Agent.Name(), h.Session)[:20]
 	found := func(folder string) bool {
 		var state conversation
 		h.folder = folder
@@ -70,13 +66,13 @@ func (h *handling) resume() bool {
 		}
 		return ok
 	}
-	if dir := workspace.StateDir(h.host.System); dir != "" && found(dir+"/hooks/"+name) {
+	if dir := workspace.StateDir(h.Host.System); dir != "" && found(dir+"/hooks/"+name) {
 		return true
 	}
-	if h.folder != "" && h.disk.MakeFolder(h.folder) == nil {
+	if h.folder != "" && h.Disk.MakeFolder(h.folder) == nil {
 		return true
 	}
-	registry := workspace.NewRegistry(h.host)
+	registry := workspace.NewRegistry(h.Host)
 	if registry.RootOf(h.Cwd) == "" {
 		return false
 	}
@@ -94,18 +90,18 @@ func stateFile(kind string, ids ...string) string { return kind + "-" + objects.
 
 // load reports whether the file was there. A damaged one counts as absent.
 func (h *handling) load(name string, into any) bool {
-	return h.folder != "" && h.disk.ReadJSON(h.folder+"/"+name, into) == nil
+	return h.folder != "" && h.Disk.ReadJSON(h.folder+"/"+name, into) == nil
 }
 
 func (h *handling) save(name string, value any) {
 	if h.folder != "" {
-		h.note(h.disk.ReplaceJSON(h.folder+"/"+name, value))
+		h.note(h.Disk.ReplaceJSON(h.folder+"/"+name, value))
 	}
 }
 
 func (h *handling) drop(name string) {
 	if h.folder != "" {
-		h.note(h.disk.Delete(h.folder + "/" + name))
+		h.note(h.Disk.Delete(h.folder + "/" + name))
 	}
 }
 
@@ -113,7 +109,7 @@ func (h *handling) list(kind string) (names []string) {
 	if h.folder == "" {
 		return nil
 	}
-	all, _ := h.disk.Names(h.folder) // What cannot be listed could not be saved, and that was reported.
+	all, _ := h.Disk.Names(h.folder) // What cannot be listed could not be saved, and that was reported.
 	for _, name := range all {
 		if strings.HasPrefix(name, kind+"-") {
 			names = append(names, name)
@@ -128,10 +124,10 @@ func (h *handling) forget() {
 	if h.folder == "" {
 		return
 	}
-	sessions, _ := h.disk.List(disk.Parent(h.folder))
+	sessions, _ := h.Disk.List(disk.Parent(h.folder))
 	for _, session := range sessions {
-		if session.Path == h.folder || h.now.Sub(time.Unix(0, session.Modified)) > kept {
-			h.note(util.RemoveAll(h.disk, session.Path))
+		if session.Path == h.folder || h.Now.Sub(time.Unix(0, session.Modified)) > kept {
+			h.note(util.RemoveAll(h.Disk, session.Path))
 		}
 	}
 }

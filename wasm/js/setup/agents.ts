@@ -1,13 +1,19 @@
 // What the user's agents say of themselves, for the core's diagnosis.
 
+import { AGENTS } from "../agents.ts";
 import type { AgentSetup } from "../api.ts";
-import { claudeCode } from "./claude-code.ts";
-import { codex } from "./codex.ts";
+import { codexTrust } from "./codex.ts";
+import { hookTarget, type Trust } from "./hooks.ts";
 import { openCode } from "./opencode.ts";
 import { versionOf } from "./programs.ts";
 import { type Agent, broken, type Place } from "./target.ts";
 
-export const agents: Agent[] = [openCode, claudeCode, codex];
+const TRUST: Record<string, Trust> = { codex: codexTrust };
+
+export const agents: Agent[] = [
+  openCode,
+  ...AGENTS.flatMap(({ names: [id], title, setup }) => (setup ? [hookTarget(id, title, setup, TRUST[id])] : [])),
+];
 
 /** It never rejects: what goes wrong is a finding. */
 export async function inspect(agent: Agent, place: Place): Promise<AgentSetup> {

@@ -1,11 +1,9 @@
-// Codex's hooks as a target of the set-up. Whether to trust them is for the user to tell Codex.
+// Whether Codex trusts its hooks, which is for the user to tell it.
 
 import { dirname, join } from "node:path";
-import { accountHomeOf } from "./home.ts";
-import { hookTarget } from "./hooks.ts";
+import type { Trust } from "./hooks.ts";
 import { askAgent } from "./programs.ts";
 import { readSettings } from "./settings-file.ts";
-import type { Agent } from "./target.ts";
 
 const TRUST = "Start codex, enter /hooks, and trust the hooks that run tracelet.";
 
@@ -33,13 +31,7 @@ function listHooks(program: string, env: NodeJS.ProcessEnv): Promise<ListedHook[
   );
 }
 
-export const codex: Agent = hookTarget({
-  title: "Codex",
-  agent: "codex",
-  program: "codex",
-  folder: (env) => env.CODEX_HOME || join(accountHomeOf(env), ".codex"),
-  file: "hooks.json",
-
+export const codexTrust: Trust = {
   // Codex files its trust under a hook's event and place. Whether the hash there is current, only Codex knows.
   obstacle({ path }, installed, changed) {
     const { text } = readSettings(join(dirname(path), "config.toml"));
@@ -66,4 +58,4 @@ export const codex: Agent = hookTarget({
     const moved = removed.some(({ group }) => group.parent?.children?.at(-1) !== group);
     return moved ? "Hooks of yours have moved up, so Codex needs your trust again: enter /hooks." : undefined;
   },
-});
+};

@@ -3,12 +3,13 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node } from "jsonc-parser";
-import type { HookAgent } from "../hook-agents.ts";
+import { AGENTS, type HookSetup } from "../agents.ts";
 import { append, faultAt, lineEndOf, parse, property, remove, replace } from "./jsonc.ts";
 
 /** One word of a shell command, however it is quoted. */
 const WORD = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()`])+/g;
-const HOOK = new RegExp(`^((?:${WORD.source} +){1,2})hook (?:claude-code|claude|codex)(?: \\|\\| true)?$`);
+const NAMES = AGENTS.flatMap(({ names }) => names).join("|");
+const HOOK = new RegExp(`^((?:${WORD.source} +){1,2})hook (?:${NAMES})(?: \\|\\| true)?$`);
 
 export interface Entry {
   event: string;
@@ -78,7 +79,7 @@ function json(value: unknown): string {
 }
 
 /** Adds what is missing and mends what is outdated. No hook of the user's changes its place. */
-export function withHooks(original: string, agent: HookAgent, command: string): string {
+export function withHooks(original: string, agent: HookSetup, command: string): string {
   const lineEnd = lineEndOf(original);
   let text = sections(original).root ? original : `${original}${original.trim() && lineEnd}{${lineEnd}}${lineEnd}`;
   const { root, hooks } = sections(text);

@@ -2,17 +2,16 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { type Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
-import { HOOK_AGENTS } from "../hook-agents.ts";
-import { inspect } from "./agents.ts";
+import { AGENTS } from "../agents.ts";
+import { agents, inspect } from "./agents.ts";
 import { Changes } from "./changes.ts";
-import { claudeCode } from "./claude-code.ts";
-import { codex } from "./codex.ts";
 import { entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.remove());
 
-const [agent] = HOOK_AGENTS;
+const [, claudeCode, codex] = agents;
+const agent = AGENTS.find(({ names }) => names.includes("claude-code")).setup;
 const command = hookCommand("/bin/node", "/opt/é/tracelet.js", "claude-code", "linux");
 const mine = { matcher: "Bash", hooks: [{ type: "command", command: "lint && tracelet hook claude" }] };
 const settings = { model: "opus", hooks: { PreToolUse: [mine], Unheard: [] }, env: {} };

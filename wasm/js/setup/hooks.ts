@@ -2,49 +2,45 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
+import type { HookSetup } from "../agents.ts";
 import type { Finding } from "../api.ts";
-import { HOOK_AGENTS, type HookAgent } from "../hook-agents.ts";
-import { homeOf } from "./home.ts";
+import { accountHomeOf, homeOf } from "./home.ts";
 import { type Entry, entries, hookCommand, isInstalled, withHooks, withoutHooks } from "./hooks-config.ts";
+import { parse, property } from "./jsonc.ts";
 import { findProgram } from "./programs.ts";
 import { readSettings, type SettingsFile, writeSettings } from "./settings-file.ts";
 import { type Agent, type Place, runInstall, SetupError } from "./target.ts";
 
 type State = Omit<Finding, "name">;
 
-export interface HookedProgram {
-  title: string;
-  /** Its name in `tracelet hook`. */
-  agent: string;
-  program: string;
-  /** Its folder, found as it finds it, and the file in that. */
-  folder(env: NodeJS.ProcessEnv): string;
-  file: string;
+/** For an agent that runs a hook only once its user has agreed. */
+export interface Trust {
   /** Why hooks that are in the file might not run. `changed` says that they have just been written. */
   obstacle(file: SettingsFile, installed: Entry[], changed: boolean): State | undefined;
   /** Has the agent itself say whether it will run them, which outranks `obstacle`. */
-  ask?(program: string, env: NodeJS.ProcessEnv): Promise<State>;
+  ask(program: string, env: NodeJS.ProcessEnv): Promise<State>;
   /** What else an uninstall has done, given the entries that it removed. */
-  afterRemoval?(removed: Entry[]): string | undefined;
+  afterRemoval(removed: Entry[]): string | undefined;
 }
 
-export function hookTarget(hooked: HookedProgram): Agent {
-  const name = `${hooked.title} hooks`;
-  const agent = HOOK_AGENTS.find(({ names }) => names.includes(hooked.agent)) as HookAgent;
-  const hasFolder = (env: NodeJS.ProcessEnv): boolean => existsSync(hooked.folder(env));
+export function hookTarget(id: string, title: string, setup: HookSetup, trust?: Trust): Agent {
+  const name = `${title} hooks`;
+  const folder = (env: NodeJS.ProcessEnv): string =>
+    env[setup.folderVariable] || join((setup.accountHome ? accountHomeOf : homeOf)(env), setup.folder);
+  const hasFolder = (env: NodeJS.ProcessEnv): boolean => existsSync(folder(env));
   const program = ({ env }: Place): string | undefined =>
-    findProgram(hooked.program, env, [join(homeOf(env), ".local", "bin")]);
+    findProgram(setup.program, env, [join(homeOf(env), ".local", "bin")]);
   const wanted = (file: SettingsFile, dist: string, env: NodeJS.ProcessEnv): string =>
-    withHooks(file.text, agent, hookCommand(stableNode(env), join(dist, "tracelet.js"), hooked.agent));
+    withHooks(file.text, setup, hookCommand(stableNode(env), join(dist, "tracelet.js"), id));
 
   async function onFile(
     place: Place & { named?: boolean },
     action: (file: SettingsFile) => State | Promise<State>,
   ): Promise<Finding> {
     if (!place.named && !hasFolder(place.env) && !program(place)) {
-      return { name, status: "skipped", detail: `${hooked.title} is not installed` };
+      return { name, status: "skipped", detail: `${title} is not installed` };
     }
-    const file = readSettings(resolve(hooked.folder(place.env), hooked.file));
+    const file = readSettings(resolve(folder(place.env), setup.file));
     try {
       return { name, ...(await action(file)) };
     } catch (cause) {
@@ -53,8 +49,20 @@ export function hookTarget(hooked: HookedProgram): Agent {
     }
   }
 
+  function obstacleIn(file: SettingsFile, installed: Entry[], changed: boolean): State | undefined {
+    const root = parse(file.text);
+    if (root && setup.offSwitch && property(root, setup.offSwitch)?.value === true) {
+      return {
+        status: "broken",
+        detail: `${setup.offSwitch} turns all hooks off`,
+        fix: `Remove it from ${file.path}.`,
+      };
+    }
+    return trust?.obstacle(file, installed, changed);
+  }
+
   function outdated(file: SettingsFile, installed: Entry[], { dist, env }: Place): State | undefined {
-    const complete = agent.hooks.every(({ event }) => installed.some((entry) => entry.event === event));
+    const complete = setup.hooks.every(({ event }) => installed.some((entry) => entry.event === event));
     if (dist ? wanted(file, dist, env) === file.text : complete) return undefined;
     const other = dist && installed.filter(isInstalled).find(({ words }) => resolve(words[1] ?? "", "..") !== dist);
     const fault = other ? `runs another copy of Tracelet: ${other.words[1]}` : "has outdated or incomplete hooks";
@@ -62,7 +70,7 @@ export function hookTarget(hooked: HookedProgram): Agent {
   }
 
   return {
-    id: hooked.agent,
+    id,
     name,
     program,
     hasFolder,
@@ -71,10 +79,10 @@ export function hookTarget(hooked: HookedProgram): Agent {
       await onFile(context, (file) => {
         const text = wanted(file, context.dist, context.env);
         const changed = text !== file.text;
-        const byHand = `Add the hooks in docs/agents.md yourself, each running: tracelet hook ${hooked.agent}`;
+        const byHand = `Add the hooks in docs/agents.md yourself, each running: tracelet hook ${id}`;
         if (changed) writeSettings(file, text, byHand, context.changes);
-        const detail = changed ? `added to ${file.path}; restart ${hooked.title}` : `already in ${file.path}`;
-        const obstacle = hooked.obstacle({ ...file, text }, entries(text), changed);
+        const detail = changed ? `added to ${file.path}; restart ${title}` : `already in ${file.path}`;
+        const obstacle = obstacleIn({ ...file, text }, entries(text), changed);
         return obstacle
           ? { ...obstacle, status: "warning", detail: `${detail}\n${obstacle.detail}` }
           : { status: "ok", detail };
@@ -86,7 +94,7 @@ export function hookTarget(hooked: HookedProgram): Agent {
         const removed = entries(file.text);
         if (removed.length === 0) return { status: "ok", detail: "were not installed" };
         writeSettings(file, withoutHooks(file.text), "Remove the hooks that run tracelet yourself.", context.changes);
-        const fix = hooked.afterRemoval?.(removed);
+        const fix = trust?.afterRemoval(removed);
         return { status: fix ? "warning" : "ok", detail: `removed from ${file.path}`, ...(fix && { fix }) };
       }),
     ],
@@ -100,8 +108,8 @@ export function hookTarget(hooked: HookedProgram): Agent {
         const gone = installed.flatMap(({ words }) => words).find((word) => isAbsolute(word) && !existsSync(word));
         if (gone) return { status: "broken", detail: `${file.path} names ${gone}, which is missing`, fix: runInstall };
         // An agent that is too old to be asked leaves its files to tell.
-        const said = found.program ? await hooked.ask?.(found.program, place.env).catch(() => undefined) : undefined;
-        const state = said ?? hooked.obstacle(file, installed, false);
+        const said = found.program ? await trust?.ask(found.program, place.env).catch(() => undefined) : undefined;
+        const state = said ?? obstacleIn(file, installed, false);
         if (state?.status === "broken") return state;
         const detail = `in ${file.path}${said ? `; ${said.detail}` : ""}`;
         return outdated(file, installed, place) ?? (said || !state ? { status: "ok", detail } : state);

@@ -10,7 +10,7 @@ import { loopbackOnly } from "../../../scripts/testing/json-lines.ts";
 import { runOpenCode } from "../../../scripts/testing/opencode.ts";
 import { Folder, projectRoot, Sandbox, until } from "../../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../../scripts/testing/scripted-model.ts";
-import { HOOK_AGENTS } from "../hook-agents.ts";
+import { AGENTS } from "../agents.ts";
 import { problemLog } from "../problems.ts";
 import { findProgram } from "../setup/programs.ts";
 
@@ -517,7 +517,7 @@ test("Codex, code mode: a person edits while it sleeps or waits for a subagent, 
 // A tool that is not known to only read gets a window on the whole work tree, and with it a person's edits.
 test("of the tools that the agents offer by default, only those that can write get a window", async () => {
   const unlisted = (agent: string, offered: string[]) => {
-    const { readOnly } = HOOK_AGENTS.find(({ names }) => names.includes(agent));
+    const { readOnly } = AGENTS.find(({ names }) => names.includes(agent)).tools[0];
     return offered
       .filter((name) => !readOnly.includes(name))
       .sort()

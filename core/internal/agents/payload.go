@@ -1,4 +1,4 @@
-package hooks
+package agents
 
 import (
 	"bytes"
@@ -8,14 +8,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
-// payload is what a hook reads on stdin. The two agents share most of it.
-type payload struct {
+// Payload is what a hook reads on stdin. The agents share most of it.
+type Payload struct {
 	Event      string `json:"hook_event_name"`
 	Session    string `json:"session_id"`
 	Cwd        string `json:"cwd"`
@@ -39,52 +41,71 @@ type payload struct {
 	Response   json.RawMessage `json:"tool_response"`
 	Remote     bool            `json:"tool_target_is_remote"`
 	Duration   *float64        `json:"duration_ms"`
-
-	guestFields
 }
 
-// parsePayload also tells whose the payload is. That is nil for one to pass over.
-func (a *Agent) parsePayload(data []byte) (*Agent, *payload, error) {
-	var p payload
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &p)
+// Delivery is a payload, with what is needed to make sense of it.
+type Delivery struct {
+	*Payload
+	// Agent is the one that sent it.
+	Agent *Agent
+	Host  host.Host
+	Disk  disk.Disk
+	Now   time.Time
+}
+
+// Receive reads a payload that came to one of the agent's hooks. It gives nil for one to pass over.
+func (a *Agent) Receive(h host.Host, data []byte) (*Delivery, error) {
+	p := new(Payload)
+	d := &Delivery{Payload: p, Agent: a, Host: h, Disk: disk.Disk{Files: h.Files}, Now: h.System.Now()}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	err := json.Unmarshal(data, p)
 	// A field whose type a later release changes is done without.
 	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
-		return nil, nil, fmt.Errorf("the payload is not valid JSON: %w", err)
+		return nil, fmt.Errorf("the payload is not valid JSON: %w", err)
 	}
-	sender := a
-	if _, isClaude := a.dialect.(claudeCode); isClaude {
-		if sender = p.sender(a); sender == nil {
-			return nil, nil, nil
+	if a.Guest != nil {
+		if guest, is := a.Guest(data, p); is {
+			d.Agent = guest
 		}
 	}
+	if d.Agent == nil {
+		return nil, nil
+	}
 	if p.Event == "" || p.Session == "" || p.Cwd == "" {
-		return nil, nil, errors.New("the payload needs hook_event_name, session_id and cwd")
+		return nil, errors.New("the payload needs hook_event_name, session_id and cwd")
 	}
 	p.Cwd, p.Transcript, p.SubagentTranscript = disk.Slashed(p.Cwd), disk.Slashed(p.Transcript), disk.Slashed(p.SubagentTranscript)
 	if !disk.IsAbs(p.Cwd) {
-		return nil, nil, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
+		return nil, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
 	}
-	return sender, &p, nil
+	if p.Remote || slices.Contains(d.Tools().ReadOnly, p.Tool) {
+		return nil, nil
+	}
+	return d, nil
 }
 
-// turn is the agent's own id for the turn, if it gives one.
-func (p *payload) turn() string { return cmp.Or(p.PromptID, p.TurnID) }
+// Tools is the sender's latest table.
+func (d *Delivery) Tools() Tools { return d.Agent.Tools[len(d.Agent.Tools)-1] }
 
-func (p *payload) call() string {
+// Turn is the agent's own id for the turn, if it gives one.
+func (p *Payload) Turn() string { return cmp.Or(p.PromptID, p.TurnID) }
+
+// Call is the id of the tool call, made up if the agent gives none.
+func (p *Payload) Call() string {
 	if p.CallID != "" {
 		return p.CallID
 	}
-	if asked := p.input().Questions; len(asked) > 0 {
+	if asked := p.Arguments().Questions; len(asked) > 0 {
 		return objects.Digest(p.Tool, asked[0].Question) // The answers join the arguments.
 	}
 	return objects.Digest(p.Tool, string(p.Input))
 }
 
-// decode fills in what fits. Arguments are a model's work, and may be anything.
-func decode(data []byte, into any) { _ = json.Unmarshal(data, into) }
+// Decode fills in what fits. Arguments are a model's work, and may be anything.
+func Decode(data []byte, into any) { _ = json.Unmarshal(data, into) }
 
-// input is the arguments that matter, of all the tools.
-type input struct {
+// Arguments are those that matter, of all the tools.
+type Arguments struct {
 	// Script is a command line or a patch, from whichever of the next four holds it.
 	Script  string          `json:"-"`
 	Command json.RawMessage `json:"command"`
@@ -99,8 +120,6 @@ type input struct {
 		New string `json:"new_string"`
 	} `json:"edits"`
 	Answers   map[string]json.RawMessage `json:"answers"`
-	File      string                     `json:"file_path"`
-	Notebook  string                     `json:"notebook_path"`
 	Plan      string                     `json:"plan"`
 	Questions []struct {
 		ID       string `json:"id"`
@@ -111,18 +130,19 @@ type input struct {
 	} `json:"questions"`
 }
 
-func (p *payload) input() (in input) {
+// Arguments reads the tool's input.
+func (p *Payload) Arguments() (in Arguments) {
 	var words []string
-	decode(p.Input, &in)
-	decode(p.Input, &in.Script)
-	decode(in.Command, &in.Script)
-	decode(in.Command, &words)
+	Decode(p.Input, &in)
+	Decode(p.Input, &in.Script)
+	Decode(in.Command, &in.Script)
+	Decode(in.Command, &words)
 	in.Script = cmp.Or(in.Script, strings.Join(words, "\n"), in.Cmd, in.Input, in.Patch)
 	return in
 }
 
-// written gives the lines that an edit's arguments hold, or nil.
-func (in input) written() (lines []string) {
+// Written gives the lines that an edit's arguments hold, or nil.
+func (in Arguments) Written() (lines []string) {
 	text := in.Content + in.New
 	for _, edit := range in.Edits {
 		text += edit.New + "\n"
@@ -133,28 +153,31 @@ func (in input) written() (lines []string) {
 	return lines
 }
 
-// reach gives the files that a call can change, or else its command line. With neither, it may do anything.
-func (p *payload) reach() (paths []string, command string) {
+// Reach gives the files that a call can change, or else its command line. With neither, it may do anything.
+func (d *Delivery) Reach() (paths []string, command string) {
 	var names []string
-	switch p.Tool {
-	case "Bash", "PowerShell", "shell", "shell_command", "local_shell", "exec_command":
-		return nil, p.input().Script
-	case "Edit", "Write", "MultiEdit", "NotebookEdit":
-		in := p.input()
-		names = []string{in.File, in.Notebook}
-	case "apply_patch":
-		names, _ = readPatch(p.input().Script)
+	switch tools := d.Tools(); {
+	case slices.Contains(tools.Shell, d.Tool):
+		return nil, d.Arguments().Script
+	case slices.Contains(tools.Patch, d.Tool):
+		names, _ = ReadPatch(d.Arguments().Script)
+	case slices.Contains(tools.Edit, d.Tool):
+		var arguments map[string]string
+		Decode(d.Input, &arguments)
+		for _, name := range tools.FileArguments {
+			names = append(names, arguments[name])
+		}
 	}
 	for _, name := range names {
-		if path := gitpath.Quote(disk.Abs(p.Cwd, name)); name != "" && !slices.Contains(paths, path) {
+		if path := gitpath.Quote(disk.Abs(d.Cwd, name)); name != "" && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths, ""
 }
 
-// readPatch lists the files that one of Codex's patches names, and the lines that it adds.
-func readPatch(patch string) (names, added []string) {
+// ReadPatch lists the files that a patch in the format of apply_patch names, and the lines that it adds.
+func ReadPatch(patch string) (names, added []string) {
 	added = []string{}
 	for line := range strings.Lines(patch) {
 		if text, ok := strings.CutPrefix(line, "+"); ok {
@@ -169,21 +192,16 @@ func readPatch(patch string) (names, added []string) {
 	return names, added
 }
 
-// wrappers are the tags around what the agents themselves put in a user's message.
-var wrappers = strings.Fields(`task-notification teammate-message system-reminder ide_opened_file ide_selection
-	local-command-caveat local-command-stdout local-command-stderr bash-input bash-stdout bash-stderr
-	subagent_notification turn_aborted hook_prompt user_shell_command environment_context system_notification`)
-
-// typed takes those off the front of a message, and reports whether that was all of it.
-func typed(message string) (text string, synthetic bool) {
+// Typed takes the agent's wrappers off the front of a message, and reports whether that was all of it.
+func (a *Agent) Typed(message string) (text string, synthetic bool) {
 	text = message
 	for stripped := true; stripped; {
 		stripped = false
-		for _, tag := range wrappers {
+		for _, tag := range slices.Concat(a.Reports, a.Wrappers) {
 			rest, opens := strings.CutPrefix(strings.TrimSpace(text), "<"+tag)
 			if _, after, closes := strings.Cut(rest, "</"+tag+">"); opens && closes {
 				// A report can hold anything, its own closing tag too, and a notice can follow it.
-				if tag == "task-notification" || tag == "subagent_notification" {
+				if slices.Contains(a.Reports, tag) {
 					return "", true
 				}
 				text, stripped = strings.TrimSpace(after), true

@@ -1,0 +1,47 @@
+// Package claudecode describes Claude Code.
+package claudecode
+
+import (
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/agents/guests"
+)
+
+var readOnly = strings.Fields(`Agent BashOutput CronCreate CronDelete CronList EnterPlanMode Glob Grep KillShell LS LSP
+	ListAgents ListMcpResourcesTool NotebookRead PushNotification Read ReadMcpResourceDirTool ReadMcpResourceTool
+	ReportFindings ScheduleWakeup SendMessage Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
+	TodoWrite ToolSearch WebFetch WebSearch Workflow` + agents.OwnTools)
+
+// others spares a read-only tool even the start of a process.
+var others = "^(?!(" + strings.Join(readOnly, "|") + ")$)"
+
+// Agent is Claude Code.
+var Agent = &agents.Agent{
+	Names: []string{"claude-code", "claude"}, Title: "Claude Code", Tested: []string{"2.1.358"},
+	Tools: []agents.Tools{{
+		ReadOnly: readOnly,
+		Shell:    []string{"Bash", "PowerShell"},
+		Edit:     []string{"Edit", "Write", "MultiEdit", "NotebookEdit"}, FileArguments: []string{"file_path", "notebook_path"},
+		Talk: []string{"AskUserQuestion", "ExitPlanMode"},
+	}},
+	Setup: &agents.Setup{
+		Program: "claude", FolderVariable: "CLAUDE_CONFIG_DIR", Folder: ".claude", File: "settings.json", OffSwitch: "disableAllHooks",
+		Hooks: []agents.Hook{
+			{Event: "UserPromptSubmit", Timeout: agents.Timeout},
+			{Event: "PreToolUse", Matcher: others, Timeout: agents.Timeout},
+			{Event: "PermissionRequest", Matcher: others, Timeout: agents.Timeout},
+			{Event: "PostToolUse", Matcher: others, Timeout: agents.Timeout},
+			{Event: "PostToolUseFailure", Matcher: others, Timeout: agents.Timeout},
+			{Event: "SubagentStart", Timeout: agents.Timeout},
+			{Event: "SubagentStop", Timeout: agents.Timeout},
+			{Event: "Stop", Timeout: agents.Timeout},
+			{Event: "StopFailure", Timeout: agents.Timeout},
+			{Event: "SessionEnd", Timeout: agents.ShortTimeout},
+		},
+	},
+	Wrappers: strings.Fields(`teammate-message system-reminder ide_opened_file ide_selection
+		local-command-caveat local-command-stdout local-command-stderr bash-input bash-stdout bash-stderr`),
+	Reports:         []string{"task-notification"},
+	ProcessVariable: "CLAUDE_PID", StopsUnseen: true, Dialect: dialect{}, Guest: guests.Recognise,
+}

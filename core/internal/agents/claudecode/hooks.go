@@ -1,0 +1,64 @@
+package claudecode
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/agents"
+)
+
+type dialect struct{}
+
+func (dialect) Plans(d *agents.Delivery) bool { return d.Mode == "plan" }
+
+func (dialect) Provider(d *agents.Delivery) string {
+	for _, cloud := range [][2]string{{"BEDROCK", "amazon-bedrock"}, {"VERTEX", "google-vertex"}, {"FOUNDRY", "azure"}} {
+		if value := d.Host.System.Getenv("CLAUDE_CODE_USE_" + cloud[0]); value == "1" || value == "true" {
+			return cloud[1]
+		}
+	}
+	return "anthropic"
+}
+
+func (dialect) Transcript(p *agents.Payload) string {
+	if p.Subagent == "" || p.Transcript == "" {
+		return p.Transcript
+	}
+	return strings.TrimSuffix(p.Transcript, ".jsonl") + "/subagents/agent-" + p.Subagent + ".jsonl"
+}
+
+func (dialect) Scripted(*agents.Call) bool { return false }
+
+func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome) {
+	// The duration leaves out the wait for permission.
+	if d.Duration != nil {
+		result.Started = d.Now.Add(-time.Duration(*d.Duration * float64(time.Millisecond)))
+	}
+	if !c.Named {
+		return result
+	}
+	var response struct {
+		// UserModified says that the person changed the proposed edit before accepting it.
+		UserModified bool `json:"userModified"`
+		Patch        []struct {
+			Lines []string `json:"lines"`
+		} `json:"structuredPatch"`
+	}
+	agents.Decode(d.Response, &response)
+	result.Refused = response.UserModified || d.Event == "PostToolUseFailure"
+	if d.Duration == nil && len(response.Patch) == 0 {
+		result.Added = d.Arguments().Written()
+	}
+	if d.Tool == "Write" && d.Duration != nil || len(response.Patch) == 0 {
+		return result
+	}
+	result.Added = []string{}
+	for _, hunk := range response.Patch {
+		for _, line := range hunk.Lines {
+			if text, ok := strings.CutPrefix(line, "+"); ok {
+				result.Added = append(result.Added, text)
+			}
+		}
+	}
+	return result
+}
