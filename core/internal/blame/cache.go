@@ -142,15 +142,14 @@ func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
 
 // finish saves each file's maps that its next walk will reach first, and some on the way back for walks that start there.
 func (c *cache) finish() {
-	const newest, stride, maxRuns = 4, 64, 600_000
 	newer := map[string]int{}
 	for _, key := range slices.Backward(c.unsaved) {
-		if m, n := c.maps[key], newer[key.path]; n < newest || n%stride == 0 {
+		if m, n := c.maps[key], newer[key.path]; n < savedNewest || n%savedStride == 0 {
 			c.save("maps", key, m.stamp, flatten(m.lineMap))
 		}
 		newer[key.path]++
 	}
-	if c.unsaved = nil; c.runs > maxRuns {
+	if c.unsaved = nil; c.runs > maxCachedRuns {
 		c.maps, c.runs = map[mapKey]cached{}, 0
 	}
 }

@@ -50,7 +50,7 @@ type Engine struct {
 func New(s *store.Store) *Engine {
 	return &Engine{
 		Notes: interop.NewNotes(s), store: s, cache: newCache(s),
-		texts: lru.New[objects.ID, *diff.Text](24 << 20), noted: lru.New[mapKey, notedMap](4 << 20),
+		texts: lru.New[objects.ID, *diff.Text](textBytes), noted: lru.New[mapKey, notedMap](smallBytes),
 	}
 }
 
@@ -83,7 +83,7 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 
 // begin forgets the commits that earlier calls read, since git may have pruned them.
 func (e *Engine) begin() {
-	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](4<<20)
+	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](smallBytes)
 }
 
 // Damage tells of a damaged object that the last call had to do without, or is nil.
@@ -242,9 +242,6 @@ func (t treeFiles) changed(parent objects.ID) []objects.Delta {
 	t.engine.check(err)
 	return deltas
 }
-
-// maxNeighbour is the size above which another file of the work tree is not searched for moved lines.
-const maxNeighbour = 8 << 20
 
 // workFiles is the work tree.
 type workFiles struct{ engine *Engine }

@@ -8,16 +8,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
-// What it takes to believe a witness. Weights count letters and digits.
-const (
-	// telling is the weight of a line that two authors are unlikely to write alike.
-	telling = 20
-	// convincing is the weight of a run of lines that is no coincidence wherever it stands.
-	convincing = 50
-	// editedShare is what an edited line counts for, against one that is unchanged.
-	editedShare = 0.75
-)
-
 // testimony is a witness, this clone's or a teammate's, as a hearing needs it.
 type testimony struct {
 	id any
@@ -127,12 +117,12 @@ func (h *hearing) lend() bool {
 		for _, i := range k.lines {
 			link := h.links[i]
 			// Once much of a witness is here, it was not discarded, and what is left of its other hunks counts too.
-			remnant := weight >= 2*convincing && (kept(link) && d.text.Weight(i) >= telling || d.text.Weight(i) > 0 && h.placed(i, i))
+			remnant := weight >= survivingWeight && (kept(link) && d.text.Weight(i) >= distinctLine || d.text.Weight(i) > 0 && h.placed(i, i))
 			switch {
 			case d.settled[i] || !believed[n] && !remnant:
 			case link.Kind == diff.Edited:
 				h.resembles(i, how)
-			case d.text.Weight(i) > 0 || k.kept > 0 || k.share() >= 0.5 || k.total == 0:
+			case d.text.Weight(i) > 0 || k.kept > 0 || k.share() >= presentShare || k.total == 0:
 				d.settle(i, d.carried(h.old, link, how))
 				lent = true
 			}
@@ -145,10 +135,9 @@ func (h *hearing) lend() bool {
 }
 
 func (h *hearing) resembles(i int, how api.Step) {
-	const margin = 0.01
-	bonus := -margin // An older witness must be liker than the parent's own line.
+	bonus := -tieMargin // An older witness must be liker than the parent's own line.
 	if h.latest {
-		bonus = margin
+		bonus = tieMargin
 	}
 	h.draft.resembles(i, h.old, h.links[i], how, bonus)
 }
@@ -241,17 +230,17 @@ func (h *hearing) believes(k *hunk) bool {
 	switch {
 	case k.total == 0:
 		return h.beside(first, -1) && h.beside(last, +1) && (h.latest || h.fit() > 0)
-	case k.longest >= convincing:
+	case k.longest >= distinctRun:
 		return true
-	case k.share() < 0.5:
+	case k.share() < presentShare:
 		// A person may have deleted most of it, and written nothing in its place.
-		return h.latest && k.kept >= telling && h.alone(first, last)
+		return h.latest && k.kept >= distinctLine && h.alone(first, last)
 	case h.latest:
-		return k.kept >= telling || h.placed(first, last) || k.kept+k.edited == k.total
+		return k.kept >= distinctLine || h.placed(first, last) || k.kept+k.edited == k.total
 	case k.kept == 0:
 		return k.edited == k.total && h.placed(first, last) && h.closely(k.lines)
 	default:
-		return k.kept >= convincing || h.placed(first, last)
+		return k.kept >= distinctRun || h.placed(first, last)
 	}
 }
 
@@ -287,10 +276,9 @@ func (h *hearing) alone(first, last int) bool {
 }
 
 func (h *hearing) closely(lines []int) bool {
-	const enough = 0.75
 	return !slices.ContainsFunc(lines, func(i int) bool {
 		link := h.links[i]
-		return link.Kind == diff.Edited && diff.Resemblance(h.old.text, int(link.From), h.draft.text, i) < enough
+		return link.Kind == diff.Edited && diff.Resemblance(h.old.text, int(link.From), h.draft.text, i) < closeEdit
 	})
 }
 
@@ -304,9 +292,8 @@ func (h *hearing) inherited(k *hunk) bool {
 		if h.old.text.Weight(j) == 0 {
 			continue
 		}
-		const plenty = 100
 		mark, tasklet := h.old.text.Mark(j), h.old.owners[j].head()
-		if copies(mark, tasklet, plenty, h.old) > copies(mark, tasklet, plenty, h.draft.olds...) {
+		if copies(mark, tasklet, maxCopies, h.old) > copies(mark, tasklet, maxCopies, h.draft.olds...) {
 			return false
 		}
 	}
@@ -315,7 +302,6 @@ func (h *hearing) inherited(k *hunk) bool {
 
 // copies counts, up to a limit, the lines with a mark that a tasklet wrote in some versions.
 func copies(mark uint32, tasklet string, limit int, versions ...known) int {
-	const maxExamined = 1000
 	count := 0
 	for _, v := range versions {
 		lines := v.text.Marked(mark)

@@ -70,13 +70,12 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 // a few steps it asks git, which walks ten times faster: first for the last change,
 // whose map is usually in the cache, and if the walk goes on, for the whole history.
 func (e *Engine) skip(id objects.ID, path string) objects.ID {
-	const patience = 24
 	if _, known := e.walk.skips[fileAt{id, path}]; !known {
 		e.walk.steps[path]++
 		// With a deadline there is no time for a whole history.
 		switch steps, hurried := e.walk.steps[path], e.late != nil; {
-		case steps%patience != 0:
-		case (steps <= 3*patience || hurried) && e.askLastChange(id, path):
+		case steps%walkSteps != 0:
+		case (steps <= 3*walkSteps || hurried) && e.askLastChange(id, path):
 		case !hurried:
 			e.askHistory(id, path)
 		}

@@ -75,7 +75,6 @@ func (e *Engine) boundOf(id objects.ID) store.Position {
 
 // behind reports whether a commit is one of a horizon's, or their ancestor. Its date only saves asking git.
 func (e *Engine) behind(h *horizon, id objects.ID) bool {
-	const batch = 10_000
 	if h.recent[id] {
 		return false
 	}
@@ -85,7 +84,7 @@ func (e *Engine) behind(h *horizon, id objects.ID) bool {
 	if commit, exists := e.commit(id); !exists || commit.Time.After(h.Time) {
 		return false
 	}
-	recent, err := e.store.Repo.Commits([]objects.ID{id}, h.Commits, batch)
+	recent, err := e.store.Repo.Commits([]objects.ID{id}, h.Commits, maxListed)
 	e.check(err)
 	for _, other := range recent {
 		h.recent[other] = true

@@ -63,12 +63,12 @@ func plainRun(old *diff.Text, links []diff.Link, start int) (end int, plain bool
 		if end > start && (links[end].From < links[end-1].From || links[end].From > links[end-1].To) {
 			break
 		}
-		if weight < convincing {
+		if weight < distinctRun {
 			line := old.Weight(int(links[end].From))
 			weight, heaviest = weight+line, max(heaviest, line)
 		}
 	}
-	return end, weight > 0 && weight < convincing && heaviest < telling
+	return end, weight > 0 && weight < distinctRun && heaviest < distinctLine
 }
 
 // anchored reports whether the nearest line with a letter or digit, above or

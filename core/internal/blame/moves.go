@@ -36,18 +36,18 @@ func (d *draft) followMoves() {
 	uncommitted := func(w witness) bool { return w.change.Base == e.blobAt(d.first.commit, w.path()) }
 	for _, w := range witnesses {
 		if uncommitted(w) {
-			d.takeFromWitness(w, telling)
+			d.takeFromWitness(w, distinctLine)
 		}
 	}
 	for _, path := range d.donors(pathsOf(witnesses, shared)) {
 		if blob := e.blobAt(d.first.commit, path); !blob.IsZero() {
-			d.take(path, e.text(blob), telling, func() Map { return e.parentMap(d.first.commit, path, d.bound) })
+			d.take(path, e.text(blob), distinctLine, func() Map { return e.parentMap(d.first.commit, path, d.bound) })
 		}
 	}
 	// A squash can hide both ends of a move, so older witnesses count too, for a larger block.
 	for _, w := range witnesses {
 		if !uncommitted(w) {
-			d.takeFromWitness(w, convincing)
+			d.takeFromWitness(w, distinctRun)
 		}
 	}
 	d.takeFromTeam(shared)
@@ -79,7 +79,7 @@ func (d *draft) take(path string, text *diff.Text, minWeight int, lineMap func()
 		return
 	}
 	successor := d.successor(path, text)
-	if minWeight > telling && successor.Len() == 0 && d.engine.blobAt(d.first.commit, path).IsZero() {
+	if minWeight > distinctLine && successor.Len() == 0 && d.engine.blobAt(d.first.commit, path).IsZero() {
 		minWeight *= 2 // The file may have been renamed long ago, and the block be anyone's boilerplate.
 	}
 	gone := alignFirmly(text, successor).Gone
@@ -145,7 +145,6 @@ func dropDoubtful(old *diff.Text, gone []bool, links []diff.Link, minWeight int)
 
 // editedBeside finds the open lines next to a moved block that resemble the line which stood there before.
 func editedBeside(old *diff.Text, gone []bool, s *sheet, moved []diff.Link) map[int]diff.Link {
-	const recognisable = 0.6
 	edited := map[int]diff.Link{}
 	for i, link := range moved {
 		if !kept(link) {
@@ -154,7 +153,7 @@ func editedBeside(old *diff.Text, gone []bool, s *sheet, moved []diff.Link) map[
 		for _, pair := range [][2]int{{i - 1, int(link.From) - 1}, {i + 1, int(link.To)}} {
 			at, j := pair[0], pair[1]
 			if at >= 0 && at < len(moved) && j >= 0 && j < old.Len() && !s.settled[at] && gone[j] &&
-				s.text.Weight(at) > 0 && diff.Resemblance(old, j, s.text, at) >= recognisable {
+				s.text.Weight(at) > 0 && diff.Resemblance(old, j, s.text, at) >= movedEdit {
 				edited[at] = diff.Link{Kind: diff.Edited, From: int32(j), To: int32(j + 1)}
 			}
 		}

@@ -13,9 +13,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// maxLookedBehind is how many commits without a note one blame looks behind. Each can take a `git blame`.
-const maxLookedBehind = 16
-
 func (e *Engine) readNotes(id objects.ID, path string) Map {
 	r := noteReading{Engine: e, top: fileAt{id, path}, left: maxLookedBehind}
 	return compress(r.owners(id, path, nil))

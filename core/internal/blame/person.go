@@ -133,8 +133,7 @@ func (e *Engine) personMap(v version) Map {
 
 // recordedMap is the short way: the very same content was recorded on top of the very same parent.
 func (e *Engine) recordedMap(v version, first parent) (Map, bool) {
-	const lookBack = 8
-	for _, w := range slices.Backward(e.witnessesOf(e.positions(e.store.Evidence.WithBlob(v.blob, v.bound)), lookBack, v.path)) {
+	for _, w := range slices.Backward(e.witnessesOf(e.positions(e.store.Evidence.WithBlob(v.blob, v.bound)), baseWindows, v.path)) {
 		if w.blob() != v.blob || w.change.Base != first.blob {
 			continue
 		}

@@ -11,21 +11,9 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// How much of two files must be the same for one to be the other renamed, or
-// copied. Two files that exist side by side often share their boilerplate.
-const (
-	renameOverlap = 0.5
-	copyOverlap   = 0.8
-	// maxCompared bounds the files that are read in search of either, or of moved lines.
-	maxCompared = 100
-	// maxAligned bounds those that are aligned token by token.
-	maxAligned = 8
-)
-
 func isCopy(original, text *diff.Text) bool {
-	const minLines = 3
 	added, _ := store.MarksBetween(diff.Parse(nil), text)
-	return len(added) >= minLines && diff.Overlap(original, text) >= copyOverlap
+	return len(added) >= minCopyLines && diff.Overlap(original, text) >= copyOverlap
 }
 
 // findOriginal looks in a parent for the file that this one was renamed or copied from.
@@ -114,7 +102,7 @@ func isReformatted(old, text *diff.Text) bool {
 		return weight
 	}
 	before, after := weigh(old), weigh(text)
-	if min(before, after) < telling || 3*min(before, after) < max(before, after) {
+	if min(before, after) < distinctLine || 3*min(before, after) < max(before, after) {
 		return false
 	}
 	same := 0

@@ -11,12 +11,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-const (
-	// excerptContext is how many lines on each side of a hunk show where it stood.
-	excerptContext = 3
-	maxExcerpt     = 20_000
-)
-
 // Witnesses describes for other clones each file to which a commit brought a
 // tasklet that was recorded here. Fork is where the commit's branch left the one
 // that it will be merged into, or the zero ID. With it, an excerpt covers the whole

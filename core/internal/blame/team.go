@@ -13,9 +13,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// clockSkew is how far the clocks of an author and a forge may be apart.
-const clockSkew = 5 * time.Minute
-
 // team is the teammates' witnesses that a version can draw on: those made before it.
 // Time sets them apart, and not the order in which they arrived, since clones must agree.
 type team struct {
@@ -83,9 +80,6 @@ func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
 	return applySpans(witnesses[at], witnesses[at].Spans, first.lineMap), true
 }
 
-// maxSharedRuns bounds a map, which spans that repeat the parent's lines could multiply in every commit.
-const maxSharedRuns = 1 << 18
-
 func applySpans(w *store.Witness, spans []store.Span, base Map) Map {
 	var m Map
 	add := func(run Run) {
@@ -135,9 +129,6 @@ func (e *Engine) mayLend(w *store.Witness, id objects.ID) bool {
 	}
 	return later
 }
-
-// maxShared is how many witnesses a search by content reads.
-const maxShared = 48
 
 // byContent finds the witnesses that have some of the lines, newest first.
 func (t team) byContent(marks store.Marks) []*store.Witness {
@@ -189,7 +180,7 @@ func (d *draft) teamTestimonies() []testimony {
 func (d *draft) takeFromTeam(witnesses []*store.Witness) {
 	for _, w := range witnesses {
 		if path := string(w.Path); path != d.path && !d.done() && d.engine.mayLend(w, d.commit) {
-			d.take(path, d.excerpt(w), convincing, func() Map { return applySpans(w, w.ExcerptSpans, nil) })
+			d.take(path, d.excerpt(w), distinctRun, func() Map { return applySpans(w, w.ExcerptSpans, nil) })
 		}
 	}
 }

@@ -12,7 +12,6 @@ var errOutOfTime = errors.New("out of time")
 // as a clock allows. Each commit then costs one small step when it is new, and
 // not a long walk when someone first asks for blame. What it finishes is kept.
 func (e *Engine) Warm(now func() time.Time, budget time.Duration) {
-	const maxPaths = 32
 	deadline := now().Add(budget)
 	e.late = func() bool { return now().After(deadline) }
 	defer func() { e.late = nil }()
@@ -24,7 +23,7 @@ func (e *Engine) Warm(now func() time.Time, budget time.Duration) {
 	var paths []string
 	for _, w := range slices.Backward(windows) {
 		for _, change := range w.Changes {
-			if path := string(change.Path); w.Base != head && len(paths) < maxPaths && !slices.Contains(paths, path) {
+			if path := string(change.Path); w.Base != head && len(paths) < maxWarmed && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}

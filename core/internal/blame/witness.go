@@ -71,11 +71,10 @@ type search struct {
 
 // vote finds the records that have most of some lines. It looks up a sample of them, and a rare line counts for more.
 func (e *Engine) vote(marks store.Marks, most int, find func(uint32) ([]store.Position, error)) []store.Position {
-	const sample, perMark = 64, 24
 	votes := map[store.Position]float64{}
-	for _, mark := range marks[:min(len(marks), sample)] {
+	for _, mark := range marks[:min(len(marks), maxVoters)] {
 		positions := e.positions(find(mark))
-		for _, position := range positions[max(0, len(positions)-perMark):] {
+		for _, position := range positions[max(0, len(positions)-maxVotes):] {
 			votes[position] += 1 / float64(len(positions))
 		}
 	}
@@ -87,9 +86,8 @@ func (e *Engine) vote(marks store.Marks, most int, find func(uint32) ([]store.Po
 
 // byContent finds the witnesses that wrote or removed some lines, likeliest first.
 func (e *Engine) byContent(marks store.Marks, bound store.Position) []witness {
-	const most = 24
-	ranked := e.vote(marks, most, func(mark uint32) ([]store.Position, error) { return e.store.Evidence.WithMark(mark, bound) })
-	return slices.DeleteFunc(e.witnessesOf(ranked, most, ""), func(w witness) bool {
+	ranked := e.vote(marks, contentWindows, func(mark uint32) ([]store.Position, error) { return e.store.Evidence.WithMark(mark, bound) })
+	return slices.DeleteFunc(e.witnessesOf(ranked, contentWindows, ""), func(w witness) bool {
 		if w.after {
 			return w.change.Added.Shared(marks) == 0
 		}
@@ -99,8 +97,7 @@ func (e *Engine) byContent(marks store.Marks, bound store.Position) []witness {
 
 // latest is the last recorded state of the file on top of the same parent version, if any.
 func (d *draft) latest() (witness, bool) {
-	const lookBack = 8
-	for _, w := range slices.Backward(d.engine.witnessesAt(d.path, d.bound, lookBack)) {
+	for _, w := range slices.Backward(d.engine.witnessesAt(d.path, d.bound, baseWindows)) {
 		if w.change.Base == d.first.blob {
 			return w, true
 		}
@@ -132,28 +129,27 @@ func (d *draft) testimony(w witness, latest bool) testimony {
 
 // testimonies lists the witnesses worth aligning that have not been heard yet.
 func (d *draft) testimonies(accept func(witness) bool) []testimony {
-	const lately, identical, most = 2, 4, 12
 	e := d.engine
 	var found []witness
 	latest, ok := d.latest()
 	if ok {
 		found = append(found, latest)
 	}
-	for _, w := range slices.Backward(e.witnessesOf(e.positions(e.store.Evidence.WithBlob(d.blob, d.bound)), identical, "")) {
+	for _, w := range slices.Backward(e.witnessesOf(e.positions(e.store.Evidence.WithBlob(d.blob, d.bound)), identicalWindows, "")) {
 		if w.blob() == d.blob {
 			found = append(found, w)
 		}
 	}
 	for _, path := range []string{d.path, d.formerPath} {
 		if path != "" {
-			recent := slices.DeleteFunc(e.witnessesAt(path, d.bound, lately), func(w witness) bool { return !w.after })
+			recent := slices.DeleteFunc(e.witnessesAt(path, d.bound, recentWindows), func(w witness) bool { return !w.after })
 			slices.Reverse(recent)
 			found = append(found, recent...)
 		}
 	}
 	var chosen []testimony
 	for _, w := range append(found, e.byContent(d.openMarks(), d.bound)...) {
-		if len(chosen) < most && !w.blob().IsZero() && !d.heard[w] && accept(w) &&
+		if len(chosen) < maxCandidates && !w.blob().IsZero() && !d.heard[w] && accept(w) &&
 			!slices.ContainsFunc(chosen, func(t testimony) bool { return t.id == w }) {
 			chosen = append(chosen, d.testimony(w, w == latest))
 		}
@@ -163,7 +159,6 @@ func (d *draft) testimonies(accept func(witness) bool) []testimony {
 
 // consult lets witnesses of the whole file lend, the best fit first, until the search finds no more.
 func (d *draft) consult(find func() []testimony) {
-	const maxRounds = 6
 	for round, progress := 0, true; progress && round < maxRounds && !d.done(); round++ {
 		progress = false
 		var hearings []*hearing
@@ -208,8 +203,7 @@ func (d *draft) how(w witness) api.Step {
 
 // interruptedAfter lists the file's changes that happened before someone else's, yet were recorded after a position.
 func (e *Engine) interruptedAfter(position store.Position, v version) []witness {
-	const lookBack = 4
-	return slices.DeleteFunc(e.witnessesAt(v.path, v.bound, lookBack), func(w witness) bool {
+	return slices.DeleteFunc(e.witnessesAt(v.path, v.bound, interruptedWindows), func(w witness) bool {
 		return !w.after || !w.change.Interrupted || w.window.Position <= position
 	})
 }

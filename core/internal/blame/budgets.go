@@ -1,0 +1,36 @@
+package blame
+
+// Budgets of searches. One that runs out keeps what it has found, so these can change maps, and algorithm must grow with them.
+const (
+	maxRounds          = 6       // Searches for witnesses in one pass. Each looks up the lines that the last left open.
+	maxCandidates      = 12      // This clone's witnesses in one round. Each costs an alignment.
+	recentWindows      = 2       // A file's newest windows, offered even if every line that they wrote has been edited.
+	identicalWindows   = 4       // Windows that saw the very same content. They seldom disagree.
+	baseWindows        = 8       // Windows searched for one on the same parent. Work on other branches can come between.
+	interruptedWindows = 4       // Windows searched for an interrupted change, which is recorded right after its interrupter.
+	contentWindows     = 24      // Windows read in a search by content. Each can hold many changes.
+	maxShared          = 48      // Teammates' witnesses read in such a search. Each holds only one.
+	maxVoters          = 64      // Marks looked up in such a search. They are hashes, so the lowest are a fair sample.
+	maxVotes           = 24      // Records taken for one mark. A line that is in more tells little.
+	maxCopies          = 100     // Copies of a line that are counted. More are not told apart.
+	maxExamined        = 1000    // Equal lines looked at to count them, which would otherwise be quadratic.
+	maxCompared        = 100     // Files read in search of a rename, a copy or a move. A commit can change thousands.
+	maxAligned         = 8       // Those of them that are aligned token by token, which costs far more.
+	maxNeighbour       = 8 << 20 // Bytes of another work tree file searched for moved lines. Larger ones are data.
+	maxLookedBehind    = 16      // Commits without a note that one blame looks behind. Each can take a `git blame`.
+	maxSharedRuns      = 1 << 18 // Runs in a teammate's map. Spans that repeat the parent's could multiply in every commit.
+)
+
+// Budgets that change no map of this clone.
+const (
+	excerptContext = 3        // Lines sent on each side of a hunk, to show where it stood.
+	maxExcerpt     = 20_000   // Lines in an excerpt, so that a generated file does not swell the shared ref.
+	walkSteps      = 24       // Commits walked before asking git, which walks ten times faster but must be started.
+	maxListed      = 10_000   // Commits that git lists when asked about one, so that its ancestors need no asking.
+	maxWarmed      = 32       // Files that Warm tries. Its deadline seldom allows more.
+	savedNewest    = 4        // A file's newest maps go to disk, since its next walk reaches them first.
+	savedStride    = 64       // So does one in this many of the older, for walks that start further back.
+	maxCachedRuns  = 600_000  // Runs kept in memory between calls. A module's memory never shrinks.
+	textBytes      = 24 << 20 // Parsed texts kept, for the same reason. Each is needed again as a parent or a witness.
+	smallBytes     = 4 << 20  // Commits kept, and maps of notes, which are small.
+)
