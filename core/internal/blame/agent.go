@@ -19,21 +19,21 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 	return e.remember(e.key(ofAgent, change.After.ID, path, w.Position), func() Map {
 		runtime.Gosched() // As in commitMap.
 		found := e.foundMap(w, path, change.Before.ID, change.Base)
-		s := newSheet(e.text(change.After.ID).Named(path), "")
+		s := newBuilder(e.text(change.After.ID).Named(path), "")
 		if s.text.Len() == 0 {
 			return nil
 		}
-		before, how := know(e.text(change.Before.ID), found), api.Step{}
+		before, step := withOwners(e.text(change.Before.ID), found), api.Step{}
 		donors := e.donorsOf(w, change)
 		if !change.Before.Exists() {
 			if i := e.renamedFrom(change, s.text, donors); i >= 0 {
-				before = know(e.text(donors[i].blob), donors[i].lineMap())
-				how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(donors[i].path())}
+				before = withOwners(e.text(donors[i].blob), donors[i].lineMap())
+				step = stepFrom(api.StepRename, donors[i].path())
 				donors = slices.Delete(donors, i, i+1)
 			}
 		}
 		alignment := diff.Align(before.text, s.text)
-		s.keep(before, alignment.Links, how)
+		s.keep(before, alignment.Links, step)
 		for _, source := range change.Sources {
 			e.arrive(s, w, change, source)
 		}
@@ -51,8 +51,8 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 }
 
 // arrive settles the lines that came from a source.
-func (e *Engine) arrive(s *sheet, w *store.Window, change *store.Change, source store.Source) {
-	path, how := string(source.Path), api.Step{}
+func (e *Engine) arrive(s *builder, w *store.Window, change *store.Change, source store.Source) {
+	path, step := string(source.Path), api.Step{}
 	var m Map
 	if source.Commit.IsZero() {
 		m = e.foundMap(w, path, source.Blob, e.blobAt(w.Base, path))
@@ -60,13 +60,13 @@ func (e *Engine) arrive(s *sheet, w *store.Window, change *store.Change, source 
 		m = e.pinnedMap(w, source.Commit, path, source.Blob)
 	}
 	if source.Path != change.Path {
-		how = api.Step{Kind: api.StepCopy, Path: gitpath.Quote(path)}
+		step = stepFrom(api.StepCopy, path)
 		if !source.Commit.IsZero() && e.checkpointFiles(w).read(path) == nil {
-			how.Kind = api.StepRename
+			step.Kind = api.StepRename
 		}
 	}
-	old := know(e.text(source.Blob), m)
-	s.keep(old, diff.Align(old.text, s.text).Links, how)
+	old := withOwners(e.text(source.Blob), m)
+	s.keep(old, diff.Align(old.text, s.text).Links, step)
 }
 
 // donor is a change of the same tasklet that removed lines which this one adds.
@@ -127,7 +127,7 @@ func (e *Engine) renamedFrom(change *store.Change, text *diff.Text, donors []don
 }
 
 // takeMoved settles the blocks that a donor lost, and notes the lines that were changed on the way.
-func (e *Engine) takeMoved(s *sheet, change *store.Change, d donor, edited map[int][]*Owner) {
+func (e *Engine) takeMoved(s *builder, change *store.Change, d donor, edited map[int][]*Owner) {
 	if s.openMarks().Shared(d.change.Removed) == 0 {
 		return
 	}
@@ -141,22 +141,22 @@ func (e *Engine) takeMoved(s *sheet, change *store.Change, d donor, edited map[i
 			gone[j] = text.Weight(j) == 0 || d.change.Removed.Has(text.Mark(j))
 		}
 	}
-	links := diff.Moves(text, gone, s.text, s.open())
+	links := diff.Moves(text, gone, s.text, s.open)
 	if !slices.ContainsFunc(links, kept) {
 		return
 	}
-	old, how := know(text, d.lineMap()), api.Step{Kind: api.StepMove}
+	old, step := withOwners(text, d.lineMap()), api.Step{Kind: api.StepMove}
 	if d.change.Path != change.Path {
-		how.Path = gitpath.Quote(d.path())
+		step.Path = gitpath.Quote(d.path())
 	}
-	s.keep(old, links, how)
+	s.keep(old, links, step)
 	for i, link := range editedBeside(text, gone, s, links) {
 		edited[i] = old.owners[link.From:link.To]
 	}
 }
 
 // writeRest gives the open lines to the window. Each carries on the chain of the line or the block that it replaced.
-func writeRest(s *sheet, w *store.Window, before known, alignment diff.Alignment, edited map[int][]*Owner) {
+func writeRest(s *builder, w *store.Window, before blamed, alignment diff.Alignment, edited map[int][]*Owner) {
 	replaced := slices.Clone(alignment.Gone)
 	for _, link := range alignment.Links {
 		if link.Kind == diff.Edited {
@@ -165,7 +165,7 @@ func writeRest(s *sheet, w *store.Window, before known, alignment diff.Alignment
 	}
 	made := map[diff.Link]*Owner{}
 	for i, link := range alignment.Links {
-		if s.settled[i] {
+		if !s.open[i] {
 			continue
 		}
 		if moved, ok := edited[i]; ok && link.Kind == diff.New {
@@ -183,4 +183,24 @@ func writeRest(s *sheet, w *store.Window, before known, alignment diff.Alignment
 		}
 		s.settle(i, made[link])
 	}
+}
+
+// Written counts the lines that were a tasklet's in each file as its windows, oldest first, left it.
+func (e *Engine) Written(windows []*store.Window) (int, error) {
+	return derive(e, func() (total int) {
+		counted := map[gitpath.Path]bool{}
+		for _, w := range slices.Backward(windows) {
+			for j := range slices.Backward(w.Changes) {
+				if change := &w.Changes[j]; !counted[change.Path] {
+					counted[change.Path] = true
+					for _, run := range e.agentMap(w, change) {
+						if run.Owner.head() == w.Tasklet {
+							total += run.End - run.Start
+						}
+					}
+				}
+			}
+		}
+		return total
+	})
 }

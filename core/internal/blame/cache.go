@@ -32,7 +32,7 @@ type mapKind uint8
 
 const (
 	ofCommit mapKind = iota
-	ofOrphan
+	ofPruned
 	ofWorkTree
 	ofAgent
 )
@@ -79,14 +79,11 @@ func (e *Engine) holds(s stamp) bool {
 
 // cache keeps maps in memory, and those of a few commits on disk.
 type cache struct {
-	store *store.Store
-	maps  map[mapKey]cached
-	runs  int
+	maps map[mapKey]cached
+	runs int
 	// unsaved is the commits' maps that this call derived, in the order they were finished.
 	unsaved []mapKey
 }
-
-func newCache(s *store.Store) cache { return cache{store: s, maps: map[mapKey]cached{}} }
 
 // remember derives a map once. Nothing is evicted within a call, which could make its cost exponential.
 func (e *Engine) remember(key mapKey, derive func() Map) cached {
@@ -109,43 +106,37 @@ func (e *Engine) recall(key mapKey) (cached, bool) {
 
 // keep remembers a map, unless a failure may have spoilt it.
 func (e *Engine) keep(key mapKey, m cached) {
-	if e.err != nil {
-		return
+	if e.err == nil && e.cache.put(key, m) && key.kind == ofCommit {
+		e.cache.unsaved = append(e.cache.unsaved, key)
 	}
-	c := &e.cache
-	if _, known := c.maps[key]; !known && key.kind == ofCommit {
-		c.unsaved = append(c.unsaved, key)
-	}
-	c.put(key, m)
 }
 
-func (c *cache) put(key mapKey, m cached) {
-	if _, known := c.maps[key]; !known {
+func (c *cache) put(key mapKey, m cached) (isNew bool) {
+	_, had := c.maps[key]
+	if c.maps[key] = m; !had {
 		c.runs += len(m.lineMap) + 4
 	}
-	c.maps[key] = m
+	return !had
 }
 
 // recallCommit finds a commit's map in memory or on disk.
 func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
-	if c, ok = e.recall(key); ok {
-		return c, true
+	if c, ok = e.recall(key); !ok {
+		var saved savedMap
+		if c.stamp, ok = e.load("maps", key, &saved); ok {
+			c.lineMap = saved.lineMap()
+			e.cache.put(key, c)
+		}
 	}
-	var saved savedMap
-	if c.stamp, ok = e.load("maps", key, &saved); !ok {
-		return cached{}, false
-	}
-	c.lineMap = saved.lineMap()
-	e.cache.put(key, c)
-	return c, true
+	return c, ok
 }
 
 // finish saves each file's maps that its next walk will reach first, and some on the way back for walks that start there.
-func (c *cache) finish() {
-	newer := map[string]int{}
+func (e *Engine) finish() {
+	c, newer := &e.cache, map[string]int{}
 	for _, key := range slices.Backward(c.unsaved) {
 		if m, n := c.maps[key], newer[key.path]; n < savedNewest || n%savedStride == 0 {
-			c.save("maps", key, m.stamp, flatten(m.lineMap))
+			e.save("maps", key, m.stamp, flatten(m.lineMap))
 		}
 		newer[key.path]++
 	}
@@ -167,22 +158,19 @@ func (saved savedMap) lineMap() (m Map) {
 	return m
 }
 
-func flatten(m Map) savedMap {
-	var saved savedMap
+func flatten(m Map) (saved savedMap) {
 	numbers := map[*Owner]int{}
 	for _, run := range m {
-		number, ok := numbers[run.Owner]
-		if !ok {
-			number, numbers[run.Owner] = len(saved.Owners), len(saved.Owners)
-			saved.Owners = append(saved.Owners, run.Owner)
+		if _, ok := numbers[run.Owner]; !ok {
+			numbers[run.Owner], saved.Owners = len(numbers), append(saved.Owners, run.Owner)
 		}
-		saved.Runs = append(saved.Runs, [3]int{run.Start, run.End, number})
+		saved.Runs = append(saved.Runs, [3]int{run.Start, run.End, numbers[run.Owner]})
 	}
 	return saved
 }
 
-func (c *cache) path(folder string, key mapKey) string {
-	return c.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.began), key.id.String(), key.path, key.shallow)
+func (e *Engine) cachePath(folder string, key mapKey) string {
+	return e.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.began), key.id.String(), key.path, key.shallow)
 }
 
 type cacheFile struct {
@@ -190,15 +178,42 @@ type cacheFile struct {
 	Value any `json:"value"`
 }
 
-func (c *cache) save(folder string, key mapKey, s stamp, value any) {
+func (e *Engine) save(folder string, key mapKey, s stamp, value any) {
 	if data, err := json.Marshal(cacheFile{s, value}); err == nil {
-		c.store.Cache(c.path(folder, key), data)
+		e.store.Cache(e.cachePath(folder, key), data)
 	}
 }
 
 // load reads a saved value that still holds.
 func (e *Engine) load(folder string, key mapKey, into any) (stamp, bool) {
-	file, data := cacheFile{Value: into}, store.ReadCached(e.store.Disk, e.cache.path(folder, key))
+	file, data := cacheFile{Value: into}, store.ReadCached(e.store.Disk, e.cachePath(folder, key))
 	ok := data != nil && json.Unmarshal(data, &file) == nil && e.holds(file.stamp)
 	return file.stamp, ok
+}
+
+// Warm derives HEAD's maps of the files that agents changed lately, for as long
+// as a clock allows. Each commit then costs one small step when it is new, and
+// not a long walk when someone first asks for blame. What it finishes is kept.
+func (e *Engine) Warm(now func() time.Time, budget time.Duration) {
+	deadline := now().Add(budget)
+	e.late = func() bool { return now().After(deadline) }
+	defer func() { e.late = nil }()
+	head, err := e.store.Repo.Head()
+	windows, readErr := e.store.Evidence.BeforeLastSighting()
+	if err != nil || readErr != nil || head.IsZero() {
+		return // Blame will report it.
+	}
+	var paths []string
+	for _, w := range slices.Backward(windows) {
+		for _, change := range w.Changes {
+			if path := string(change.Path); w.Base != head && len(paths) < maxWarmed && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	for _, path := range paths {
+		if _, err := e.recorded(head, path); err != nil {
+			return
+		}
+	}
 }

@@ -81,7 +81,7 @@ func (e *Engine) brought(id objects.ID) []string {
 	})
 	tasklets = slices.Sorted(maps.Keys(found))
 	if e.err == nil && e.damage == nil {
-		e.cache.save("commits", key, stamp, tasklets)
+		e.save("commits", key, stamp, tasklets)
 	}
 	return tasklets
 }
@@ -92,14 +92,16 @@ func (e *Engine) broughtTo(id objects.ID, commit objects.Commit, delta objects.D
 	if merged && slices.ContainsFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, delta.Path) == delta.After.ID }) {
 		return
 	}
-	witnesses := e.witnessesAt(delta.Path, bound, maxCompared)
+	sides := e.sidesAt(delta.Path, bound, maxCompared)
 	added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
-	if len(witnesses) > 0 || len(e.byContent(added, bound)) > 0 || len(team.byContent(added)) > 0 {
+	if len(sides) > 0 || anyHas(e.sources(bound, team), added) {
 		e.broughtLines(id, commit.Parents, delta, bound, found)
 	}
 	if !merged {
-		broughtWithoutLines(delta, removed, witnesses, found)
-		team.brought(id, delta, removed, found)
+		broughtWithoutLines(delta, removed, sides, found)
+		for _, tasklet := range team.brought(id, delta, removed) {
+			found[tasklet] = true
+		}
 	}
 }
 
@@ -142,9 +144,9 @@ func (e *Engine) broughtLines(id objects.ID, parents []objects.ID, delta objects
 }
 
 // broughtWithoutLines finds the tasklets that left no line to show for it: they deleted, renamed or reformatted, or the file is binary.
-func broughtWithoutLines(delta objects.Delta, removed store.Marks, witnesses []witness, found map[string]bool) {
+func broughtWithoutLines(delta objects.Delta, removed store.Marks, sides []side, found map[string]bool) {
 	state := delta.After // Each change that leads to it is followed back to the one before.
-	for _, w := range slices.Backward(witnesses) {
+	for _, w := range slices.Backward(sides) {
 		c := w.change
 		if !w.after {
 			continue
@@ -158,4 +160,68 @@ func broughtWithoutLines(delta objects.Delta, removed store.Marks, witnesses []w
 			found[w.window.Tasklet] = true
 		}
 	}
+}
+
+// brought finds the teammates' tasklets that left no line to show for a change.
+func (t team) brought(id objects.ID, delta objects.Delta, removed store.Marks) (tasklets []string) {
+	if t.end == 0 {
+		return nil
+	}
+	e := t.engine
+	for _, w := range t.exactly(delta.Path, delta.Before.ID, delta.After.ID) {
+		if e.mayLend(w, id) {
+			tasklets = append(tasklets, w.Tasklets...)
+		}
+	}
+	find := func(mark uint32) ([]store.Position, error) { return e.store.Team.WithRemoval(delta.Path, mark, t.end) }
+	for _, w := range t.read(e.vote(removed, maxShared, find), nil) {
+		if string(w.Path) == delta.Path && 2*w.Removed.Shared(removed) > len(w.Removed) && e.mayLend(w, id) {
+			tasklets = append(tasklets, lineless(w)...)
+		}
+	}
+	return tasklets
+}
+
+// lineless lists a witness's tasklets that wrote none of its commit's lines.
+func lineless(w *store.Witness) []string {
+	wrote := map[string]bool{}
+	for _, span := range w.Spans {
+		if owner := span[2]; owner >= 0 {
+			for _, author := range w.Owners[owner].Chain {
+				wrote[author.Tasklet] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(w.Tasklets), func(tasklet string) bool { return wrote[tasklet] })
+}
+
+// Traceable picks the files of a commit that are worth blaming. Of those that
+// differ from where tracing began, it takes the ones that the evidence names,
+// that are new and so may be renamed, or that gained a line which the evidence has.
+func (e *Engine) Traceable(id objects.ID) (map[string]bool, error) {
+	return derive(e, func() map[string]bool {
+		var began objects.ID
+		if e.earliest != nil {
+			var err error
+			began, err = e.store.Repo.MergeBase(id, e.earliest.Commits)
+			e.check(err)
+		}
+		commit, _ := e.commit(id)
+		paths := map[string]bool{}
+		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(began) {
+			runtime.Gosched()
+			if delta.After.Exists() && (!began.IsZero() && !delta.Before.Exists() || e.inEvidence(delta)) {
+				paths[delta.Path] = true
+			}
+		}
+		return paths
+	})
+}
+
+func (e *Engine) inEvidence(delta objects.Delta) bool {
+	if len(e.sidesAt(delta.Path, e.end, 1)) > 0 || len(e.positions(e.store.Team.WithPath(delta.Path, e.teamEnd))) > 0 {
+		return true
+	}
+	added, _ := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
+	return anyHas(e.sources(e.end, e.wholeTeam()), added)
 }

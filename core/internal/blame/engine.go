@@ -1,6 +1,9 @@
 // Package blame derives line maps, which say who wrote each line of one version
 // of a file, from the evidence and git's history. docs/attribution.md has the rules.
 //
+// A window's version is derived in agent.go. Any other goes through the passes of passes.go, in
+// which sources offer witnesses (witness.go), each hunk is judged (judge.go) and the verdicts applied (lend.go).
+//
 // Every version is derived under a bound: only windows before that position in
 // the journal may lend to it. A window's bound is its own position, and a
 // commit's is where it was first sighted. So derivations never depend on each
@@ -49,7 +52,7 @@ type Engine struct {
 // New returns an Engine for a store.
 func New(s *store.Store) *Engine {
 	return &Engine{
-		Notes: interop.NewNotes(s), store: s, cache: newCache(s),
+		Notes: interop.NewNotes(s), store: s, cache: cache{maps: map[mapKey]cached{}},
 		texts: lru.New[objects.ID, *diff.Text](textBytes), noted: lru.New[mapKey, notedMap](smallBytes),
 	}
 }
@@ -74,16 +77,20 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	e.shallow = e.store.Repo.Shallowness()
 	result = call()
 	if e.damage != nil {
-		e.cache = newCache(e.store)
+		e.cache = cache{maps: map[mapKey]cached{}}
 	}
-	e.cache.finish()
+	e.finish()
 	e.texts.Rest()
 	return result, e.err
 }
 
 // begin forgets the commits that earlier calls read, since git may have pruned them.
 func (e *Engine) begin() {
-	e.err, e.walk, e.commits = nil, newWalk(), lru.New[objects.ID, objects.Commit](smallBytes)
+	e.err, e.commits = nil, lru.New[objects.ID, objects.Commit](smallBytes)
+	e.walk = walk{
+		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, later: map[[2]objects.ID]bool{},
+		steps: map[string]int{}, skips: map[fileAt]objects.ID{},
+	}
 }
 
 // Damage tells of a damaged object that the last call had to do without, or is nil.
@@ -119,9 +126,9 @@ func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map,
 		e.check(err)
 		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text, bound: e.end, team: e.wholeTeam(), files: workFiles{e}}
 		if !head.IsZero() {
-			v.parents = append([]objects.ID{head}, e.store.Repo.Merging()...)
+			v.parents = e.parentsAt(append([]objects.ID{head}, e.store.Repo.Merging()...), path, v.bound)
 		}
-		return e.personMap(v)
+		return e.versionMap(v)
 	})
 	if err != nil {
 		return nil, err
@@ -138,6 +145,14 @@ func (e *Engine) check(err error) bool {
 		e.err = err
 	}
 	return err == nil
+}
+
+// stopped reports whether the call has failed, or run out of time.
+func (e *Engine) stopped() bool {
+	if e.late != nil && e.late() {
+		e.check(errors.New("out of time"))
+	}
+	return e.err != nil
 }
 
 // Read implements objects.Reader, for trees and blobs that a commit on this machine names.
@@ -205,13 +220,6 @@ func (e *Engine) positions(found []store.Position, err error) []store.Position {
 	return found
 }
 
-// windows reads the newest few of the windows at some positions, oldest first.
-func (e *Engine) windows(positions []store.Position, newest int) []*store.Window {
-	windows, err := e.store.Evidence.Windows(positions[max(0, len(positions)-newest):])
-	e.check(err)
-	return windows
-}
-
 // files is the code base around a version.
 type files interface {
 	// read is another file's text, or nil if there is no such file.
@@ -259,11 +267,10 @@ func (w workFiles) read(path string) *diff.Text {
 }
 
 // changed does not hash files: a delta's After only tells that a parent's file is still there.
-func (w workFiles) changed(parent objects.ID) []objects.Delta {
+func (w workFiles) changed(parent objects.ID) (deltas []objects.Delta) {
 	s := w.engine.store
 	status, err := s.Repo.Status("")
 	w.engine.check(err)
-	var deltas []objects.Delta
 	for _, file := range status.Changed {
 		delta := objects.Delta{Path: file.Path, Before: objects.Entry{ID: w.engine.blobAt(parent, file.Path)}}
 		if s.Disk.Lstat(s.Repo.Path(file.Path)).Exists {

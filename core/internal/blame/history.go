@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 
@@ -26,13 +27,6 @@ type fileAt struct {
 	path   string
 }
 
-func newWalk() walk {
-	return walk{
-		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, later: map[[2]objects.ID]bool{},
-		steps: map[string]int{}, skips: map[fileAt]objects.ID{},
-	}
-}
-
 // commitMap walks back to the commit that last changed a file, and derives the map there.
 func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map {
 	// Besides letting the collector run, this unwinds WebAssembly's own stack, which a long history would overflow.
@@ -55,8 +49,8 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 				continue
 			}
 			m = e.remember(key, func() Map {
-				return e.personMap(version{
-					path: path, blob: blob, commit: id, parents: commit.Parents,
+				return e.versionMap(version{
+					path: path, blob: blob, commit: id, parents: e.parentsAt(commit.Parents, path, bound),
 					bound: bound, team: e.teamAt(commit.Time), files: treeFiles{e, e, commit.Tree},
 				})
 			})
@@ -99,10 +93,7 @@ func (e *Engine) askLastChange(id objects.ID, path string) bool {
 }
 
 func (e *Engine) askHistory(id objects.ID, path string) {
-	var horizon []objects.ID
-	if e.earliest != nil {
-		horizon = e.earliest.Commits
-	}
+	horizon := cmp.Or(e.earliest, noHorizon).Commits
 	rows, err := e.store.Repo.PathHistory(id, horizon, path)
 	if !e.check(err) {
 		return
@@ -134,6 +125,13 @@ func (e *Engine) parentMap(id objects.ID, path string, bound store.Position) Map
 	return e.commitMap(id, path, bound)
 }
 
+func (e *Engine) parentsAt(commits []objects.ID, path string, bound store.Position) (parents []parent) {
+	for _, id := range commits {
+		parents = append(parents, parent{commit: id, blob: e.blobAt(id, path), lineMap: e.parentMap(id, path, bound)})
+	}
+	return parents
+}
+
 // pinnedMap is the map of a commit's file that the evidence names. If the
 // commit has been pruned, the store still has the blob, and witnesses alone decide.
 func (e *Engine) pinnedMap(w *store.Window, commit objects.ID, path string, blob objects.ID) Map {
@@ -144,8 +142,8 @@ func (e *Engine) pinnedMap(w *store.Window, commit objects.ID, path string, blob
 		return e.parentMap(commit, path, w.Position)
 	}
 	bound := min(w.Position, e.boundOf(commit))
-	return e.remember(e.key(ofOrphan, blob, path, bound), func() Map {
-		return e.personMap(version{path: path, blob: blob, bound: bound, team: e.wholeTeam(), files: e.checkpointFiles(w)})
+	return e.remember(e.key(ofPruned, blob, path, bound), func() Map {
+		return e.versionMap(version{path: path, blob: blob, bound: bound, team: e.wholeTeam(), files: e.checkpointFiles(w)})
 	}).lineMap
 }
 
@@ -153,4 +151,20 @@ func (e *Engine) checkpointFiles(w *store.Window) files {
 	checkpoint, err := objects.ReadCommit(e.store, w.Before)
 	e.check(err)
 	return treeFiles{e, e.store, checkpoint.Tree}
+}
+
+// foundMap is the map of a file as a window found it.
+func (e *Engine) foundMap(w *store.Window, path string, blob, base objects.ID) Map {
+	if blob.IsZero() {
+		return nil
+	}
+	return e.remember(e.key(ofWorkTree, blob, path, w.Position), func() Map {
+		v := version{path: path, blob: blob, bound: w.Position, team: e.teamAt(w.Time), files: e.checkpointFiles(w)}
+		if _, exists := e.commit(w.Base); !exists {
+			v.parents = []parent{{commit: w.Base, blob: base, lineMap: e.pinnedMap(w, w.Base, path, base)}}
+		} else if !w.Base.IsZero() {
+			v.parents = e.parentsAt(append([]objects.ID{w.Base}, w.Merging...), path, v.bound)
+		}
+		return e.versionMap(v)
+	}).lineMap
 }

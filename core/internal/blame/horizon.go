@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -25,14 +26,15 @@ type horizon struct {
 	older map[objects.ID]bool
 }
 
+var noHorizon = &horizon{Sighting: &store.Sighting{}}
+
 // findHorizons sets this clone's horizon, and the earliest of all. Either is nil if it is not known.
 func (e *Engine) findHorizons() error {
 	own, err := e.store.Evidence.Horizon()
-	previous := e.horizon
-	e.horizon = nil
-	if own != nil {
+	previous := cmp.Or(e.horizon, noHorizon)
+	if e.horizon = nil; own != nil {
 		e.horizon = &horizon{Sighting: own, recent: map[objects.ID]bool{}}
-		if previous != nil && previous.Time.Equal(own.Time) { // An ancestor stays one.
+		if previous.Time.Equal(own.Time) { // An ancestor stays one.
 			e.horizon.older = previous.older
 		}
 	}
@@ -97,11 +99,7 @@ func (e *Engine) behind(h *horizon, id objects.ID) bool {
 
 // listOlder serves a clone that joined late. Its walks go on behind its own horizon, and would ask git about each commit there.
 func (e *Engine) listOlder(h *horizon) {
-	var began []objects.ID
-	if e.earliest != nil {
-		began = e.earliest.Commits
-	}
-	if commits, err := e.store.Repo.Commits(h.Commits, began, math.MaxInt32); e.check(err) {
+	if commits, err := e.store.Repo.Commits(h.Commits, cmp.Or(e.earliest, noHorizon).Commits, math.MaxInt32); e.check(err) {
 		h.older = map[objects.ID]bool{}
 		for _, id := range commits {
 			h.older[id] = true

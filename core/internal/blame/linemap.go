@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -34,18 +35,22 @@ type Run struct {
 // Map is a line map: the traced runs of one version, in order.
 type Map []Run
 
-func compress(owners []*Owner) Map {
-	var m Map
+func compress(owners []*Owner) (m Map) {
 	for i, owner := range owners {
-		switch last := len(m) - 1; {
-		case owner == nil:
-		case last >= 0 && m[last].End == i && m[last].Owner.equal(owner):
-			m[last].End++
-		default:
-			m = append(m, Run{i, i + 1, owner})
+		if owner != nil {
+			m = m.with(Run{i, i + 1, owner})
 		}
 	}
 	return slices.Clip(m)
+}
+
+// with appends a run, or extends the last one.
+func (m Map) with(run Run) Map {
+	if last := len(m) - 1; last >= 0 && m[last].End == run.Start && m[last].Owner.equal(run.Owner) {
+		m[last].End = run.End
+		return m
+	}
+	return append(m, run)
 }
 
 func (m Map) expand(lines int) []*Owner {
@@ -68,16 +73,16 @@ func (m Map) mentions(tasklet string) bool {
 	})
 }
 
-// known is a version whose owners have been worked out.
-type known struct {
+// blamed is a version whose owners have been worked out.
+type blamed struct {
 	text   *diff.Text
 	owners []*Owner
 }
 
-func know(text *diff.Text, m Map) known { return known{text, m.expand(text.Len())} }
+func withOwners(text *diff.Text, m Map) blamed { return blamed{text, m.expand(text.Len())} }
 
 // source is the owner of the old lines that a link names. Joining an agent's line with a person's makes it mixed.
-func (k known) source(link diff.Link) *Owner {
+func (k blamed) source(link diff.Link) *Owner {
 	if link.To-link.From == 1 {
 		return k.owners[link.From]
 	}
@@ -127,12 +132,12 @@ func written(w *store.Window, replaced []*Owner) *Owner {
 	}
 }
 
-// sheet is a line map in the making.
-type sheet struct {
+// builder is a line map in the making.
+type builder struct {
 	text   *diff.Text
 	owners []*Owner
-	// settled marks the lines whose owner has been found, even if it is nobody.
-	settled []bool
+	// open marks the lines that are not settled. A line is settled once its owner is found, even if that is nobody.
+	open []bool
 	// in is the commit to name in the steps that this version adds.
 	in      string
 	stepped map[steppedOwner]*Owner
@@ -143,28 +148,28 @@ type steppedOwner struct {
 	step  api.Step
 }
 
-func newSheet(text *diff.Text, commit string) *sheet {
-	return &sheet{text, make([]*Owner, text.Len()), make([]bool, text.Len()), commit, map[steppedOwner]*Owner{}}
+func newBuilder(text *diff.Text, commit string) *builder {
+	return &builder{text, make([]*Owner, text.Len()), slices.Repeat([]bool{true}, text.Len()), commit, map[steppedOwner]*Owner{}}
 }
 
-func (s *sheet) settle(i int, owner *Owner) { s.owners[i], s.settled[i] = owner, true }
+func (s *builder) settle(i int, owner *Owner) { s.owners[i], s.open[i] = owner, false }
 
-func (s *sheet) done() bool { return !slices.Contains(s.settled, false) }
+func (s *builder) done() bool { return !slices.Contains(s.open, true) }
 
-// open marks the lines that are not settled.
-func (s *sheet) open() []bool {
-	open := make([]bool, len(s.settled))
-	for i, settled := range s.settled {
-		open[i] = !settled
+// anyOpen reports whether an open line's link passes a test.
+func (s *builder) anyOpen(links []diff.Link, test func(diff.Link) bool) bool {
+	for i, link := range links {
+		if s.open[i] && test(link) {
+			return true
+		}
 	}
-	return open
+	return false
 }
 
 // openMarks is the marks of the open lines that have a letter or a digit.
-func (s *sheet) openMarks() store.Marks {
-	var marks store.Marks
-	for i, settled := range s.settled {
-		if !settled && s.text.Weight(i) > 0 {
+func (s *builder) openMarks() (marks store.Marks) {
+	for i, open := range s.open {
+		if open && s.text.Weight(i) > 0 {
 			marks = append(marks, s.text.Mark(i))
 		}
 	}
@@ -173,7 +178,7 @@ func (s *sheet) openMarks() store.Marks {
 }
 
 // after is an owner with one more step in its story. The zero Step adds nothing.
-func (s *sheet) after(owner *Owner, step api.Step) *Owner {
+func (s *builder) after(owner *Owner, step api.Step) *Owner {
 	if owner == nil || step.Kind == "" {
 		return owner
 	}
@@ -196,28 +201,31 @@ func (s *sheet) after(owner *Owner, step api.Step) *Owner {
 }
 
 // carried is the owner of a line that came unchanged, but for its layout or place, from another version.
-func (s *sheet) carried(from known, link diff.Link, how api.Step) *Owner {
-	owner := s.after(from.source(link), how)
+func (s *builder) carried(from blamed, link diff.Link, step api.Step) *Owner {
+	owner := s.after(from.source(link), step)
 	switch {
 	case link.Kind == diff.Reformatted:
 		return s.after(owner, api.Step{Kind: api.StepReformat})
-	case link.Kind == diff.Moved && how.Kind != api.StepMove:
+	case link.Kind == diff.Moved && step.Kind != api.StepMove:
 		return s.after(owner, api.Step{Kind: api.StepMove})
 	}
 	return owner
 }
 
-// keep settles the open lines that links carry over, and counts them.
-func (s *sheet) keep(from known, links []diff.Link, how api.Step) int {
-	count := 0
+// keep settles the open lines that links carry over.
+func (s *builder) keep(from blamed, links []diff.Link, step api.Step) {
 	for i, link := range links {
-		if !s.settled[i] && kept(link) {
-			s.settle(i, s.carried(from, link, how))
-			count++
+		if s.open[i] && kept(link) {
+			s.settle(i, s.carried(from, link, step))
 		}
 	}
-	return count
 }
 
 // kept reports whether a line says what its source said.
 func kept(link diff.Link) bool { return link.Kind != diff.New && link.Kind != diff.Edited }
+
+func notKept(link diff.Link) bool { return !kept(link) }
+
+func stepFrom(kind api.StepKind, path string) api.Step {
+	return api.Step{Kind: kind, Path: gitpath.Quote(path)}
+}

@@ -44,16 +44,16 @@ func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 			origins = append(origins, run.Origin)
 		}
 	}
-	renamed := newSheet(diff.Parse(nil), "")
+	renamed := newBuilder(diff.Parse(nil), "")
 	take := func(origin repo.Origin, from []*Owner) {
-		var how api.Step
+		var step api.Step
 		if origin.Path != path {
-			how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(origin.Path)}
+			step = stepFrom(api.StepRename, origin.Path)
 		}
 		for _, run := range runsOf[origin] {
 			for i := 0; i < run.Count && run.From+i < len(from) && run.At+i < len(owners); i++ {
 				if owner := from[run.From+i]; owner != nil && owners[run.At+i] == nil {
-					owners[run.At+i], r.noted = renamed.after(owner, how), true
+					owners[run.At+i], r.noted = renamed.after(owner, step), true
 				}
 			}
 		}
@@ -191,11 +191,8 @@ func unowned(runs []repo.Blamed, owners []*Owner) (open []repo.Blamed) {
 func (r *noteReading) onlyForeign(owners []*Owner) []*Owner {
 	exported := map[string]bool{}
 	for i, owner := range owners {
-		if owner == nil {
-			continue
-		}
 		id := owner.head()
-		if _, asked := exported[id]; !asked {
+		if _, asked := exported[id]; !asked && owner != nil {
 			exported[id] = slices.ContainsFunc(r.Notes.Find(id), func(t *interop.Tasklet) bool { return t.Tasklet != "" })
 		}
 		if exported[id] {
@@ -207,8 +204,8 @@ func (r *noteReading) onlyForeign(owners []*Owner) []*Owner {
 
 // behind finds owners for lines on which a commit has no word: it may only have reformatted, moved or edited them.
 func (r *noteReading) behind(origin repo.Origin, runs []repo.Blamed) []*Owner {
-	old, s := r.text(r.blobAt(origin.Parent, origin.ParentPath)), newSheet(r.text(r.blobAt(origin.Commit, origin.Path)).Named(origin.Path), origin.Commit.String())
-	all := alignFirmly(old, s.text).Links
+	old, s := r.text(r.blobAt(origin.Parent, origin.ParentPath)), newBuilder(r.text(r.blobAt(origin.Commit, origin.Path)).Named(origin.Path), origin.Commit.String())
+	all := alignStrictly(old, s.text).Links
 	links, sought := make([]diff.Link, len(all)), map[int]bool{}
 	for _, run := range runs {
 		for i := run.From; i < min(run.From+run.Count, len(all)); i++ {
@@ -222,17 +219,17 @@ func (r *noteReading) behind(origin repo.Origin, runs []repo.Blamed) []*Owner {
 		}
 	}
 	if len(sought) > 0 {
-		s.follow(known{old, r.owners(origin.Parent, origin.ParentPath, slices.Sorted(maps.Keys(sought)))}, links, api.Step{})
+		s.follow(blamed{old, r.owners(origin.Parent, origin.ParentPath, slices.Sorted(maps.Keys(sought)))}, links, api.Step{})
 	}
 	return s.owners
 }
 
 // follow takes the owners of the lines that a person kept or edited.
-func (s *sheet) follow(old known, links []diff.Link, how api.Step) {
-	s.keep(old, links, how)
+func (s *builder) follow(old blamed, links []diff.Link, step api.Step) {
+	s.keep(old, links, step)
 	for i, link := range links {
 		if link.Kind == diff.Edited {
-			s.settle(i, s.after(s.after(old.source(link), how), api.Step{Kind: api.StepEdit}))
+			s.settle(i, s.after(s.after(old.source(link), step), api.Step{Kind: api.StepEdit}))
 		}
 	}
 }

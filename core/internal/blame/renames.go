@@ -6,10 +6,11 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
+
+func notDeleted(delta objects.Delta) bool { return !delta.Before.Exists() || delta.After.Exists() }
 
 func isCopy(original, text *diff.Text) bool {
 	added, _ := store.MarksBetween(diff.Parse(nil), text)
@@ -19,27 +20,25 @@ func isCopy(original, text *diff.Text) bool {
 // findOriginal looks in a parent for the file that this one was renamed or copied from.
 func (d *draft) findOriginal(commit objects.ID) parent {
 	e := d.engine
-	if _, exists := e.commit(commit); !exists {
+	c, exists := e.commit(commit)
+	if !exists {
 		return parent{}
 	}
 	original := func(kind api.StepKind, path string) parent {
-		return parent{commit, e.blobAt(commit, path), e.parentMap(commit, path, d.bound), api.Step{Kind: kind, Path: gitpath.Quote(path)}}
+		return parent{commit: commit, blob: e.blobAt(commit, path), lineMap: e.parentMap(commit, path, d.bound), step: stepFrom(kind, path)}
 	}
-	deleted := slices.DeleteFunc(d.changed(commit), func(delta objects.Delta) bool {
-		return !delta.Before.Exists() || delta.After.Exists()
-	})
+	deleted := slices.DeleteFunc(d.changed(commit), notDeleted)
 	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
 		return original(api.StepRename, d.formerPath)
 	}
 	// An agent may have changed the file beyond recognition before it was renamed.
 	for _, delta := range deleted[:min(len(deleted), maxAligned)] {
-		recorded := e.witnessesAt(delta.Path, d.bound, 1)
-		if last := len(recorded) - 1; last >= 0 && isRenamed(e.text(recorded[last].blob()), d.text) {
+		if recorded := e.sidesAt(delta.Path, d.bound, 1); len(recorded) > 0 && isRenamed(e.text(recorded[len(recorded)-1].blob()), d.text) {
 			d.formerPath = delta.Path
 			return original(api.StepRename, delta.Path)
 		}
 	}
-	written := pathsOf(e.byContent(d.openMarks(), d.bound), d.team.byContent(d.openMarks()))
+	written := pathsOf(d.ofOpenLines())
 	for _, path := range written {
 		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
 			return original(api.StepCopy, path)
@@ -49,8 +48,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 		return parent{}
 	}
 	// The lines were written in a file that has another name by now. Only the whole tree can tell which.
-	tree, _ := e.commit(commit)
-	for _, file := range (treeFiles{e, e, tree.Tree}).changed(objects.ID{}) {
+	for _, file := range (treeFiles{e, e, c.Tree}).changed(objects.ID{}) {
 		if (file.After.ID == d.blob || path.Base(file.Path) == path.Base(d.path)) && isCopy(e.text(file.After.ID), d.text) {
 			return original(api.StepCopy, file.Path)
 		}
@@ -61,14 +59,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 // bestRename picks the deleted file that is most like a new one, or none. It tries the likeliest first.
 func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, deleted []objects.Delta) string {
 	rank := func(delta objects.Delta) int {
-		score := 0
-		if delta.Before.ID == blob {
-			score += 2
-		}
-		if path.Base(delta.Path) == path.Base(name) {
-			score++
-		}
-		return score
+		return 2*oneIf(delta.Before.ID == blob) + oneIf(path.Base(delta.Path) == path.Base(name))
 	}
 	slices.SortStableFunc(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
 	best, bestOverlap := "", 0.0
@@ -95,21 +86,9 @@ func isRenamed(old, text *diff.Text) bool {
 
 // isReformatted recognises a file whose lines were wrapped anew, so that few are left to compare.
 func isReformatted(old, text *diff.Text) bool {
-	weigh := func(t *diff.Text) (weight int) {
-		for i := range t.Len() {
-			weight += t.Weight(i)
-		}
-		return weight
-	}
-	before, after := weigh(old), weigh(text)
+	before, after := weigh(old, 0, old.Len()), weigh(text, 0, text.Len())
 	if min(before, after) < distinctLine || 3*min(before, after) < max(before, after) {
 		return false
 	}
-	same := 0
-	for i, link := range diff.Align(old, text).Links {
-		if kept(link) {
-			same += text.Weight(i)
-		}
-	}
-	return float64(same) >= renameOverlap*float64(max(before, after))
+	return float64(keptWeight(text, diff.Align(old, text).Links, nil)) >= renameOverlap*float64(max(before, after))
 }

@@ -16,12 +16,11 @@ import (
 // that it will be merged into, or the zero ID. With it, an excerpt covers the whole
 // branch, which is what a squash will hold, and not just this commit.
 func (e *Engine) Witnesses(id, fork objects.ID) ([]*store.Witness, error) {
-	return derive(e, func() []*store.Witness {
+	return derive(e, func() (witnesses []*store.Witness) {
 		commit, exists := e.commit(id)
 		if !exists || !slices.ContainsFunc(e.brought(id), e.recordedHere) {
 			return nil
 		}
-		var witnesses []*store.Witness
 		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
 			found := map[string]bool{}
 			e.broughtTo(id, commit, delta, found)
@@ -67,8 +66,8 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 		Authored: commit.Authored.UTC(), Committed: commit.Time.UTC(),
 		Path: gitpath.Path(delta.Path), Base: delta.Before.ID, Blob: delta.After.ID, Tasklets: tasklets,
 	}
-	old := know(e.text(delta.Before.ID), e.parentMap(parent, delta.Path, e.boundOf(id)))
-	current := know(e.text(delta.After.ID).Named(delta.Path), e.commitMap(id, delta.Path, e.end))
+	old := withOwners(e.text(delta.Before.ID), e.parentMap(parent, delta.Path, e.boundOf(id)))
+	current := withOwners(e.text(delta.After.ID).Named(delta.Path), e.commitMap(id, delta.Path, e.end))
 	numbers := map[*Owner]int{}
 	number := func(owner *Owner) int {
 		if _, ok := numbers[owner]; !ok {
@@ -120,9 +119,8 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 
 // extend adds a line to some spans.
 func extend(spans []store.Span, line, owner int) []store.Span {
-	if len(spans) > 0 {
-		last := &spans[len(spans)-1]
-		if last[0]+last[1] == line && (owner >= 0 && owner == last[2] || owner < 0 && last[2] < 0 && owner == last[2]-last[1]) {
+	if n := len(spans) - 1; n >= 0 && spans[n][0]+spans[n][1] == line {
+		if last := &spans[n]; owner >= 0 && owner == last[2] || owner < 0 && last[2] < 0 && owner == last[2]-last[1] {
 			last[1]++
 			return spans
 		}

@@ -8,12 +8,11 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// team is the teammates' witnesses that a version can draw on: those made before it.
+// team is the source of teammates' witnesses: those made before a version.
 // Time sets them apart, and not the order in which they arrived, since clones must agree.
 type team struct {
 	engine *Engine
@@ -38,14 +37,11 @@ func (t team) read(positions []store.Position, err error) []*store.Witness {
 	witnesses, err := t.engine.store.Team.Witnesses(positions)
 	t.engine.check(err)
 	witnesses = slices.DeleteFunc(witnesses, func(w *store.Witness) bool { return w.Made().After(t.until) })
-	slices.SortStableFunc(witnesses, func(a, b *store.Witness) int { return compareShared(b, a) })
+	slices.SortStableFunc(witnesses, func(a, b *store.Witness) int {
+		return cmp.Or(b.Committed.Compare(a.Committed), cmp.Compare(b.Commit.String(), a.Commit.String()),
+			cmp.Compare(b.Path, a.Path), cmp.Compare(b.Revision, a.Revision))
+	})
 	return witnesses
-}
-
-// compareShared orders witnesses from the oldest.
-func compareShared(a, b *store.Witness) int {
-	return cmp.Or(a.Committed.Compare(b.Committed), cmp.Compare(a.Commit.String(), b.Commit.String()), cmp.Compare(a.Path, b.Path),
-		cmp.Compare(a.Revision, b.Revision))
 }
 
 // exactly lists the witnesses of one very change, newest first.
@@ -80,22 +76,14 @@ func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
 	return applySpans(witnesses[at], witnesses[at].Spans, first.lineMap), true
 }
 
-func applySpans(w *store.Witness, spans []store.Span, base Map) Map {
-	var m Map
-	add := func(run Run) {
-		if last := len(m) - 1; last >= 0 && m[last].End == run.Start && m[last].Owner.equal(run.Owner) {
-			m[last].End = run.End
-		} else {
-			m = append(m, run)
-		}
-	}
+func applySpans(w *store.Witness, spans []store.Span, base Map) (m Map) {
 	for _, span := range spans {
 		if len(m) > maxSharedRuns {
 			return nil
 		}
 		start, count, owner := span[0], span[1], span[2]
 		if owner >= 0 {
-			add(Run{start, start + count, (*Owner)(&w.Owners[owner])})
+			m = m.with(Run{start, start + count, (*Owner)(&w.Owners[owner])})
 			continue
 		}
 		from := -1 - owner
@@ -104,7 +92,7 @@ func applySpans(w *store.Witness, spans []store.Span, base Map) Map {
 			if run.Start >= from+count {
 				break
 			}
-			add(Run{max(run.Start, from) + start - from, min(run.End, from+count) + start - from, run.Owner})
+			m = m.with(Run{max(run.Start, from) + start - from, min(run.End, from+count) + start - from, run.Owner})
 		}
 	}
 	return m
@@ -121,13 +109,12 @@ func (e *Engine) mayLend(w *store.Witness, id objects.ID) bool {
 		return false
 	}
 	key := [2]objects.ID{id, w.Commit}
-	later, asked := e.walk.later[key]
-	if !asked {
+	if _, asked := e.walk.later[key]; !asked {
 		unreached, err := e.store.Repo.Commits([]objects.ID{id}, w.Before, 1)
 		e.check(err)
-		later, e.walk.later[key] = len(unreached) > 0, len(unreached) > 0
+		e.walk.later[key] = len(unreached) > 0
 	}
-	return later
+	return e.walk.later[key]
 }
 
 // byContent finds the witnesses that have some of the lines, newest first.
@@ -135,88 +122,71 @@ func (t team) byContent(marks store.Marks) []*store.Witness {
 	if t.end == 0 {
 		return nil
 	}
-	e := t.engine
-	positions := e.vote(marks, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithMark(mark, t.end) })
-	return slices.DeleteFunc(t.read(positions, nil), func(w *store.Witness) bool { return w.Added.Shared(marks) == 0 })
+	find := func(mark uint32) ([]store.Position, error) { return t.engine.store.Team.WithMark(mark, t.end) }
+	return slices.DeleteFunc(t.read(t.engine.vote(marks, maxShared, find), nil), func(w *store.Witness) bool { return w.Added.Shared(marks) == 0 })
 }
 
-// excerpt is a witness's lines in this version's words.
-func (d *draft) excerpt(w *store.Witness) *diff.Text {
-	if d.vocabulary == nil {
-		d.vocabulary = fingerprint.NewVocabulary(d.text, d.open())
+func (t team) witness(w *store.Witness) witness {
+	path := string(w.Path)
+	return witness{
+		id: w, path: path, excerpt: true, order: w.Committed.Unix(), name: w.Commit.String() + path,
+		lineMap: func() Map { return applySpans(w, w.ExcerptSpans, nil) },
+		text: func(d *draft) *diff.Text {
+			if !t.engine.mayLend(w, d.commit) {
+				return nil
+			}
+			return w.Excerpt.Text(d.words())
+		},
+		step: func(d *draft) api.Step {
+			if path != d.path {
+				return stepFrom(api.StepRename, path)
+			}
+			return api.Step{Kind: api.StepRewrite}
+		},
 	}
-	return w.Excerpt.Text(d.vocabulary)
 }
 
-// teamTestimonies lists the teammates' witnesses of this file that have not been heard.
-func (d *draft) teamTestimonies() []testimony {
-	e := d.engine
+func (t team) ofFile(d *draft, which search) (offered []witness) {
+	if which != anyName {
+		return nil
+	}
 	marks := d.openMarks()
-	found := d.team.byContent(marks)
-	for _, w := range d.team.with(d.path, d.first.blob) {
+	found := t.byContent(marks)
+	for _, w := range t.with(d.path, d.first.blob) {
 		// Its lines may all have been edited since, so that no mark leads to it.
 		if w.Base == d.first.blob && !slices.Contains(found, w) {
 			found = append(found, w)
 		}
 	}
-	var testimonies []testimony
 	for _, w := range found {
-		path, how := string(w.Path), api.Step{Kind: api.StepRewrite}
-		if path != d.path {
-			how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(path)}
-		}
+		path := string(w.Path)
 		sameFile := path == d.path || path == d.formerPath || 2*w.Added.Shared(marks) > len(w.Added) && d.files.read(path) == nil
-		if !d.heard[w] && sameFile && e.mayLend(w, d.commit) {
-			testimonies = append(testimonies, testimony{
-				id: w, text: d.excerpt(w), partial: true, age: w.Committed.Unix(), name: w.Commit.String() + path,
-				lineMap: func() Map { return applySpans(w, w.ExcerptSpans, nil) }, how: func() api.Step { return how },
-			})
+		if !d.tried[w] && sameFile && t.engine.mayLend(w, d.commit) {
+			d.words() // Of the lines that are open now, even if another witness settles some first.
+			offered = append(offered, t.witness(w))
 		}
 	}
-	return testimonies
+	return offered
 }
 
-// takeFromTeam settles the blocks that teammates' witnesses have in other files, which have lost them.
-func (d *draft) takeFromTeam(witnesses []*store.Witness) {
-	for _, w := range witnesses {
-		if path := string(w.Path); path != d.path && !d.done() && d.engine.mayLend(w, d.commit) {
-			d.take(path, d.excerpt(w), distinctRun, func() Map { return applySpans(w, w.ExcerptSpans, nil) })
-		}
+func (t team) ofLines(marks store.Marks) (offered []witness) {
+	for _, w := range t.byContent(marks) {
+		offered = append(offered, t.witness(w))
 	}
+	return offered
 }
 
-// brought finds the teammates' tasklets that left no line to show for a change.
-func (t team) brought(id objects.ID, delta objects.Delta, removed store.Marks, found map[string]bool) {
-	if t.end == 0 {
-		return
+func (t team) count(mark uint32, limit int) (count int) {
+	for at := t.engine.positions(t.engine.store.Team.WithMark(mark, t.end)); count < limit && len(at) > 0; at = at[1:] {
+		count += len(t.read(at[:1], nil))
 	}
-	e := t.engine
-	for _, w := range t.exactly(delta.Path, delta.Before.ID, delta.After.ID) {
-		if e.mayLend(w, id) {
-			for _, tasklet := range w.Tasklets {
-				found[tasklet] = true
-			}
-		}
-	}
-	positions := e.vote(removed, maxShared, func(mark uint32) ([]store.Position, error) { return e.store.Team.WithRemoval(delta.Path, mark, t.end) })
-	for _, w := range t.read(positions, nil) {
-		if string(w.Path) == delta.Path && 2*w.Removed.Shared(removed) > len(w.Removed) && e.mayLend(w, id) {
-			for _, tasklet := range lineless(w) {
-				found[tasklet] = true
-			}
-		}
-	}
+	return count
 }
 
-// lineless lists a witness's tasklets that wrote none of its commit's lines.
-func lineless(w *store.Witness) []string {
-	wrote := map[string]bool{}
-	for _, span := range w.Spans {
-		if owner := span[2]; owner >= 0 {
-			for _, author := range w.Owners[owner].Chain {
-				wrote[author.Tasklet] = true
-			}
-		}
+// words is the vocabulary that reads excerpts: that of the lines which were open at its first use.
+func (d *draft) words() *fingerprint.Vocabulary {
+	if d.vocabulary == nil {
+		d.vocabulary = fingerprint.NewVocabulary(d.text, d.open)
 	}
-	return slices.DeleteFunc(slices.Clone(w.Tasklets), func(tasklet string) bool { return wrote[tasklet] })
+	return d.vocabulary
 }

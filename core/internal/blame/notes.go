@@ -1,38 +1,34 @@
 package blame
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
-// A git-ai note names lines of one commit, and is meant to be read through `git blame`. So
-// notes get a map of their own, which only fills the gaps in the evidence's. Nothing derived
-// from evidence depends on them, and none of their claims is ever shared.
+// A git-ai note names lines of one commit by number, to be read through `git blame`. So notes are no source
+// of witnesses: they get a map of their own, which only fills the gaps that the passes leave. No other map
+// depends on a note, and no note's claim is ever shared.
 
 // withNotes lays the evidence's map over that of the notes. Trouble with notes is a warning, and no failure.
-func (e *Engine) withNotes(own Map, noted func() Map) Map {
+func (e *Engine) withNotes(own Map, derive func() Map) Map {
 	if !e.Notes.Refresh() {
 		return own
 	}
 	e.begin()
 	e.shallow = e.store.Repo.Shallowness()
 	missed := e.Notes.Watch()
-	others := noted()
+	noted := derive()
 	e.warnings = append(e.warnings, missed()...)
 	if e.err != nil {
 		e.warnings, e.err = append(e.warnings, "the git-ai notes cannot be read: "+e.err.Error()), nil
 		return own
 	}
-	return e.over(own, others)
-}
-
-func (e *Engine) over(own, noted Map) Map {
 	if len(noted) == 0 {
 		return own
 	}
@@ -42,16 +38,12 @@ func (e *Engine) over(own, noted Map) Map {
 	}
 	owners, counts := own.expand(lines), map[string]bool{}
 	for _, run := range noted {
-		id := run.Owner.head()
-		for i := run.Start; i < run.End; i++ {
-			if owners[i] != nil {
-				continue
-			}
+		if id, lines := run.Owner.head(), owners[run.Start:run.End]; slices.Contains(lines, nil) {
 			if _, asked := counts[id]; !asked {
 				counts[id] = !slices.ContainsFunc(e.Notes.Find(id), e.Superseded)
 			}
-			if counts[id] {
-				owners[i] = run.Owner
+			for i := 0; counts[id] && i < len(lines); i++ {
+				lines[i] = cmp.Or(lines[i], run.Owner)
 			}
 		}
 	}
@@ -73,8 +65,7 @@ func (e *Engine) Knows(tasklet string) bool {
 
 // notedAt is the notes' map of a file in a commit.
 func (e *Engine) notedAt(id objects.ID, path string) Map {
-	blob := e.blobAt(id, path)
-	if blob.IsZero() {
+	if e.blobAt(id, path).IsZero() {
 		return nil
 	}
 	return e.notedOnce(id, path, func() Map {
@@ -106,7 +97,7 @@ func (e *Engine) notedOnce(id objects.ID, path string, derive func() Map) Map {
 		if saved.Warnings = slices.Clone(e.warnings[warned:]); e.err != nil || e.damage != nil || missed() != nil {
 			return saved.lineMap()
 		}
-		e.cache.save("noted", key, e.stamped(func() {}), saved)
+		e.save("noted", key, e.stamped(func() {}), saved)
 	}
 	e.noted.Put(key, saved, 24*len(saved.Runs)+200*len(saved.Owners))
 	return saved.lineMap()
@@ -118,20 +109,20 @@ func (e *Engine) notedSince(path string, content []byte, text *diff.Text) Map {
 	if !e.check(err) || head.IsZero() {
 		return nil
 	}
-	former, how, blob := path, api.Step{}, objects.Blob(content).ID()
+	former, step, blob := path, api.Step{}, objects.Blob(content).ID()
 	if e.blobAt(head, path).IsZero() {
-		deleted := slices.DeleteFunc(workFiles{e}.changed(head), func(d objects.Delta) bool { return !d.Before.Exists() || d.After.Exists() })
+		deleted := slices.DeleteFunc(workFiles{e}.changed(head), notDeleted)
 		if former = e.bestRename(path, blob, text, deleted); former == "" {
 			return nil
 		}
-		how = api.Step{Kind: api.StepRename, Path: gitpath.Quote(former)}
+		step = stepFrom(api.StepRename, former)
 	}
 	m := e.notedAt(head, former)
 	if len(m) == 0 || e.blobAt(head, path) == blob {
 		return m
 	}
-	old, s := know(e.text(e.blobAt(head, former)), m), newSheet(text.Named(path), "")
-	s.follow(old, alignFirmly(old.text, s.text).Links, how)
+	old, s := withOwners(e.text(e.blobAt(head, former)), m), newBuilder(text.Named(path), "")
+	s.follow(old, alignStrictly(old.text, s.text).Links, step)
 	return compress(s.owners)
 }
 
