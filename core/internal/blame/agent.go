@@ -24,12 +24,12 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 			return nil
 		}
 		before, step := withOwners(e.text(change.Before.ID), found), api.Step{}
-		donors := e.donorsOf(w, change)
+		removals := e.removalsOf(w, change)
 		if !change.Before.Exists() {
-			if i := e.renamedFrom(change, s.text, donors); i >= 0 {
-				before = withOwners(e.text(donors[i].blob), donors[i].lineMap())
-				step = stepFrom(api.StepRename, donors[i].path())
-				donors = slices.Delete(donors, i, i+1)
+			if i := e.renamedFrom(change, s.text, removals); i >= 0 {
+				before = withOwners(e.text(removals[i].blob), removals[i].lineMap())
+				step = stepFrom(api.StepRename, removals[i].path())
+				removals = slices.Delete(removals, i, i+1)
 			}
 		}
 		alignment := diff.Align(before.text, s.text)
@@ -38,12 +38,12 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 			e.arrive(s, w, change, source)
 		}
 		edited := map[int][]*Owner{}
-		for _, d := range donors {
-			e.takeMoved(s, change, d, edited)
+		for _, r := range removals {
+			e.takeMoved(s, change, r, edited)
 		}
 		// What could not be compared may have held the rest.
 		if e.readable(change.Before.ID) && !slices.ContainsFunc(change.Sources, func(from store.Source) bool { return !e.readable(from.Blob) }) &&
-			!slices.ContainsFunc(donors, func(d donor) bool { return !e.readable(d.blob) }) {
+			!slices.ContainsFunc(removals, func(r removal) bool { return !e.readable(r.blob) }) {
 			writeRest(s, w, before, alignment, edited)
 		}
 		return compress(s.owners)
@@ -69,24 +69,24 @@ func (e *Engine) arrive(s *builder, w *store.Window, change *store.Change, sourc
 	s.keep(old, diff.Align(old.text, s.text).Links, step)
 }
 
-// donor is a change of the same tasklet that removed lines which this one adds.
-type donor struct {
+// removal is a change of the same tasklet that removed lines which this one adds.
+type removal struct {
 	change *store.Change
 	// blob is the file while it still had them, at a time no later than this change.
 	blob    objects.ID
 	lineMap func() Map
 }
 
-func (d donor) path() string { return string(d.change.Path) }
+func (r removal) path() string { return string(r.change.Path) }
 
-// donorsOf lists them, the nearest first. An agent often writes the copy in one call and removes the original in the next.
-func (e *Engine) donorsOf(w *store.Window, change *store.Change) []donor {
+// removalsOf lists them, the nearest first. An agent often writes the copy in one call and removes the original in the next.
+func (e *Engine) removalsOf(w *store.Window, change *store.Change) []removal {
 	if len(change.Added) == 0 {
 		return nil
 	}
 	windows, err := e.store.Evidence.OfTasklet(w.Tasklet)
 	e.check(err)
-	var earlier, later []donor
+	var earlier, later []removal
 	asFound := map[gitpath.Path]*store.Change{}
 	for _, other := range windows {
 		for i := range other.Changes {
@@ -98,56 +98,56 @@ func (e *Engine) donorsOf(w *store.Window, change *store.Change) []donor {
 				continue
 			}
 			if other.Position <= w.Position {
-				earlier = append(earlier, donor{c, c.Before.ID, func() Map { return e.foundMap(other, string(c.Path), c.Before.ID, c.Base) }})
+				earlier = append(earlier, removal{c, c.Before.ID, func() Map { return e.foundMap(other, string(c.Path), c.Before.ID, c.Base) }})
 			} else if first := asFound[c.Path]; other.Moves && other.Position < w.Position+store.MoveReach && first.Before.Exists() {
 				// The lines must have been there already: the tasklet may be taking back its own.
-				later = append(later, donor{c, first.Before.ID, func() Map { return e.foundMap(w, string(c.Path), first.Before.ID, first.Base) }})
+				later = append(later, removal{c, first.Before.ID, func() Map { return e.foundMap(w, string(c.Path), first.Before.ID, first.Base) }})
 			}
 		}
 	}
 	slices.Reverse(earlier)
-	donors := append(earlier, later...)
-	// A donor that has most of the lines goes before the many that share an import.
-	slices.SortStableFunc(donors, func(a, b donor) int {
+	removals := append(earlier, later...)
+	// A removal that has most of the lines goes before the many that share an import.
+	slices.SortStableFunc(removals, func(a, b removal) int {
 		return change.Added.Shared(b.change.Removed) - change.Added.Shared(a.change.Removed)
 	})
-	return donors[:min(len(donors), maxCompared)]
+	return removals[:min(len(removals), maxCompared)]
 }
 
-// renamedFrom is the index of the deleted donor that a new file continues, or -1.
-func (e *Engine) renamedFrom(change *store.Change, text *diff.Text, donors []donor) int {
+// renamedFrom is the index of the removal whose deleted file a new one continues, or -1.
+func (e *Engine) renamedFrom(change *store.Change, text *diff.Text, removals []removal) int {
 	var deleted []objects.Delta
-	for _, d := range donors {
-		if !d.change.After.Exists() {
-			deleted = append(deleted, objects.Delta{Path: d.path(), Before: objects.Entry{ID: d.blob}})
+	for _, r := range removals {
+		if !r.change.After.Exists() {
+			deleted = append(deleted, objects.Delta{Path: r.path(), Before: objects.Entry{ID: r.blob}})
 		}
 	}
 	path := e.bestRename(string(change.Path), change.After.ID, text, deleted)
-	return slices.IndexFunc(donors, func(d donor) bool { return d.path() == path && !d.change.After.Exists() })
+	return slices.IndexFunc(removals, func(r removal) bool { return r.path() == path && !r.change.After.Exists() })
 }
 
-// takeMoved settles the blocks that a donor lost, and notes the lines that were changed on the way.
-func (e *Engine) takeMoved(s *builder, change *store.Change, d donor, edited map[int][]*Owner) {
-	if s.openMarks().Shared(d.change.Removed) == 0 {
+// takeMoved settles the blocks that a removal took out, and notes the lines that were changed on the way.
+func (e *Engine) takeMoved(s *builder, change *store.Change, r removal, edited map[int][]*Owner) {
+	if s.openMarks().Shared(r.change.Removed) == 0 {
 		return
 	}
-	text := e.text(d.blob)
+	text := e.text(r.blob)
 	var gone []bool
-	if d.blob == d.change.Before.ID {
-		gone = diff.Align(text, e.text(d.change.After.ID)).Gone
+	if r.blob == r.change.Before.ID {
+		gone = diff.Align(text, e.text(r.change.After.ID)).Gone
 	} else {
 		gone = make([]bool, text.Len())
 		for j := range gone {
-			gone[j] = text.Weight(j) == 0 || d.change.Removed.Has(text.Mark(j))
+			gone[j] = text.Weight(j) == 0 || r.change.Removed.Has(text.Mark(j))
 		}
 	}
 	links := diff.Moves(text, gone, s.text, s.open)
 	if !slices.ContainsFunc(links, kept) {
 		return
 	}
-	old, step := withOwners(text, d.lineMap()), api.Step{Kind: api.StepMove}
-	if d.change.Path != change.Path {
-		step.Path = gitpath.Quote(d.path())
+	old, step := withOwners(text, r.lineMap()), api.Step{Kind: api.StepMove}
+	if r.change.Path != change.Path {
+		step.Path = gitpath.Quote(r.path())
 	}
 	s.keep(old, links, step)
 	for i, link := range editedBeside(text, gone, s, links) {

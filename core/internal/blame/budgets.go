@@ -1,6 +1,6 @@
 package blame
 
-// Budgets of searches. One that runs out keeps what it has found, so these can change maps, and algorithm must grow with them.
+// Budgets of searches. One that runs out keeps what it has found, so changing these changes maps, and algorithm must grow.
 const (
 	maxRounds          = 6       // Searches for witnesses in one pass. Each looks up the lines that the last left open.
 	maxCandidates      = 12      // This clone's witnesses in one round. Each costs an alignment.

@@ -1,8 +1,8 @@
 // Package blame derives line maps, which say who wrote each line of one version
 // of a file, from the evidence and git's history. docs/attribution.md has the rules.
 //
-// A window's version is derived in agent.go. Any other goes through the passes of passes.go, in
-// which sources offer witnesses (witness.go), each hunk is judged (judge.go) and the verdicts applied (lend.go).
+// The version that a window left is derived in agent.go. Any other goes through passes.go, where
+// sources offer witnesses (witness.go), each hunk is judged (judge.go) and the verdicts applied (lend.go).
 //
 // Every version is derived under a bound: only windows before that position in
 // the journal may lend to it. A window's bound is its own position, and a

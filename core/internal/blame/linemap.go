@@ -10,7 +10,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// Owner is the story of a traced line. It never changes, and nil is an untraced line.
+// Owner is who wrote a traced line, and the steps by which it got here. It never changes, and nil is an untraced line.
 type Owner store.Owner
 
 // head is the tasklet that last wrote the line, or empty.
@@ -177,7 +177,7 @@ func (s *builder) openMarks() (marks store.Marks) {
 	return slices.Compact(marks)
 }
 
-// after is an owner with one more step in its story. The zero Step adds nothing.
+// after is an owner with one more step. The zero Step adds nothing.
 func (s *builder) after(owner *Owner, step api.Step) *Owner {
 	if owner == nil || step.Kind == "" {
 		return owner
