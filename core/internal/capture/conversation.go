@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -57,16 +58,25 @@ func (r *recording) addToPrompt() error {
 	if err != nil {
 		return err
 	}
+	told := map[*store.Store]bool{}
 	for _, root := range session.Elsewhere(r.event.PromptID) {
-		other, err := r.registry.At(root)
-		if err == nil && other.Exists() {
-			err = other.Note(r.event.SessionID, r.entry())
-		}
-		if err != nil {
-			r.warn("the conversation in %s was not updated: %v", root, err)
+		stores, gone := r.following(root)
+		for _, other := range stores {
+			if told[other] || !other.Exists() || gone && !r.isIn(other, cmp.Or(r.event.PromptID, session.Latest())) {
+				continue
+			}
+			told[other] = true
+			if err := other.Note(r.event.SessionID, r.entry()); err != nil {
+				r.warn("the conversation in %s was not updated: %v", other.Repo.Root, err)
+			}
 		}
 	}
 	return r.journal().Note(r.event.SessionID, r.entry())
+}
+
+func (r *recording) isIn(s *store.Store, prompt string) bool {
+	session, _, err := s.Session(r.event.SessionID)
+	return err == nil && session.Has(prompt)
 }
 
 func (r *recording) undo() error {

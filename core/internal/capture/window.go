@@ -135,8 +135,8 @@ func (r *recording) closeWindow(s *store.Store, claim closing) error {
 
 func (r *recording) closeWindows(roots []gitpath.Path, claim closing) (err error) {
 	for _, root := range roots {
-		other, openErr := r.registry.At(string(root))
-		if openErr == nil && other.Repo.Root == string(root) { // The call may have removed it.
+		stores, _ := r.following(string(root))
+		for _, other := range stores {
 			err = errors.Join(err, r.closeWindow(other, claim))
 		}
 	}

@@ -11,8 +11,9 @@ import (
 // maxTouched is how many of a command line's paths are looked at.
 const maxTouched = 1000
 
-// Touched lists absolute paths at or below which a command line may write: the folder and the arguments of each
-// command that does more than read, and the targets of redirections. It follows cd, and expands only the home folder.
+// Touched lists absolute paths at or below which a command line may write: the arguments of each command that does
+// more than read, its folder unless it is known to keep to those, and the targets of redirections.
+// It follows cd, and expands only the home folder and $PWD. A path may hold wildcards.
 func Touched(line, dir, home string) []string {
 	w := walk{start: dir, dir: dir, home: home}
 	w.line(line)
@@ -25,7 +26,13 @@ type walk struct {
 }
 
 func (w *walk) line(line string) {
+	var outer []string // The folders to return to as each parenthesis closes.
 	for _, c := range split(line) {
+		if c.depth > len(outer) {
+			outer = append(outer, w.dir)
+		} else if c.depth < len(outer) {
+			w.dir, outer = outer[c.depth], outer[:c.depth]
+		}
 		for _, output := range c.outputs {
 			w.touch(output)
 		}
@@ -36,33 +43,45 @@ func (w *walk) line(line string) {
 			}
 		}
 		if len(words) > 0 {
-			w.command(words[0], words[1:])
+			w.command(words[0], words[1:], c.input)
 		}
 	}
 }
 
-func (w *walk) command(program string, args []string) {
+func (w *walk) command(program string, args []string, input string) {
 	switch {
 	case program == "popd" || program == "cd" && slices.Contains(args, "-"):
 		w.dir = w.start
 	case program == "cd" || program == "pushd":
 		w.dir = w.absolute(append([]string{"~"}, args...)[len(args)])
+	case program == "cp" && len(args) > 0 && !hasFlag(args, "-t", "--target"):
+		w.argument(args[len(args)-1])
 	case !onlyReads(program, args):
-		w.touch(".")
+		if !slices.Contains(keepToArguments, program) {
+			w.touch(".")
+		}
+		for line := range strings.Lines(input) {
+			w.script(line)
+		}
 		// A project's script works on that project. An absolute path leads to a tool, such as one of Homebrew's.
 		if strings.Contains(program, "/") && !strings.ContainsAny(program[:1], "/~$") {
 			w.touch(program)
 		}
 		for i, arg := range args {
 			if i > 0 && slices.Contains(scriptFlags, args[i-1]) {
-				inner := *w
-				inner.line(arg)
-				w.touched = inner.touched
+				w.script(arg)
 			} else {
 				w.argument(arg)
 			}
 		}
 	}
+}
+
+// script walks what another program runs, whose cd ends with it.
+func (w *walk) script(text string) {
+	inner := *w
+	inner.line(text)
+	w.touched = inner.touched
 }
 
 // argument takes a word, or the value of a variable or a flag, for a path.
@@ -84,9 +103,9 @@ func (w *walk) touch(word string) {
 }
 
 func (w *walk) absolute(word string) string {
-	for _, name := range []string{"~", "$HOME", "${HOME}"} {
-		if rest, ok := strings.CutPrefix(word+"/", name+"/"); ok && w.home != "" {
-			return disk.Abs(w.home, "./"+rest)
+	for name, folder := range map[string]string{"~": w.home, "$HOME": w.home, "${HOME}": w.home, "$PWD": w.dir, "${PWD}": w.dir} {
+		if rest, ok := strings.CutPrefix(word+"/", name+"/"); ok && folder != "" {
+			return disk.Abs(folder, "./"+rest)
 		}
 	}
 	if disk.Volume(w.start) != "" && len(word) > 2 && word[0] == '/' && word[2] == '/' {
@@ -100,17 +119,15 @@ var (
 	keywords = strings.Fields("! { } do done elif else env export fi if then time until while")
 	// scriptFlags stand in front of a script for a shell or an interpreter.
 	scriptFlags = strings.Fields("-c -lc -e -Command")
-	readers     = strings.Fields(". [ [[ cat cmp diff du echo file grep head jq ls printf pwd rg sleep source stat tail test tree true type wc which")
-	gitReaders  = strings.Fields("blame diff grep log ls-files rev-parse show status")
+	// keepToArguments change no file that they are not given.
+	keepToArguments = strings.Fields("chmod cp ln mkdir mv rm rmdir sed tee touch")
+	readers         = strings.Fields(`. : [ [[ basename cat cmp cut date diff dirname du echo exit false file grep head jq ls nl printf pwd
+		realpath rg set sleep source stat tail test tr tree true type uname wc which whoami`)
+	gitReaders = strings.Fields("blame diff grep log ls-files rev-parse show status")
 )
 
 // onlyReads keeps Tracelet from scanning, and making a store in, a repository that an agent merely looks at.
 func onlyReads(program string, args []string) bool {
-	hasFlag := func(flags ...string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool {
-			return slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(arg, flag) })
-		})
-	}
 	switch program {
 	case "git":
 		for len(args) > 2 && args[0] == "-C" {
@@ -118,9 +135,17 @@ func onlyReads(program string, args []string) bool {
 		}
 		return len(args) > 0 && slices.Contains(gitReaders, args[0])
 	case "sed":
-		return slices.Contains(args, "-n") && !hasFlag("-i", "--in-place")
+		return slices.Contains(args, "-n") && !hasFlag(args, "-i", "--in-place")
+	case "awk":
+		return !slices.ContainsFunc(args, func(arg string) bool { return arg == "inplace" || strings.ContainsAny(arg, ">|") })
 	case "find":
-		return !hasFlag("-delete", "-exec", "-ok", "-fprint")
+		return !hasFlag(args, "-delete", "-exec", "-ok", "-fprint")
 	}
 	return slices.Contains(readers, program)
+}
+
+func hasFlag(args []string, flags ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(arg, flag) })
+	})
 }

@@ -7,22 +7,31 @@ type command struct {
 	words []string
 	// outputs are the files that it is redirected to.
 	outputs []string
+	// input is the text of its here-documents.
+	input string
+	// depth is how many parentheses it is in.
+	depth int
 }
 
-// split cuts a command line at its operators, and each command into words. It knows quotes and nothing
-// of any one shell's grammar, since the line may as well be PowerShell's or hold a script in another language.
+// split cuts a command line at its operators, and each command into words. It knows quotes, comments,
+// parentheses and here-documents, and no more of any one shell's grammar: the line may as well be PowerShell's,
+// or hold a script in another language.
 func split(line string) []command {
 	commands := []command{{}}
 	var word []byte
 	var quote, redirection byte
+	var documents []document
 	for i := 0; i <= len(line); i++ {
 		switch {
 		case i == len(line) || quote == 0 && strings.IndexByte(" \t\r\n;&|()<>,", line[i]) >= 0:
 			last := &commands[len(commands)-1]
 			if len(word) > 0 {
-				if redirection == '>' {
+				switch redirection {
+				case '>':
 					last.outputs = append(last.outputs, string(word))
-				} else if redirection == 0 {
+				case hereDocument:
+					documents = append(documents, document{len(commands) - 1, strings.TrimPrefix(string(word), "-")})
+				case 0:
 					last.words = append(last.words, string(word))
 				}
 				word, redirection = word[:0], 0
@@ -30,13 +39,27 @@ func split(line string) []command {
 			if i == len(line) {
 				break
 			}
-			if c := line[i]; c == '<' || c == '>' {
-				redirection = c
-			} else if c == '&' && redirection != 0 { // As in 2>&1, which names no file.
+			switch c := line[i]; {
+			case c == '<' && redirection == '<':
+				redirection = hereDocument
+			case c == '&' && redirection != 0, c == '<' && redirection == hereDocument: // As in 2>&1 and <<<text, which name no file.
 				redirection = '&'
-			} else if strings.IndexByte("\n;&|()", c) >= 0 {
-				commands, redirection = append(commands, command{}), 0
+			case c == '<' || c == '>':
+				redirection = c
+			case strings.IndexByte("\n;&|()", c) >= 0:
+				depth := max(0, last.depth+map[byte]int{'(': 1, ')': -1}[c])
+				commands, redirection = append(commands, command{depth: depth}), 0
+				for ; c == '\n' && len(documents) > 0; documents = documents[1:] {
+					text, length := documents[0].read(line[i+1:])
+					commands[documents[0].command].input += text
+					i += length
+				}
 			}
+		case quote == 0 && len(word) == 0 && line[i] == '#':
+			comment, _, _ := strings.Cut(line[i:], "\n")
+			i += len(comment) - 1
+		case quote != '\'' && (strings.HasPrefix(line[i:], `\"`) || quote == 0 && strings.HasPrefix(line[i:], `\'`)):
+			word, i = append(word, line[i+1]), i+1
 		case quote != 0 && line[i] == quote:
 			quote = 0
 		case quote == 0 && (line[i] == '"' || line[i] == '\''):
@@ -50,4 +73,24 @@ func split(line string) []command {
 		}
 	}
 	return commands
+}
+
+// hereDocument is the redirection <<.
+const hereDocument = 'h'
+
+// document is a here-document whose text begins on the next line.
+type document struct {
+	command int
+	end     string
+}
+
+// read gives its text, and how much of the command line that and the last line take up.
+func (d document) read(rest string) (text string, length int) {
+	for line := range strings.Lines(rest) {
+		if strings.TrimSpace(line) == d.end {
+			return rest[:length], length + len(line)
+		}
+		length += len(line)
+	}
+	return rest, length
 }
