@@ -54,7 +54,7 @@ export class Tracer {
     const limit = waitLimit(process.env, this.notices);
     this.recorder = new Recorder(core, dir, this.notices, limit, sharesThread ? limit / 20 : limit);
     this.conversation = new Conversation(this.recorder, this.sessions);
-    this.windows = new Windows(this.recorder);
+    this.windows = new Windows(this.recorder, dir);
     // Summaries share the recorder's instance, whose queue puts them after a turn's last reply.
     this.summaries = new Summaries(core, writer, () => this.recorder.folders, this.notices);
     this.tools = new AgentTools(new Client(options), dir, this.notices);

@@ -12,8 +12,10 @@ const call = { sessionID: "s", callID: "c" };
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
+let rigs = 0;
+
 /** Windows over a core that answers in order, and not at all while it is stalled. */
-function rig() {
+function rig(dir = `/folder${++rigs}`) {
   const sent = [];
   let ready = Promise.resolve();
   let stalled = false;
@@ -42,7 +44,7 @@ function rig() {
       await vi.advanceTimersByTimeAsync(0);
     };
   };
-  return { windows: new Windows(recorder), recorder, notices, sent, stall };
+  return { windows: new Windows(recorder, dir), recorder, notices, sent, stall };
 }
 
 const afterLimit = (work) => Promise.all([work, vi.advanceTimersByTimeAsync(LIMIT)]);
@@ -109,4 +111,14 @@ test("the end of a !command opens no window for a call that awaits permission", 
   expect(sent).toEqual(["tool-start", "tool-abort"]);
   windows.permissionAnswered("ask", true);
   expect(sent.at(-1)).toBe("tool-start");
+});
+
+test("the user's command pauses the calls that can see its folder, and no others", async () => {
+  const [user, above, beside] = ["/w/a", "/w", "/w/ab"].map((dir) => rig(dir));
+  for (const { windows } of [above, beside]) await windows.started(call, turn, {});
+  await user.windows.userShellStarting({ sessionID: "user", callID: "c" });
+  expect(above.sent).toEqual(["tool-start", "tool-end"]);
+  await user.windows.userShellsEnded("user");
+  expect(above.sent).toEqual(["tool-start", "tool-end", "tool-start"]);
+  expect(beside.sent).toEqual(["tool-start"]);
 });

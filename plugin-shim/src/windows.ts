@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import type { Event } from "../../wasm/js/api.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Turn } from "./sessions.ts";
@@ -28,6 +30,9 @@ interface Call {
   grace?: NodeJS.Timeout;
 }
 
+/** Those of each folder that this process serves. */
+const served = new Set<Windows>();
+
 /**
  * Keeps a window open while a tool may be writing, and at no other time: not while it waits for
  * permission, and not while the user's own shell command could be taken for it. So one call can
@@ -39,7 +44,16 @@ export class Windows {
   private readonly userShells = new Set<CallID>();
   private readonly closing = new Set<Promise<void>>();
 
-  constructor(private readonly recorder: Pick<Recorder, "send" | "sendInTime" | "sendBlocking" | "caughtUp">) {}
+  /** The work tree, or the folder if it is in none. It ends with a separator. */
+  private readonly place: string;
+
+  constructor(
+    private readonly recorder: Pick<Recorder, "send" | "sendInTime" | "sendBlocking" | "caughtUp">,
+    dir: string,
+  ) {
+    this.place = join(workTreeOf(dir) ?? dir, sep);
+    served.add(this);
+  }
 
   async started(id: CallID, turn: Turn | undefined, reach: Reach | undefined): Promise<void> {
     const call: Call = { asking: new Set() };
@@ -90,8 +104,7 @@ export class Windows {
 
   async userShellStarting(id: CallID): Promise<void> {
     this.userShells.add(id);
-    const scanning = [...this.calls.values()].filter((call) => !call.start?.paths);
-    await Promise.all(scanning.map((call) => this.close(call)));
+    await Promise.all(this.neighbours().map((each) => each.pause()));
   }
 
   /** Notes the end of one `!command` of a session, or of them all. */
@@ -100,7 +113,7 @@ export class Windows {
       (id) => id.sessionID === sessionID && id.callID === (callID ?? id.callID),
     );
     for (const id of ended) this.userShells.delete(id);
-    if (ended.length > 0) await this.resume();
+    if (ended.length > 0) await Promise.all(this.neighbours().map((each) => each.resume()));
   }
 
   /** Ends every window, with what its tool has done so far. */
@@ -111,7 +124,18 @@ export class Windows {
       else void this.close(call);
     }
     this.calls.clear();
-    await Promise.all(this.closing);
+    served.delete(this);
+    await Promise.all([...this.closing, ...this.neighbours().map((each) => each.resume())]);
+  }
+
+  /** The folders whose calls can see the same files, this one among them. */
+  private neighbours(): Windows[] {
+    return [...served].filter(({ place }) => place.startsWith(this.place) || this.place.startsWith(place));
+  }
+
+  private async pause(): Promise<void> {
+    const scanning = [...this.calls.values()].filter((call) => !call.start?.paths);
+    await Promise.all(scanning.map((call) => this.close(call)));
   }
 
   private async resume(): Promise<void> {
@@ -122,7 +146,7 @@ export class Windows {
   private async open(call: Call, send: (event: Event) => Promise<boolean>): Promise<void> {
     const { start } = call;
     if (!start || call.window || call.grace || call.asking.size > 0) return;
-    if (!start.paths && this.userShells.size > 0) return;
+    if (!start.paths && this.neighbours().some((each) => each.userShells.size > 0)) return;
     // A provider's call ids can repeat, above all between the subagents of one session.
     const ids = { session_id: start.session_id, call_id: randomUUID() };
     const window = { ids, timely: send({ ...start, ...ids }) };
@@ -163,4 +187,9 @@ export class Windows {
 
 function keyOf({ sessionID, callID }: CallID): string {
   return `${sessionID}/${callID}`;
+}
+
+function workTreeOf(dir: string): string | undefined {
+  if (existsSync(join(dir, ".git"))) return dir;
+  return dirname(dir) === dir ? undefined : workTreeOf(dirname(dir));
 }
