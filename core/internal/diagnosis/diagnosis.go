@@ -4,11 +4,13 @@ package diagnosis
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
 // Facts are what a diagnosis rests on.
@@ -18,6 +20,8 @@ type Facts struct {
 	Heard map[string]time.Time
 	// Unreadable is why the repository's store cannot be opened.
 	Unreadable error
+	// Root is that repository's work tree.
+	Root string
 	// Problems are the recent lines of the log at LogPath.
 	Problems []string
 	LogPath  string
@@ -56,7 +60,8 @@ func Make(f Facts) api.Diagnosis {
 		if setup.Present {
 			d.Checks = append(d.Checks, a.program(setup))
 		}
-		cause := " (" + strings.TrimPrefix(entry.Name, a.title+" ") + ": " + strings.ReplaceAll(entry.Detail, "\n", "; ") + ")."
+		fault := entry.Detail[strings.LastIndex(entry.Detail, "\n")+1:] // What is in order comes first.
+		cause := " (" + strings.TrimPrefix(entry.Name, a.title+" ") + ": " + fault + ")."
 		switch {
 		case entry.Status == api.VerdictBroken:
 			offer(agentBroken, entry.Status, a.tool, a.title+" is not being recorded"+cause, entry.Fix)
@@ -89,7 +94,11 @@ func Make(f Facts) api.Diagnosis {
 	if n := len(f.Problems); n > 0 {
 		fix := "To see them all, read " + f.LogPath + ". It is safe to delete."
 		d.Checks = append(d.Checks, api.Finding{Name: "Hook problems", Status: api.VerdictWarning, Detail: strings.Join(f.Problems[max(0, n-3):], "\n"), Fix: fix})
-		offer(problemLogged, api.VerdictWarning, "", "There was a problem while an agent worked: "+f.Problems[n-1], fix)
+		for _, problem := range slices.Backward(f.Problems) {
+			if f.concerns(problem) {
+				offer(problemLogged, api.VerdictWarning, "", "There was a problem while an agent worked: "+problem, fix)
+			}
+		}
 	}
 	if f.Unreadable != nil {
 		offer(storeUnreadable, api.VerdictBroken, "", "Nothing can be recorded here: "+f.Unreadable.Error(), "Run: tracelet doctor")
@@ -97,6 +106,19 @@ func Make(f Facts) api.Diagnosis {
 		offer(noRepository, api.VerdictWarning, "", "This folder is in no git repository.", "Run this in a repository to see what is recorded there.")
 	}
 	return d
+}
+
+// agentFolder finds where the agent worked, in a line of the log that says.
+var agentFolder = regexp.MustCompile(`^\S+ [^:/]* in ((?:/|\w:[/\\]).*?): `)
+
+// concerns is false for a problem of an agent that worked neither in this repository nor above it.
+func (f Facts) concerns(problem string) bool {
+	found := agentFolder.FindStringSubmatch(problem)
+	if found == nil || f.Root == "" {
+		return true
+	}
+	dir, root := disk.Slashed(found[1])+"/", f.Root+"/"
+	return strings.HasPrefix(dir, root) || strings.HasPrefix(root, dir)
 }
 
 func (f Facts) lastRecorded(at time.Time) string {

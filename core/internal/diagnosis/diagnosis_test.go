@@ -80,3 +80,18 @@ func TestTestedVersionsAreThoseThatTheTestsRun(t *testing.T) {
 		t.Errorf("the table has %q, and package.json %q", got, want)
 	}
 }
+
+func TestOnlyThisRepositorysProblemsLead(t *testing.T) {
+	for problem, leads := range map[string]bool{
+		"T opencode in /w/app/src: full":             true,
+		"T codex, Stop in /w: full":                  true,
+		"T codex, Stop in session s: no module":      true,
+		"T opencode in /w/app2: full":                false,
+		`T claude-code, Stop in C:\w\other: in /w: `: false,
+	} {
+		d := Make(Facts{Root: "/w/app", Heard: map[string]time.Time{"codex": {}}, Zone: time.UTC, Problems: []string{problem}})
+		if strings.Contains(d.Summary, problem) != leads || d.Checks[len(d.Checks)-1].Detail != problem {
+			t.Errorf("%s: %+v", problem, d)
+		}
+	}
+}

@@ -41,6 +41,7 @@ func (s *Service) Diagnose(params api.DiagnoseParams) (api.Diagnosis, error) {
 	facts := diagnosis.Facts{Agents: params.Agents, Problems: log.Recent(), LogPath: log.Path, Zone: s.host.System.Now().Location()}
 	st, err := s.registry.At(params.Dir)
 	if err == nil {
+		facts.Root = st.Repo.Root
 		facts.Heard, err = st.LastHeard()
 	}
 	if !api.HasCode(err, api.CodeNoRepository) {

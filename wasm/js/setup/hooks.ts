@@ -73,7 +73,8 @@ export function hookTarget(hooked: HookedProgram): Agent {
         const changed = text !== file.text;
         const byHand = `Add the hooks in docs/agents.md yourself, each running: tracelet hook ${hooked.agent}`;
         if (changed) writeSettings(file, text, byHand, context.changes);
-        const detail = changed ? `added to ${file.path}; restart ${hooked.title}` : `already in ${file.path}`;
+        const done = entries(file.text).length > 0 ? "updated in" : "added to";
+        const detail = changed ? `${done} ${file.path}; restart ${hooked.title}` : `already in ${file.path}`;
         const obstacle = hooked.obstacle({ ...file, text }, entries(text), changed);
         return obstacle
           ? { ...obstacle, status: "warning", detail: `${detail}\n${obstacle.detail}` }
@@ -95,16 +96,22 @@ export function hookTarget(hooked: HookedProgram): Agent {
       onFile(place, async (file) => {
         const installed = entries(file.text);
         if (installed.length === 0) {
-          return { status: found.program ? "broken" : "warning", detail: "not installed", fix: runInstall };
+          return {
+            status: found.program ? "broken" : "warning",
+            detail: "not installed",
+            fix: `${runInstall} ${hooked.agent}`,
+          };
         }
         const gone = installed.flatMap(({ words }) => words).find((word) => isAbsolute(word) && !existsSync(word));
         if (gone) return { status: "broken", detail: `${file.path} names ${gone}, which is missing`, fix: runInstall };
         // An agent that is too old to be asked leaves its files to tell.
         const said = found.program ? await hooked.ask?.(found.program, place.env).catch(() => undefined) : undefined;
         const state = said ?? hooked.obstacle(file, installed, false);
-        if (state?.status === "broken") return state;
+        const old = outdated(file, installed, place);
+        // New hooks must be trusted anew, so they come first.
+        if (state?.status === "broken") return old && said ? { ...old, status: "broken" } : state;
         const detail = `in ${file.path}${said ? `; ${said.detail}` : ""}`;
-        return outdated(file, installed, place) ?? (said || !state ? { status: "ok", detail } : state);
+        return old ?? (said || !state ? { status: "ok", detail } : state);
       }),
   };
 }

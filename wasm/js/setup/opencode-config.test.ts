@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
+import { Changes } from "./changes.ts";
 import { register, registrations, unregister } from "./opencode-config.ts";
 
 let sandbox: Sandbox;
@@ -151,7 +152,9 @@ test("a read-only file is left alone, and the entry is given to add by hand", ()
   global.write({ "opencode.json": "{}" });
   fs.chmodSync(global.path("opencode.json"), 0o444);
   const failure = { message: expect.stringContaining("read-only"), fix: expect.stringContaining(url) };
-  expect(() => register(plugin, sandbox.env)).toThrow(expect.objectContaining(failure));
+  for (const dryRun of [true, false]) {
+    expect(() => register(plugin, sandbox.env, new Changes(dryRun))).toThrow(expect.objectContaining(failure));
+  }
   expect(global.read("opencode.json")).toBe("{}");
 });
 

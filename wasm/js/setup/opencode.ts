@@ -12,6 +12,7 @@ import { findProgram } from "./programs.ts";
 import { type Agent, type Found, type Place, reinstall, runInstall, SetupError } from "./target.ts";
 
 const name = "OpenCode plugin";
+const TURNED_OFF = `Remove any "-tracelet" from "plugins" in OpenCode's settings. If there is none: ${reinstall}`;
 const RENAME = "Rename it to opencode.json, which both versions read.";
 
 export function findOpenCode({ env, openCodePath }: Place): string | undefined {
@@ -76,10 +77,17 @@ async function check({ dist, env }: Place, { program, version }: Found): Promise
   if (program && version && answers) {
     const loaded = await loadsPlugin(program, major, env).catch((cause: Error) => cause);
     if (loaded === false) {
-      const fix = basename(file) === "config.json" ? RENAME : `${runInstall}. If that changes nothing: ${reinstall}`;
+      const fix = basename(file) === "config.json" ? RENAME : TURNED_OFF;
       return { status: "broken", detail: `${detail}, but OpenCode ${version} does not load it`, fix };
     }
     detail += loaded === true ? "; OpenCode loads it" : `; OpenCode could not be asked: ${loaded.message}`;
+  }
+  if (program && !version) {
+    return {
+      status: "warning",
+      detail: `${detail}\n${program} does not run`,
+      fix: "To see why, run: opencode --version",
+    };
   }
   if (skips) return { status: "warning", detail: `${detail}\n${skips}`, fix: runInstall };
   const other = dist && entries.find((each) => !each.plugin || !isIn(dist, each.plugin));

@@ -38,17 +38,21 @@ export function readSettings(path: string): SettingsFile {
  * owner stay. `byHand` tells the user what to do instead if the file cannot be written.
  */
 export function writeSettings(file: SettingsFile, text: string, byHand: string, changes: Changes): void {
-  changes.make({ [file.path]: file.exists ? "change" : "create" }, () => replace(file, text, byHand));
-}
-
-function replace(file: SettingsFile, text: string, byHand: string): void {
-  let draft: string | undefined;
   try {
     const target = followLinks(file.path);
     const old = fs.statSync(target, { throwIfNoEntry: false });
     // A rename would replace a read-only file, which its owner made so on purpose.
     if (old && !(old.mode & 0o222)) throw new Error("it is read-only");
-    if (old) fs.accessSync(target, fs.constants.W_OK);
+    for (const path of [target, dirname(target)].filter(fs.existsSync)) fs.accessSync(path, fs.constants.W_OK);
+    changes.make({ [file.path]: file.exists ? "change" : "create" }, () => replace(file, text, target, old));
+  } catch (cause) {
+    throw new SetupError(`cannot write ${file.path}: ${(cause as Error).message}`, byHand);
+  }
+}
+
+function replace(file: SettingsFile, text: string, target: string, old: fs.Stats | undefined): void {
+  let draft: string | undefined;
+  try {
     fs.mkdirSync(dirname(target), { recursive: true });
 
     const name = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
@@ -65,7 +69,7 @@ function replace(file: SettingsFile, text: string, byHand: string): void {
     whenFree(() => fs.renameSync(name, target));
   } catch (cause) {
     if (draft) fs.rmSync(draft, { force: true });
-    throw new SetupError(`cannot write ${file.path}: ${(cause as Error).message}`, byHand);
+    throw cause;
   }
 }
 
