@@ -111,7 +111,9 @@ func (a *app) recordLine(line []byte) error {
 	}
 	recorded, err := a.service.Record(api.RecordParams{Where: a.where(), Event: event, Anchor: a.anchor})
 	a.anchor = cmp.Or(recorded.Anchor, a.anchor)
-	a.warn(recorded.Warnings)
+	for _, warning := range recorded.Warnings {
+		a.warn([]string{warning.Text})
+	}
 	if recorded.RefreshPredicates {
 		a.refreshPredicates(event.SessionID)
 	}

@@ -108,5 +108,24 @@ type Recorded struct {
 	// in. Call "predicate_refresh" then, where no tool waits behind it.
 	RefreshPredicates bool `json:"refresh_predicates,omitempty"`
 	// Warnings says what was left untraced, and why.
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
 }
+
+// Warning has a kind for code to go by. Its JSON is the text alone.
+type Warning struct {
+	Kind WarningKind
+	Text string
+}
+
+// WarningKind says why something was left untraced.
+type WarningKind int
+
+const (
+	// WarningFault is a limit that was passed, or something that could not be read or written.
+	WarningFault WarningKind = iota
+	// WarningLate is a change that may date from after the event's deadline.
+	WarningLate
+)
+
+// MarshalText gives the text.
+func (w Warning) MarshalText() ([]byte, error) { return []byte(w.Text), nil }

@@ -1,5 +1,10 @@
 // Package capture turns an agent's events into conversations, checkpoints and evidence.
 //
+// An event is checked (validate.go), placed in a work tree (here), and then either joins the conversation
+// (conversation.go), opens a call's windows (start.go) or closes them (window.go). A closing window finds
+// what changed (claim.go, shell.go), takes away what others did (limits.go, waited.go, overlap.go) and what
+// version control brought (arrival), and stores the rest as evidence.
+//
 // All state is in the store, so one session's events may come through many
 // processes, and an event that was acknowledged survives the death of any of them.
 package capture
@@ -76,9 +81,11 @@ func (r *recording) locate(params api.RecordParams) (err error) {
 	return err
 }
 
-func (r *recording) warn(format string, args ...any) {
+func (r *recording) warn(format string, args ...any) { r.warnOf(api.WarningFault, format, args...) }
+
+func (r *recording) warnOf(kind api.WarningKind, format string, args ...any) {
 	const maxWarnings = 10
 	if len(r.result.Warnings) < maxWarnings {
-		r.result.Warnings = append(r.result.Warnings, fmt.Sprintf(format, args...))
+		r.result.Warnings = append(r.result.Warnings, api.Warning{Kind: kind, Text: fmt.Sprintf(format, args...)})
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -67,10 +67,10 @@ func (r *recording) claim(s *store.Store, w *window) error {
 }
 
 // describe makes the evidence for a step, and has the store own its blobs.
-func describe(s *store.Store, w *window, step step) (store.Change, error) {
-	change := store.Change{Path: gitpath.Path(step.Path), Before: step.Before, After: step.After, Interrupted: step.interrupted}
-	before, beforeErr := readText(s, step.Before.ID)
-	after, afterErr := readText(s, step.After.ID)
+func describe(s *store.Store, w *window, step arrival.Step) (store.Change, error) {
+	change := store.Change{Path: gitpath.Path(step.Path), Before: step.Before, After: step.After, Interrupted: step.Interrupted}
+	before, beforeErr := s.Text(step.Before.ID)
+	after, afterErr := s.Text(step.After.ID)
 	if err := errors.Join(beforeErr, afterErr, s.Own(step.Before.ID), s.Own(step.After.ID)); err != nil {
 		return change, err
 	}
@@ -82,11 +82,6 @@ func describe(s *store.Store, w *window, step step) (store.Change, error) {
 	}
 	runtime.Gosched()
 	return change, nil
-}
-
-func readText(s *store.Store, blob objects.ID) (*diff.Text, error) {
-	data, err := objects.ReadBlob(s, blob)
-	return diff.Parse(data), err
 }
 
 // store writes checkpoints and evidence for a window's changes, and returns the

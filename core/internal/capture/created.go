@@ -5,22 +5,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/workspace"
 )
-
-// linkedWorkTrees lists git's names for them.
-func linkedWorkTrees(s *store.Store) []gitpath.Path {
-	names, _ := s.Disk.Names(s.Repo.CommonDir + "/worktrees") // Absent until the first is added.
-	linked := make([]gitpath.Path, len(names))
-	for i, name := range names {
-		linked[i] = gitpath.Path(name)
-	}
-	return linked
-}
 
 // claimCreated traces the work trees that came into being during a shell call, and so had no window.
 func (r *recording) claimCreated(s *store.Store, w *window, end scanned) {
@@ -31,7 +22,7 @@ func (r *recording) claimCreated(s *store.Store, w *window, end scanned) {
 		}
 	}
 	if w.Git.AddsWorkTree {
-		for _, name := range linkedWorkTrees(s) {
+		for _, name := range arrival.LinkedWorkTrees(s) {
 			folder := s.Repo.CommonDir + "/worktrees/" + string(name)
 			if link, err := s.Disk.Read(folder + "/gitdir"); err == nil && !slices.Contains(w.Git.Linked, name) {
 				roots = append(roots, r.registry.RootOf(disk.Abs(folder, strings.TrimSpace(string(link)))))
@@ -71,7 +62,7 @@ func (r *recording) claimFirst(s *store.Store, w *window) error {
 func firstWindow(outer *store.Store, w *window, s *store.Store) (*window, bool) {
 	first := &window{
 		Session: w.Session, Prompt: w.Prompt, Call: w.Call, Worktree: s.Repo.Name(), PID: w.PID, Start: w.Start,
-		Git: &gitState{Mentioned: w.Git.Mentioned}, since: w.opened(outer),
+		Git: &arrival.State{Mentioned: w.Git.Mentioned}, since: w.opened(outer),
 	}
 	moves, err := s.Repo.MovesSince(0)
 	if err != nil || s.Disk.Lstat(s.Repo.GitDir+"/HEAD").Modified < first.since {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -16,7 +18,7 @@ import (
 var errFlooded = fmt.Errorf("more than %d tracked files or %d MiB of them have changed", maxUntracked, maxUntrackedBytes>>20)
 
 // limitSteps drops the heaviest folders of a call that changed too many files, and staged or committed them.
-func (r *recording) limitSteps(s *store.Store, steps []step) []step {
+func (r *recording) limitSteps(s *store.Store, steps []arrival.Step) []arrival.Step {
 	paths := make([]string, len(steps))
 	for i, step := range steps {
 		paths[i] = step.Path
@@ -26,7 +28,7 @@ func (r *recording) limitSteps(s *store.Store, steps []step) []step {
 	for _, folder := range flooded {
 		r.warn("%s is not traced: one call changed more than %d files of %s", "./"+folder, 2*maxUntracked, s.Repo.Root)
 	}
-	return slices.DeleteFunc(steps, func(step step) bool {
+	return slices.DeleteFunc(steps, func(step arrival.Step) bool {
 		return slices.ContainsFunc(flooded, func(folder string) bool { return gitpath.Within(step.Path, folder) })
 	})
 }
@@ -56,7 +58,7 @@ func (r *recording) timely(s *store.Store, w *window, deltas []objects.Delta) []
 		if !slices.ContainsFunc(lstatAll(s, paths), recent) {
 			return false
 		}
-		r.warn("%s is not traced: it may have changed after the call's deadline", delta.Path)
+		r.warnOf(api.WarningLate, "%s is not traced: it may have changed after the call's deadline", delta.Path)
 		return true
 	})
 }
@@ -68,7 +70,7 @@ func (r *recording) movedLate(s *store.Store) bool {
 		return info.Exists && !settled(info, deadline)
 	})
 	if late {
-		r.warn("a tool call is not traced: HEAD may have moved after its deadline")
+		r.warnOf(api.WarningLate, "a tool call is not traced: HEAD may have moved after its deadline")
 	}
 	return late
 }

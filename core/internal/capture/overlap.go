@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -91,21 +92,13 @@ func (r *recording) overlaps(n *neighbours, delta objects.Delta) ([]overlap, err
 	return spans, nil
 }
 
-// step is a stretch of a window in which a file changed by the call alone.
-type step struct {
-	objects.Delta
-	interrupted bool
-	// arrived is the commits whose content the call had brought in by the end of the step.
-	arrived []objects.ID
-}
-
 // between cuts a delta into the steps that lie outside every overlap.
-func between(delta objects.Delta, start time.Time, spans []overlap) []step {
-	var steps []step
+func between(delta objects.Delta, start time.Time, spans []overlap) []arrival.Step {
+	var steps []arrival.Step
 	state, since := delta.Before, start
 	add := func(to objects.Entry, interrupted bool) {
 		if to != state {
-			steps = append(steps, step{Delta: objects.Delta{Path: delta.Path, Before: state, After: to}, interrupted: interrupted})
+			steps = append(steps, arrival.Step{Delta: objects.Delta{Path: delta.Path, Before: state, After: to}, Interrupted: interrupted})
 		}
 	}
 	for _, span := range spans {

@@ -30,7 +30,7 @@ func TestBetween(t *testing.T) {
 	} {
 		got := ""
 		for _, step := range between(objects.Delta{Before: version('a'), After: version('z')}, time.Unix(10, 0), c.spans) {
-			got += fmt.Sprintf("%c%c%s ", step.Before.ID[0], step.After.ID[0], map[bool]string{true: "!"}[step.interrupted])
+			got += fmt.Sprintf("%c%c%s ", step.Before.ID[0], step.After.ID[0], map[bool]string{true: "!"}[step.Interrupted])
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

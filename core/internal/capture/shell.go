@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -26,7 +27,8 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.IndexStamp() == w.Git.Index {
 		return nil
 	}
-	history, err := readArrivals(s, w, end.Base)
+	began := &arrival.Window{Base: w.Snapshot.Base, Tree: w.Snapshot.Tree, Git: w.Git, Start: w.Start, Opened: w.opened(s)}
+	history, err := arrival.Read(s, began, end.Base)
 	if err != nil || r.movedLate(s) {
 		return err
 	}
@@ -34,40 +36,39 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if err != nil {
 		return err
 	}
-	var steps []step
-	for _, delta := range slices.DeleteFunc(r.sinceStart(s, history.withCommitted(deltas)), w.Snapshot.hides) {
+	var steps []arrival.Step
+	for _, delta := range slices.DeleteFunc(r.sinceStart(s, history.WithCommitted(deltas)), w.Snapshot.hides) {
 		spans, err := r.overlaps(n, delta)
 		if err != nil {
 			return err
 		}
 		if len(spans) == 0 {
-			steps = append(steps, history.throughCommits(delta)...)
+			steps = append(steps, history.ThroughCommits(delta)...)
 			continue
 		}
 		for _, step := range between(delta, w.Start, spans) {
-			step.arrived = history.commits
+			step.Arrived = history.Commits
 			steps = append(steps, step)
 		}
 	}
-	steps = slices.DeleteFunc(steps, history.checkedOut)
-	steps = slices.DeleteFunc(steps, func(s step) bool {
+	steps = slices.DeleteFunc(steps, history.CheckedOut)
+	steps = slices.DeleteFunc(steps, func(s arrival.Step) bool {
 		_, isPredicate := predicate.SourceOf(s.Path) // Tracelet may write one at any time.
 		return isPredicate
 	})
 	steps = r.limitSteps(s, steps)
-	guessed, err := history.guess(steps)
+	if err := history.Guess(steps); err != nil {
+		return err
+	}
+	changes, err := r.ownChanges(s, w, end, history, steps)
 	if err != nil {
 		return err
 	}
-	changes, err := r.ownChanges(end, history, guessed, steps)
-	if err != nil {
-		return err
-	}
-	if err := history.findCopies(changes, deltas, guessed, end); err != nil {
+	if err := history.FindCopies(changes, deltas, end.read); err != nil {
 		return err
 	}
 	r.findRestored(s, w, changes)
-	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.made)
+	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.Made)
 	return errors.Join(err, n.tell(deltas), r.noteDisplaced(s, w, deltas))
 }
 
@@ -102,8 +103,7 @@ func behindLink(s *store.Store, name string) bool {
 }
 
 // ownChanges describes the steps that history does not explain.
-func (r *recording) ownChanges(end scanned, history *arrivals, guessed guesses, steps []step) ([]store.Change, error) {
-	s, w := history.store, history.window
+func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *arrival.Arrivals, steps []arrival.Step) ([]store.Change, error) {
 	var paths []string
 	for _, step := range steps {
 		if s.Repo.Has(step.Before.ID) { // Any other version was read from the disk.
@@ -132,7 +132,7 @@ func (r *recording) ownChanges(end scanned, history *arrivals, guessed guesses, 
 		if err != nil {
 			return nil, err
 		}
-		arrived, err := history.explain(&change, inGit.After.ID, step.arrived, guessed)
+		arrived, err := history.Explain(&change, inGit.After.ID, step.Arrived)
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -165,7 +166,7 @@ func (r *recording) startShell(s *store.Store, elsewhere []gitpath.Path) error {
 	if err != nil {
 		return err
 	}
-	w.Snapshot, w.Git = survey.snapshot, readGitState(s, survey, r.event.Command)
+	w.Snapshot, w.Git = survey.snapshot, arrival.Note(s, survey.Status, survey.tips, survey.stashed, r.event.Command)
 	for _, folder := range survey.Nested {
 		root := s.Repo.Path(folder)
 		if !s.Disk.Lstat(root + "/.git").Exists {

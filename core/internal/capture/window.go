@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -32,7 +33,7 @@ type window struct {
 	Merging []objects.ID `json:"merging,omitempty"`
 	// Files is the named paths as they were. Git is set instead for a shell call, which names none.
 	Files gitpath.Map[objects.Entry] `json:"files,omitempty"`
-	Git   *gitState                  `json:"git,omitempty"`
+	Git   *arrival.State             `json:"git,omitempty"`
 	// Elsewhere lists other work trees in which the call has a window.
 	Elsewhere []gitpath.Path `json:"elsewhere,omitempty"`
 

@@ -121,8 +121,8 @@ func (h *handling) send(dir string, event api.Event) (api.Recorded, error) {
 	recorded, err := h.record(api.RecordParams{Where: api.Where{Dir: dir}, Event: event, Hold: true, Anchor: last.Anchor})
 	for _, warning := range recorded.Warnings {
 		// A call that was over long before its window closed is expected to have later changes around it.
-		if overdue := event.Deadline < stamp(h.Now.Add(time.Second)); !overdue || !strings.Contains(warning, "deadline") {
-			h.warn(errors.New(warning))
+		if overdue := event.Deadline < stamp(h.Now.Add(time.Second)); !overdue || warning.Kind != api.WarningLate {
+			h.warn(errors.New(warning.Text))
 		}
 	}
 	return recorded, err

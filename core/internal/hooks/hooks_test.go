@@ -176,6 +176,21 @@ func TestWindowsPaths(t *testing.T) {
 	}
 }
 
+func TestOnlyLatenessIsExpectedOfAnOverdueCall(t *testing.T) {
+	w := newWorld(t)
+	h := &handling{Delivery: &agents.Delivery{Payload: new(agents.Payload), Now: w.now}}
+	h.record = func(api.RecordParams) (api.Recorded, error) {
+		return api.Recorded{Warnings: []api.Warning{
+			{Kind: api.WarningLate, Text: "a.py is not traced"},
+			{Kind: api.WarningFault, Text: "deadline.csv is not traced: it is larger than 8 MiB"},
+		}}, nil
+	}
+	w.must(h.try(w.root, api.Event{Event: api.EventToolEnd, Deadline: stamp(w.now.Add(-time.Minute))}))
+	if len(h.problems) != 1 || !strings.HasPrefix(h.problems[0].Error(), "deadline.csv") {
+		t.Errorf("logged: %v", h.problems)
+	}
+}
+
 // FuzzParsers feeds the readers of what the agents write, which must not panic or hang.
 func FuzzParsers(f *testing.F) {
 	f.Add([]byte(`{"type":"user","message":{"content":"<system-reminder>a</system-reminder><command-name>/b"}}`))

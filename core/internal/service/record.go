@@ -36,7 +36,7 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 		// The sender is told to refresh predicates. Doing that here would hold up the next tool.
 		if c, err := s.repos.At(params.Dir); err == nil {
 			if recorded.RefreshPredicates, err = decisions.Refreshes(c); err != nil {
-				recorded.Warnings = append(recorded.Warnings, "predicates are not refreshed: "+err.Error())
+				recorded.Warnings = append(recorded.Warnings, api.Warning{Text: "predicates are not refreshed: " + err.Error()})
 			}
 		}
 		gc.Tidy(s.repos, tidyAtIdle)

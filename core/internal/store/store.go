@@ -15,6 +15,7 @@ import (
 	"github.com/go-git/go-billy/v5/util"
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/repo"
@@ -182,6 +183,12 @@ func (s *Store) Read(id objects.ID) (objects.Object, error) {
 
 // Write makes the store own an object, even one that it could borrow.
 func (s *Store) Write(object objects.Object) (objects.ID, error) { return s.own.Write(object) }
+
+// Text reads a blob as lines.
+func (s *Store) Text(blob objects.ID) (*diff.Text, error) {
+	data, err := objects.ReadBlob(s, blob)
+	return diff.Parse(data), err
+}
 
 // Owns reports whether an object is safe from the user's `git gc`.
 func (s *Store) Owns(id objects.ID) bool { return s.own.Keeps(id) }

@@ -3,6 +3,7 @@
 package tsgen
 
 import (
+	"encoding"
 	"fmt"
 	"maps"
 	"reflect"
@@ -53,6 +54,8 @@ func (g *generator) reference(t reflect.Type) string {
 	switch {
 	case kind == reflect.Pointer:
 		return g.reference(t.Elem())
+	case t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+		return "string"
 	case kind == reflect.Struct && t.NumField() == 0:
 		return "Record<string, never>"
 	case kind == reflect.Struct && g.known[t.Name()]:

@@ -1,4 +1,4 @@
-package capture
+package arrival
 
 import (
 	"path"
@@ -24,9 +24,9 @@ const (
 
 // copySearch finds the files that a shell call copied.
 type copySearch struct {
-	*arrivals
-	guesses guesses
-	end     scanned
+	*Arrivals
+	// unstaged is the files that now differ from the index.
+	unstaged map[string]objects.Entry
 	// originals names each blob of the work tree before the call. It is listed when first needed.
 	originals map[objects.ID]string
 	// whole is set once originals has the files that were as in git, too.
@@ -37,9 +37,9 @@ type copySearch struct {
 	budget  int
 }
 
-// findCopies gives each file that is a copy of another that one as its source.
-func (a *arrivals) findCopies(changes []store.Change, deltas []objects.Delta, g guesses, end scanned) error {
-	search := &copySearch{arrivals: a, guesses: g, end: end, lines: map[objects.ID]store.Marks{}, budget: copyBudget}
+// FindCopies gives each file that is a copy of another that one as its source.
+func (a *Arrivals) FindCopies(changes []store.Change, deltas []objects.Delta, unstaged map[string]objects.Entry) error {
+	search := &copySearch{Arrivals: a, unstaged: unstaged, lines: map[objects.ID]store.Marks{}, budget: copyBudget}
 	// What the call itself deleted, blame follows as a rename or a move.
 	deleted, gone := map[objects.ID]bool{}, map[string]bool{}
 	for _, change := range changes {
@@ -83,7 +83,7 @@ func (c *copySearch) backedUp(change *store.Change) store.Source {
 	if name == string(change.Path) || name == "" || strings.HasSuffix(name, "/") {
 		return store.Source{}
 	}
-	if entry, err := objects.Lookup(c.store, c.window.Snapshot.Tree, name); err != nil || entry.ID != change.After.ID {
+	if entry, err := objects.Lookup(c.store, c.window.Tree, name); err != nil || entry.ID != change.After.ID {
 		return store.Source{}
 	}
 	return store.Source{Path: gitpath.Path(name), Blob: change.After.ID}
@@ -93,15 +93,15 @@ func (c *copySearch) backedUp(change *store.Change) store.Source {
 func (c *copySearch) exact(change *store.Change) (store.Source, error) {
 	s, blob := c.store, change.After.ID
 	// Git has whatever the call has staged, so only a file that is not staged is a sign of an older copy.
-	_, unstaged := c.end.read[string(change.Path)]
+	_, unstaged := c.unstaged[string(change.Path)]
 	inGit := (unstaged || !change.Before.Exists()) && s.Repo.Has(blob)
 	if c.originals == nil || inGit && !c.whole {
 		// Listing the whole tree is slow, and needed only if git has such a file.
 		var from objects.ID
-		if base, err := objects.ReadCommit(s, c.window.Snapshot.Base); err == nil && !inGit {
+		if base, err := objects.ReadCommit(s, c.window.Base); err == nil && !inGit {
 			from = base.Tree
 		}
-		files, err := objects.DiffTrees(s, from, c.window.Snapshot.Tree)
+		files, err := objects.DiffTrees(s, from, c.window.Tree)
 		if err != nil {
 			return store.Source{}, err
 		}
@@ -143,7 +143,7 @@ func (c *copySearch) near(change *store.Change, gone map[string]bool) (best stor
 		if path.Ext(name) != path.Ext(string(change.Path)) || gone[name] || !c.spend(1) {
 			continue
 		}
-		entry, err := objects.Lookup(c.store, c.window.Snapshot.Tree, name)
+		entry, err := objects.Lookup(c.store, c.window.Tree, name)
 		if err != nil || !entry.Exists() {
 			continue
 		}
@@ -161,7 +161,7 @@ func (c *copySearch) near(change *store.Change, gone map[string]bool) (best stor
 func (c *copySearch) linesOf(blob objects.ID) store.Marks {
 	lines, known := c.lines[blob]
 	if !known && len(c.lines) < maxRead {
-		if text, err := readText(c.store, blob); err == nil {
+		if text, err := c.store.Text(blob); err == nil {
 			lines, _ = store.MarksBetween(diff.Parse(nil), text)
 		}
 		c.lines[blob] = lines

@@ -1,4 +1,4 @@
-package capture
+package arrival
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 const maxMoves = 1000
 
 // inferMoves stands in for a reflog that is turned off.
-func inferMoves(s *store.Store, w *window, head objects.ID) ([]repo.Move, error) {
+func inferMoves(s *store.Store, w *Window, head objects.ID) ([]repo.Move, error) {
 	made, err := madeDuring(s, w, head)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func inferMoves(s *store.Store, w *window, head objects.ID) ([]repo.Move, error)
 		}
 		moves = append(moves, repo.Move{To: id, Authored: true})
 	}
-	if head != w.Snapshot.Base && !slices.Contains(made, head) {
+	if head != w.Base && !slices.Contains(made, head) {
 		moves = append(moves, repo.Move{To: head})
 	}
 	return moves, nil
@@ -36,10 +36,10 @@ func inferMoves(s *store.Store, w *window, head objects.ID) ([]repo.Move, error)
 
 // madeDuring lists a window's commits, oldest first: no branch had them before
 // it, no fetch brought them, and git wrote them down while it was open.
-func madeDuring(s *store.Store, w *window, head objects.ID) ([]objects.ID, error) {
-	known := slices.Concat([]objects.ID{w.Snapshot.Base}, w.Git.Tips, s.Repo.Fetched())
+func madeDuring(s *store.Store, w *Window, head objects.ID) ([]objects.ID, error) {
+	known := slices.Concat([]objects.ID{w.Base}, w.Git.Tips, s.Repo.Fetched())
 	all, local, err := s.Repo.NewCommits(head, known, maxMoves)
-	opened := w.opened(s)
+	opened := w.Opened
 	return slices.DeleteFunc(all, func(id objects.ID) bool {
 		commit, err := objects.ReadCommit(s, id)
 		recent := err == nil && !commit.Time.Before(w.Start.Truncate(time.Second))

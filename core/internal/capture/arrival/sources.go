@@ -1,4 +1,4 @@
-package capture
+package arrival
 
 import (
 	"cmp"
@@ -10,9 +10,9 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-// explain finds the sources of a change's added lines. It reports whether
+// Explain finds the sources of a change's added lines. It reports whether
 // they account for all of it, which leaves the agent nothing to claim.
-func (a *arrivals) explain(change *store.Change, blobInGit objects.ID, arrived []objects.ID, g guesses) (bool, error) {
+func (a *Arrivals) Explain(change *store.Change, blobInGit objects.ID, arrived []objects.ID) (bool, error) {
 	if !change.After.Exists() || change.After.ID == change.Before.ID {
 		return false, nil
 	}
@@ -20,15 +20,15 @@ func (a *arrivals) explain(change *store.Change, blobInGit objects.ID, arrived [
 	if err != nil {
 		return false, err
 	}
-	path := string(change.Path)
+	path, g := string(change.Path), a.guesses
 	// After one of the agent's commits, the file may go back to lines that it had before the call.
-	if first, err := objects.Lookup(a.store, a.window.Snapshot.Tree, path); err == nil && len(a.committed[path]) > 0 {
+	if first, err := objects.Lookup(a.store, a.window.Tree, path); err == nil && len(a.committed[path]) > 0 {
 		search.try(store.Source{Path: change.Path, Blob: first.ID}, certain)
 	}
 	var likely []objects.ID
 	if a.ran {
 		search.try(store.Source{Path: change.Path, Blob: a.window.Git.Staged[change.Path]}, stashed)
-		likely = append(slices.Clone(a.window.Git.Stashes), a.window.Snapshot.Base)
+		likely = append(slices.Clone(a.window.Git.Stashes), a.window.Base)
 	}
 	for trust, commits := range [][]objects.ID{certain: arrived, stashed: likely, guessed: g.commits} {
 		for _, commit := range commits {
@@ -66,7 +66,7 @@ func (a *arrivals) explain(change *store.Change, blobInGit objects.ID, arrived [
 }
 
 // versionIn finds a file in a commit, under its name or a former one. A partial clone lacks some; what it lacks did not arrive.
-func (a *arrivals) versionIn(commit objects.ID, path string) (store.Source, bool) {
+func (a *Arrivals) versionIn(commit objects.ID, path string) (store.Source, bool) {
 	for _, name := range append([]string{path}, a.renamed[path]...) {
 		if entry, err := objects.LookupIn(a.store, commit, name); err == nil && entry.Exists() {
 			return store.Source{Commit: commit, Path: gitpath.Path(name), Blob: entry.ID}, true
@@ -91,17 +91,17 @@ type sourceSearch struct {
 	// open is the added lines that no source has explained yet.
 	open             store.Marks
 	removalExplained bool
-	// tried has the versions that were heard, and how surely.
+	// tried has the versions that were tried, and how surely.
 	tried   map[objects.ID]confidence
 	patches int
 }
 
 func newSourceSearch(s *store.Store, change *store.Change) (*sourceSearch, error) {
-	before, err := readText(s, change.Before.ID)
+	before, err := s.Text(change.Before.ID)
 	if err != nil {
 		return nil, err
 	}
-	after, err := readText(s, change.After.ID)
+	after, err := s.Text(change.After.ID)
 	search := &sourceSearch{store: s, change: change, before: before, open: slices.Clone(change.Added), tried: map[objects.ID]confidence{}}
 	for i := range after.Len() {
 		if after.ConflictMarker(i) { // Git wrote it, in merging the sources.
@@ -119,8 +119,8 @@ func (s *sourceSearch) holdsPatch(source store.Source, gitRan bool) bool {
 	}
 	commit, commitErr := objects.ReadCommit(s.store, source.Commit)
 	entry, lookupErr := objects.LookupIn(s.store, cmp.Or(commit.Parents...), string(source.Path))
-	old, oldErr := readText(s.store, entry.ID)
-	text, err := readText(s.store, source.Blob)
+	old, oldErr := s.store.Text(entry.ID)
+	text, err := s.store.Text(source.Blob)
 	if cmp.Or(commitErr, lookupErr, oldErr, err) != nil {
 		return false
 	}
@@ -137,7 +137,7 @@ func (s *sourceSearch) try(source store.Source, trust confidence) {
 		return
 	}
 	s.tried[source.Blob] = trust
-	text, err := readText(s.store, source.Blob)
+	text, err := s.store.Text(source.Blob)
 	if err != nil {
 		return
 	}

@@ -1,4 +1,4 @@
-package capture
+package arrival
 
 import (
 	"slices"
@@ -31,8 +31,10 @@ type guesses struct {
 	foreign []store.Source
 }
 
-func (a *arrivals) guess(steps []step) (g guesses, err error) {
-	r, base := a.store.Repo, a.window.Snapshot.Base
+// Guess lists the history from which the steps may have copied, for Explain and FindCopies.
+func (a *Arrivals) Guess(steps []Step) error {
+	g := &a.guesses
+	r, base := a.store.Repo, a.window.Base
 	var paths []string
 	for _, step := range steps {
 		if step.After.Exists() && len(paths) < guessPaths {
@@ -40,15 +42,15 @@ func (a *arrivals) guess(steps []step) (g guesses, err error) {
 		}
 	}
 	if len(paths) == 0 || !a.ran && a.window.Git.Mentioned != nil {
-		return g, nil
+		return nil
 	}
 	// Not the branches as they are now: a commit or a stash made in this call holds the agent's own work.
 	tips := slices.Concat([]objects.ID{base}, r.Fetched(), a.window.Git.Tips)
 	// With no sign of git, the base's own history is suspect only for a version that git has to the byte.
-	suspect := a.ran || slices.ContainsFunc(steps, func(step step) bool { return step.After.Exists() && r.Has(step.After.ID) })
+	suspect := a.ran || slices.ContainsFunc(steps, func(step Step) bool { return step.After.Exists() && r.Has(step.After.ID) })
 	if suspect {
 		outlying := slices.DeleteFunc(r.Outlying(guessTips), func(id objects.ID) bool {
-			return slices.Contains(a.commits, id) || slices.Contains(a.made, id) // The call may have tagged or pushed its own.
+			return slices.Contains(a.Commits, id) || slices.Contains(a.Made, id) // The call may have tagged or pushed its own.
 		})
 		tips = slices.Concat(tips, outlying, r.Visited(a.moves, guessVisited))
 	}
@@ -58,7 +60,7 @@ func (a *arrivals) guess(steps []step) (g guesses, err error) {
 		merged, err = r.Commits([]objects.ID{base}, nil, guessDepth)
 		g.reached = slices.Concat(unmerged, merged)
 	}
-	made := func(id objects.ID) bool { return slices.Contains(a.made, id) }
+	made := func(id objects.ID) bool { return slices.Contains(a.Made, id) }
 	g.reached = slices.DeleteFunc(slices.Clone(g.reached), made)
 
 	touching := r.Touching(g.reached, slices.Concat(paths, a.formerNames(paths, unmerged)))
@@ -79,11 +81,11 @@ func (a *arrivals) guess(steps []step) (g guesses, err error) {
 	if a.ran {
 		g.foreign = a.foreignFiles(slices.DeleteFunc(slices.Concat(a.window.Git.Stashes, unmerged[:min(len(unmerged), guessVersions)]), made))
 	}
-	return g, err
+	return err
 }
 
 // foreignFiles finds the versions that may have come across a rename on the other branch.
-func (a *arrivals) foreignFiles(commits []objects.ID) (files []store.Source) {
+func (a *Arrivals) foreignFiles(commits []objects.ID) (files []store.Source) {
 	for _, id := range commits {
 		commit, err := objects.ReadCommit(a.store, id)
 		if err != nil {
@@ -100,8 +102,8 @@ func (a *arrivals) foreignFiles(commits []objects.ID) (files []store.Source) {
 }
 
 // formerNames lists what the paths may be called in commits that are not merged yet. Git follows renames when it picks one.
-func (a *arrivals) formerNames(paths []string, unmerged []objects.ID) []string {
-	base := a.window.Snapshot.Base
+func (a *Arrivals) formerNames(paths []string, unmerged []objects.ID) []string {
+	base := a.window.Base
 	// Asking git is slow, and needed only for a file of the base that one of them lacks.
 	newer := func(path string) bool {
 		lacks := func(commit objects.ID) bool { _, ok := a.versionIn(commit, path); return !ok }

@@ -1,21 +1,25 @@
-package capture
+// Package arrival tells which of a shell call's changes the agent did not write: what version control
+// brought into the work tree, and what was copied from another file.
+package arrival
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 const maxStashes = 32
 
-// gitState is what a shell window notes at its start, to tell afterwards what git did.
-type gitState struct {
+// State is what a shell window notes at its start, to tell afterwards what git did.
+type State struct {
 	Index   host.Info    `json:"index"`
 	Reflog  int64        `json:"reflog"`
 	Tips    []objects.ID `json:"tips,omitempty"`
@@ -29,24 +33,35 @@ type gitState struct {
 	Linked       []gitpath.Path `json:"linked,omitempty"`
 }
 
-func readGitState(s *store.Store, survey surveyed, command string) *gitState {
-	state := &gitState{Index: s.Repo.IndexStamp(), Reflog: s.Repo.ReflogMark(), Staged: gitpath.Map[objects.ID]{}}
-	state.Tips = survey.tips[:min(len(survey.tips), guessTips)]
+// Note takes the state before a call, given the work tree's status and the branches' tips.
+func Note(s *store.Store, status repo.Status, tips []objects.ID, stashed bool, command string) *State {
+	state := &State{Index: s.Repo.IndexStamp(), Reflog: s.Repo.ReflogMark(), Staged: gitpath.Map[objects.ID]{}}
+	state.Tips = tips[:min(len(tips), guessTips)]
 	if command != "" {
 		state.Mentioned = new(strings.Contains(command, "git"))
 	}
 	if state.AddsWorkTree = strings.Contains(command, "worktree"); state.AddsWorkTree {
-		state.Linked = linkedWorkTrees(s)
+		state.Linked = LinkedWorkTrees(s)
 	}
-	for _, changed := range survey.Changed {
+	for _, changed := range status.Changed {
 		if changed.OnDisk && changed.Staged.Exists() {
 			state.Staged[gitpath.Path(changed.Path)] = changed.Staged.ID
 		}
 	}
-	if survey.stashed {
+	if stashed {
 		state.Stashes = readStashes(s)
 	}
 	return state
+}
+
+// LinkedWorkTrees lists git's names for them.
+func LinkedWorkTrees(s *store.Store) []gitpath.Path {
+	names, _ := s.Disk.Names(s.Repo.CommonDir + "/worktrees") // Absent until the first is added.
+	linked := make([]gitpath.Path, len(names))
+	for i, name := range names {
+		linked[i] = gitpath.Path(name)
+	}
+	return linked
 }
 
 // readStashes lists the commits that hold stashed files, newest first.
@@ -60,38 +75,59 @@ func readStashes(s *store.Store) (commits []objects.ID) {
 	return commits
 }
 
-// arrivals is what git did during a shell window.
-type arrivals struct {
+// Window is how a shell call began.
+type Window struct {
+	// Base is HEAD, and Tree the whole code base.
+	Base, Tree objects.ID
+	Git        *State
+	// Start is by the system's clock, and Opened by the file system's.
+	Start  time.Time
+	Opened int64
+}
+
+// Step is a stretch of a window in which a file changed by the call alone.
+type Step struct {
+	objects.Delta
+	Interrupted bool
+	// Arrived is the commits whose content the call had brought in by the end of the step.
+	Arrived []objects.ID
+}
+
+// Arrivals is what git did during a shell window.
+type Arrivals struct {
 	store  *store.Store
-	window *window
+	window *Window
 	// ran is whether git is known to have run.
 	ran bool
 	// moves counts the entries that it added to HEAD's reflog.
 	moves int
 	// renamed has the former names of some paths.
 	renamed map[string][]string
-	// commits is those whose content git certainly brought into the work tree, oldest first.
-	commits []objects.ID
+	// Commits is those whose content git certainly brought into the work tree, oldest first.
+	Commits []objects.ID
 	// committed is each path's versions in the commits that the agent made.
 	committed map[string][]committedVersion
-	// made is those commits, and HEAD if it was built on them.
-	made []objects.ID
+	// Made is those commits, and HEAD if it was built on them.
+	Made []objects.ID
 	// filtered tells whether git converts a committed path. It is nil until needed.
 	filtered func(path string) bool
+	// guesses is set by Guess.
+	guesses guesses
 }
 
 type committedVersion struct {
 	entry objects.Entry
-	// arrived is how many of arrivals.commits came before it.
+	// arrived is how many of Arrivals.Commits came before it.
 	arrived int
 }
 
-func readArrivals(s *store.Store, w *window, head objects.ID) (*arrivals, error) {
-	a := &arrivals{store: s, window: w, committed: map[string][]committedVersion{}}
+// Read tells what git did in a window that has ended at head.
+func Read(s *store.Store, w *Window, head objects.ID) (*Arrivals, error) {
+	a := &Arrivals{store: s, window: w, committed: map[string][]committedVersion{}}
 	moves, err := s.Repo.MovesSince(w.Git.Reflog)
 	a.moves = len(moves)
 	staged := s.Repo.IndexStamp() != w.Git.Index
-	if err == nil && len(moves) == 0 && (head != w.Snapshot.Base || staged && w.Git.Reflog == 0) {
+	if err == nil && len(moves) == 0 && (head != w.Base || staged && w.Git.Reflog == 0) {
 		moves, err = inferMoves(s, w, head)
 	}
 	if err != nil {
@@ -105,8 +141,8 @@ func readArrivals(s *store.Store, w *window, head objects.ID) (*arrivals, error)
 			return nil, err
 		}
 	}
-	if len(a.made) > 0 && !slices.Contains(a.made, head) && !slices.Contains(w.Git.Tips, head) {
-		a.made = append(a.made, head)
+	if len(a.Made) > 0 && !slices.Contains(a.Made, head) && !slices.Contains(w.Git.Tips, head) {
+		a.Made = append(a.Made, head)
 	}
 	a.add(s.Repo.Incoming()...)
 	// Stashing writes the index and the reflog. Without those signs, a new entry may be another work tree's.
@@ -117,7 +153,7 @@ func readArrivals(s *store.Store, w *window, head objects.ID) (*arrivals, error)
 }
 
 // addStashed counts what the call has put into the stash as committed, for the files that it did not commit.
-func (a *arrivals) addStashed() error {
+func (a *Arrivals) addStashed() error {
 	for _, id := range readStashes(a.store) {
 		stash, err := objects.ReadCommit(a.store, id)
 		if err != nil || slices.Contains(a.window.Git.Stashes, id) {
@@ -129,14 +165,14 @@ func (a *arrivals) addStashed() error {
 		}
 		for _, delta := range deltas {
 			if len(a.committed[delta.Path]) == 0 {
-				a.committed[delta.Path] = []committedVersion{{delta.After, len(a.commits)}}
+				a.committed[delta.Path] = []committedVersion{{delta.After, len(a.Commits)}}
 			}
 		}
 	}
 	return nil
 }
 
-func (a *arrivals) changedBy(commit objects.Commit) ([]objects.Delta, error) {
+func (a *Arrivals) changedBy(commit objects.Commit) ([]objects.Delta, error) {
 	parent, err := objects.ReadCommit(a.store, cmp.Or(commit.Parents...))
 	if err != nil {
 		return nil, err
@@ -144,15 +180,15 @@ func (a *arrivals) changedBy(commit objects.Commit) ([]objects.Delta, error) {
 	return objects.DiffTrees(a.store, parent.Tree, commit.Tree)
 }
 
-func (a *arrivals) add(commits ...objects.ID) {
+func (a *Arrivals) add(commits ...objects.ID) {
 	for _, id := range commits {
-		if id != a.window.Snapshot.Base && !slices.Contains(a.commits, id) && !slices.Contains(a.made, id) {
-			a.commits = append(a.commits, id)
+		if id != a.window.Base && !slices.Contains(a.Commits, id) && !slices.Contains(a.Made, id) {
+			a.Commits = append(a.Commits, id)
 		}
 	}
 }
 
-func (a *arrivals) addAuthored(id objects.ID) error {
+func (a *Arrivals) addAuthored(id objects.ID) error {
 	commit, err := objects.ReadCommit(a.store, id)
 	if err != nil {
 		return nil // The call has pruned it again, so it holds nothing to trace.
@@ -160,24 +196,24 @@ func (a *arrivals) addAuthored(id objects.ID) error {
 	if len(commit.Parents) > 1 {
 		a.add(commit.Parents[1:]...)
 	}
-	a.made = append(a.made, id)
+	a.Made = append(a.Made, id)
 	deltas, err := a.changedBy(commit)
 	for _, delta := range deltas {
-		a.committed[delta.Path] = append(a.committed[delta.Path], committedVersion{delta.After, len(a.commits)})
+		a.committed[delta.Path] = append(a.committed[delta.Path], committedVersion{delta.After, len(a.Commits)})
 	}
 	return err
 }
 
-// withCommitted adds the files that the agent committed and that are back as
+// WithCommitted adds the files that the agent committed and that are back as
 // they were, as after a commit on another branch.
-func (a *arrivals) withCommitted(deltas []objects.Delta) []objects.Delta {
+func (a *Arrivals) WithCommitted(deltas []objects.Delta) []objects.Delta {
 	changed := map[string]bool{}
 	for _, delta := range deltas {
 		changed[delta.Path] = true
 	}
 	all := slices.Clone(deltas)
 	for _, path := range slices.Sorted(maps.Keys(a.committed)) {
-		if entry, err := objects.Lookup(a.store, a.window.Snapshot.Tree, path); err == nil && entry.Exists() && !changed[path] {
+		if entry, err := objects.Lookup(a.store, a.window.Tree, path); err == nil && entry.Exists() && !changed[path] {
 			all = append(all, objects.Delta{Path: path, Before: entry, After: entry})
 		} else if err == nil && !changed[path] && !a.store.Disk.Lstat(a.store.Repo.Path(path)).Exists {
 			all = append(all, objects.Delta{Path: path})
@@ -186,33 +222,33 @@ func (a *arrivals) withCommitted(deltas []objects.Delta) []objects.Delta {
 	return all
 }
 
-// throughCommits cuts a delta at each version that the agent wrote and
+// ThroughCommits cuts a delta at each version that the agent wrote and
 // committed, since a later rebase or checkout in the same call would hide it.
-func (a *arrivals) throughCommits(delta objects.Delta) []step {
-	var steps []step
+func (a *Arrivals) ThroughCommits(delta objects.Delta) []Step {
+	var steps []Step
 	state := delta.Before
 	add := func(to objects.Entry, arrived []objects.ID) {
 		if to != state {
-			steps = append(steps, step{Delta: objects.Delta{Path: delta.Path, Before: state, After: to}, arrived: arrived})
+			steps = append(steps, Step{Delta: objects.Delta{Path: delta.Path, Before: state, After: to}, Arrived: arrived})
 			state = to
 		}
 	}
 	for _, version := range a.committed[delta.Path] {
 		if version.entry == delta.After && delta.Before != delta.After || a.writes(delta.Path, state, version.entry) {
-			add(version.entry, a.commits[:version.arrived])
+			add(version.entry, a.Commits[:version.arrived])
 		}
 	}
-	add(delta.After, a.commits)
+	add(delta.After, a.Commits)
 	return steps
 }
 
 // writes reports whether a committed version has new lines, and is not what was staged before the call.
-func (a *arrivals) writes(path string, before, committed objects.Entry) bool {
+func (a *Arrivals) writes(path string, before, committed objects.Entry) bool {
 	if committed == before || committed.ID == a.window.Git.Staged[gitpath.Path(path)] {
 		return false
 	}
-	old, oldErr := readText(a.store, before.ID)
-	current, currentErr := readText(a.store, committed.ID)
+	old, oldErr := a.store.Text(before.ID)
+	current, currentErr := a.store.Text(committed.ID)
 	if oldErr != nil || currentErr != nil {
 		return false
 	}
@@ -226,15 +262,15 @@ func (a *arrivals) writes(path string, before, committed objects.Entry) bool {
 	return !a.filtered(path)
 }
 
-// checkedOut reports whether a step leaves a file exactly as git had it somewhere.
-func (a *arrivals) checkedOut(step step) bool {
-	base := a.window.Snapshot.Base
+// CheckedOut reports whether a step leaves a file exactly as git had it somewhere.
+func (a *Arrivals) CheckedOut(step Step) bool {
+	base := a.window.Base
 	has := func(commit objects.ID, want objects.Entry) bool {
 		entry, err := objects.LookupIn(a.store, commit, step.Path)
 		return err == nil && entry == want
 	}
 	holds := func(commit objects.ID) bool { return has(commit, step.After) }
-	for _, commit := range slices.Backward(step.arrived) {
+	for _, commit := range slices.Backward(step.Arrived) {
 		if holds(commit) {
 			// Git removes only files that it tracks.
 			return step.After.Exists() || has(base, step.Before) || len(a.committed[step.Path]) > 0
