@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// mcpCommand is for help, completions and the reference. The npm command carries it out, in wasm/js/mcp.ts.
+// mcpCommand is for help, completions and the reference. The npm command carries it out, in wasm/command/mcp.ts.
 func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "mcp [FOLDER]",

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// The npm command carries out these four itself, in wasm/js/setup, because they
+// The npm command carries out these four itself, in wasm/command/setup, because they
 // wire the files of the npm package into other programs, and talk to those. They
 // are declared here for help, completions and the reference.
 

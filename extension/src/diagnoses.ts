@@ -1,8 +1,8 @@
 // Whether agents are being recorded, for the panel's empty states. It is the answer of `tracelet status`.
 
 import * as vscode from "vscode";
+import { inspectAgents } from "../../wasm/command/setup/agents.ts";
 import type { Diagnosis } from "../../wasm/js/api.ts";
-import { inspectAgents } from "../../wasm/js/setup/agents.ts";
 import { type Core, failureOf } from "./core.ts";
 import { openCodePlace } from "./settings.ts";
 

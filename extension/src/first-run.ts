@@ -1,9 +1,9 @@
 // Offers the bundled OpenCode plugin, so that the .vsix alone is enough.
 
 import * as vscode from "vscode";
-import { register, registrations } from "../../wasm/js/setup/opencode-config.ts";
-import { PluginCopy } from "../../wasm/js/setup/plugin-copy.ts";
-import { SetupError } from "../../wasm/js/setup/target.ts";
+import { register, registrations } from "../../wasm/command/setup/opencode-config.ts";
+import { PluginCopy } from "../../wasm/command/setup/plugin-copy.ts";
+import { SetupError } from "../../wasm/command/setup/target.ts";
 import { failureOf } from "./core.ts";
 import { command, type Feature, tell } from "./feature.ts";
 

@@ -1,6 +1,6 @@
-import { findOpenCode } from "../../wasm/js/setup/opencode.ts";
-import { versionOf } from "../../wasm/js/setup/programs.ts";
-import type { Place } from "../../wasm/js/setup/target.ts";
+import { findOpenCode } from "../../wasm/command/setup/opencode.ts";
+import { versionOf } from "../../wasm/command/setup/programs.ts";
+import type { Place } from "../../wasm/command/setup/target.ts";
 
 /** A little under what the system allows: 32 KiB for a command line on Windows, and 128 KiB for an argument on Linux. */
 const MOST_BYTES = process.platform === "win32" ? 30_000 : 130_000;

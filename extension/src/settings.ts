@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import type { Place } from "../../wasm/js/setup/target.ts";
+import type { Place } from "../../wasm/command/setup/target.ts";
 
 /** The git that VS Code itself uses: the first in `git.path` that exists, or else the one on PATH. */
 export function gitPath(): string | undefined {

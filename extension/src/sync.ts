@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { AutoSync } from "../../wasm/js/auto-sync.ts";
+import { AutoSync } from "../../wasm/hosts/auto-sync.ts";
 import { command, type Feature, reporting, tell } from "./feature.ts";
 import { label, plural, synced, unlinked } from "./words.ts";
 

@@ -1,4 +1,4 @@
-import { logProblem } from "../../wasm/js/problems.ts";
+import { logProblem } from "../../wasm/hosts/problems.ts";
 
 /** Where a version of OpenCode lets a plugin speak. Either may fail. */
 export interface Outlets {

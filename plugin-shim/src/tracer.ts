@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { AutoSync } from "../../wasm/js/auto-sync.ts";
+import { AutoSync } from "../../wasm/hosts/auto-sync.ts";
 import { Client, type ClientOptions } from "../../wasm/js/client.ts";
 import { AgentTools } from "./agent-tools.ts";
 import { Conversation } from "./conversation.ts";

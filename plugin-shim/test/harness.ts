@@ -5,8 +5,8 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { type OpenCode, serveOpenCode } from "../../scripts/testing/opencode-server.ts";
 import { projectRoot, Sandbox, until } from "../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../scripts/testing/scripted-model.ts";
+import { problemLog } from "../../wasm/hosts/problems.ts";
 import { Client } from "../../wasm/js/client.ts";
-import { problemLog } from "../../wasm/js/problems.ts";
 
 /** What the built command says about a repository. */
 export function traces(repo) {

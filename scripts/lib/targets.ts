@@ -28,7 +28,7 @@ const quickStart: BuildOptions = {
 
 /** Packing takes seconds, so it is skipped while everything that goes in has the same digest. */
 async function extension(): Promise<void> {
-  const sources = ["extension", "wasm/js"].flatMap((folder) =>
+  const sources = ["extension", "wasm/js", "wasm/hosts", "wasm/command"].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
   );
   const inputs = [...sources.sort(), ...Object.values(COPIED), "package.json", "package-lock.json"];
@@ -50,9 +50,9 @@ export const targets: Record<string, () => unknown> = {
   wasm: () => buildModule("./wasm/guest", join("dist", "tracelet.wasm")),
   js: () =>
     Promise.all([
-      bundle("wasm/js/bin.ts", "dist/tracelet.js", quickStart),
+      bundle("wasm/command/bin.ts", "dist/tracelet.js", quickStart),
       bundle("wasm/js/worker.ts", "dist/worker.cjs", { format: "cjs" }),
-      bundle("wasm/js/mcp.ts", "dist/mcp.js", { format: "esm" }),
+      bundle("wasm/command/mcp.ts", "dist/mcp.js", { format: "esm" }),
     ]),
   plugin: () =>
     Promise.all([
@@ -61,9 +61,9 @@ export const targets: Record<string, () => unknown> = {
     ]),
   async notices() {
     const sources = await sourcesOf([
-      "wasm/js/bin.ts",
+      "wasm/command/bin.ts",
       "wasm/js/worker.ts",
-      "wasm/js/mcp.ts",
+      "wasm/command/mcp.ts",
       "plugin-shim/src/plugin.ts",
     ]);
     mkdirSync(join(root, "dist"), { recursive: true });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { findProgram } from "../../wasm/js/setup/programs.ts";
+import { findProgram } from "../../wasm/command/setup/programs.ts";
 import { runOpenCode, VERSIONS } from "../testing/opencode.ts";
 import { Folder, projectRoot, Sandbox } from "../testing/sandbox.ts";
 import { ScriptedModel, tool } from "../testing/scripted-model.ts";

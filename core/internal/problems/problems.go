@@ -1,5 +1,5 @@
 // Package problems is the user's log of what went wrong while an agent worked.
-// Each line starts with its time. wasm/js/problems.ts writes to it where the module cannot.
+// Each line starts with its time. wasm/hosts/problems.ts writes to it where the module cannot.
 package problems
 
 import (

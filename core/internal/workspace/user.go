@@ -10,7 +10,7 @@ import (
 )
 
 // StateDir is the user's folder for what belongs to no repository, or empty if there is none.
-// wasm/js/problems.ts finds the same one.
+// wasm/hosts/problems.ts finds the same one.
 func StateDir(system host.System) string {
 	if dir := disk.Slashed(system.Getenv("XDG_STATE_HOME")); disk.IsAbs(dir) {
 		return dir + "/tracelet"

@@ -1,6 +1,6 @@
 // Translates the hooks and events of OpenCode 1.
 
-import { LOADED, PROBE } from "../../../wasm/js/setup/opencode-probe.ts";
+import { LOADED, PROBE } from "../../../wasm/command/setup/opencode-probe.ts";
 import { TOOLS } from "../../../wasm/js/tools.ts";
 import { schemaOf } from "../agent-tools.ts";
 import type { Outlets } from "../notices.ts";

@@ -3,7 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { whenFree } from "../windows.ts";
+import { whenFree } from "../../js/windows.ts";
 import type { Changes } from "./changes.ts";
 import { SetupError } from "./target.ts";
 

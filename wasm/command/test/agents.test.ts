@@ -10,8 +10,8 @@ import { loopbackOnly } from "../../../scripts/testing/json-lines.ts";
 import { runOpenCode } from "../../../scripts/testing/opencode.ts";
 import { Folder, projectRoot, Sandbox, until } from "../../../scripts/testing/sandbox.ts";
 import { ScriptedModel, tool } from "../../../scripts/testing/scripted-model.ts";
-import { AGENTS } from "../agents.ts";
-import { problemLog } from "../problems.ts";
+import { problemLog } from "../../hosts/problems.ts";
+import { AGENTS } from "../../js/agents.ts";
 import { findProgram } from "../setup/programs.ts";
 
 let sandbox: Sandbox;

@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { Recorder } from "../../scripts/testing/recorder.ts";
 import { projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
-import { TOOLS } from "./tools.ts";
+import { TOOLS } from "../js/tools.ts";
 
 const bin = join(projectRoot, "dist", "tracelet.js");
 const sandbox = new Sandbox();

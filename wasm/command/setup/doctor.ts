@@ -1,8 +1,8 @@
 // The checks of Tracelet itself: what it runs on, its module and this repository's store.
 
 import { existsSync } from "node:fs";
-import type { Finding } from "../api.ts";
-import { type Client, CoreError } from "../client.ts";
+import type { Finding } from "../../js/api.ts";
+import { type Client, CoreError } from "../../js/client.ts";
 import { findProgram, runProgram } from "./programs.ts";
 import { broken, type Context, reinstall } from "./target.ts";
 

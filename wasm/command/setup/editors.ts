@@ -2,8 +2,8 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Finding } from "../api.ts";
-import { variable } from "../windows.ts";
+import type { Finding } from "../../js/api.ts";
+import { variable } from "../../js/windows.ts";
 import { homeOf } from "./home.ts";
 import { findProgram, runProgram } from "./programs.ts";
 import { type Context, reinstall, runInstall, SetupError, type Target } from "./target.ts";

@@ -2,8 +2,8 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import type { HookSetup } from "../agents.ts";
-import type { Finding } from "../api.ts";
+import type { HookSetup } from "../../js/agents.ts";
+import type { Finding } from "../../js/api.ts";
 import { accountHomeOf, homeOf } from "./home.ts";
 import { type Entry, entries, hookCommand, isInstalled, withHooks, withoutHooks } from "./hooks-config.ts";
 import { parse, property } from "./jsonc.ts";

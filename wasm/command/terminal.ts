@@ -2,10 +2,10 @@
 
 import { fstatSync, readFileSync, readSync, realpathSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
-import { codeOf, type Name } from "./abi.ts";
-import type { Invocation, Streams } from "./instance.ts";
-import { toCorePath } from "./paths.ts";
-import { sleep } from "./system.ts";
+import { codeOf, type Name } from "../js/abi.ts";
+import type { Invocation, Streams } from "../js/instance.ts";
+import { toCorePath } from "../js/paths.ts";
+import { sleep } from "../js/system.ts";
 
 /** The status that a shell reports for a program that SIGPIPE ended. */
 const brokenPipe = 141;

@@ -1,6 +1,6 @@
 // Findings as text for a terminal.
 
-import type { Finding } from "../api.ts";
+import type { Finding } from "../../js/api.ts";
 
 const colors: Record<Finding["status"], number> = { ok: 32, skipped: 2, warning: 33, broken: 31 };
 const statusWidth = Math.max(...Object.keys(colors).map((status) => status.length));

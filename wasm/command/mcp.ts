@@ -8,8 +8,8 @@ import { fileURLToPath } from "node:url";
 import { ProtocolError, ProtocolErrorCode, Server, type Tool } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
-import { Client, CoreError } from "./client.ts";
-import { TOOLS } from "./tools.ts";
+import { Client, CoreError } from "../js/client.ts";
+import { TOOLS } from "../js/tools.ts";
 
 /** An instance holds tens of megabytes, and most sessions call a tool seldom. */
 const KEEP_MS = 120_000;

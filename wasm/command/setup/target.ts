@@ -1,6 +1,6 @@
 // What install, uninstall, status and doctor have in common.
 
-import type { AgentSetup, Finding } from "../api.ts";
+import type { AgentSetup, Finding } from "../../js/api.ts";
 import type { Changes } from "./changes.ts";
 
 /** What a check of the set-up starts from. */

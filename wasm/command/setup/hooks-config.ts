@@ -3,7 +3,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node } from "jsonc-parser";
-import { AGENTS, type HookSetup } from "../agents.ts";
+import { AGENTS, type HookSetup } from "../../js/agents.ts";
 import { append, faultAt, lineEndOf, parse, property, remove, replace } from "./jsonc.ts";
 
 /** One word of a shell command, however it is quoted. */

@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { whenFree } from "../windows.ts";
+import { whenFree } from "../../js/windows.ts";
 import type { Changes } from "./changes.ts";
 import { homeOf } from "./home.ts";
 

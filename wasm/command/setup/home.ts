@@ -1,5 +1,5 @@
 import { homedir, userInfo } from "node:os";
-import { variable } from "../windows.ts";
+import { variable } from "../../js/windows.ts";
 
 /** The home folder of a program built on Node or Bun. On Windows they pass over the HOME that Git Bash sets. */
 export function homeOf(env: NodeJS.ProcessEnv, platform: string = process.platform): string {

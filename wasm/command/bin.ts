@@ -4,7 +4,7 @@
 import { isatty } from "node:tty";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
-import { compile, Instance, type Streams, Trap } from "./instance.ts";
+import { compile, Instance, type Streams, Trap } from "../js/instance.ts";
 import { invocation, streams } from "./terminal.ts";
 
 /**

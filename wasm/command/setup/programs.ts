@@ -6,7 +6,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { programFolders } from "../windows.ts";
+import { programFolders } from "../../js/windows.ts";
 
 const windows = process.platform === "win32";
 const RUN_SECONDS = 120;

@@ -1,7 +1,7 @@
 // What the user's agents say of themselves, for the core's diagnosis.
 
-import { AGENTS } from "../agents.ts";
-import type { AgentSetup } from "../api.ts";
+import { AGENTS } from "../../js/agents.ts";
+import type { AgentSetup } from "../../js/api.ts";
 import { codexTrust } from "./codex.ts";
 import { hookTarget, type Trust } from "./hooks.ts";
 import { openCode } from "./opencode.ts";

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import type { Finding } from "../api.ts";
+import type { Finding } from "../../js/api.ts";
 import { homeOf } from "./home.ts";
 import { loadsPlugin } from "./opencode-ask.ts";
 import { register, registrations, unregister } from "./opencode-config.ts";

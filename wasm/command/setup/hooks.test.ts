@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { type Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
-import { AGENTS } from "../agents.ts";
+import { AGENTS } from "../../js/agents.ts";
 import { agents, inspect } from "./agents.ts";
 import { Changes } from "./changes.ts";
 import { entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";

@@ -1,9 +1,9 @@
 // Asks the core now and then whether a sync is due. The extension and the plugin share it.
 
 import { execFile } from "node:child_process";
-import { Client, type ClientOptions, CoreError } from "./client.ts";
-import type { Surroundings } from "./messages.ts";
-import { findProgram } from "./programs.ts";
+import { Client, type ClientOptions, CoreError } from "../js/client.ts";
+import type { Surroundings } from "../js/messages.ts";
+import { findProgram } from "../js/programs.ts";
 
 /** How often it asks while the setting exists, and while it does not. */
 const SET_MS = 30_000;

@@ -12,9 +12,9 @@ import {
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
-import { AGENTS } from "./agents.ts";
-import { problemLog } from "./problems.ts";
-import { TOOLS } from "./tools.ts";
+import { problemLog } from "../hosts/problems.ts";
+import { AGENTS } from "../js/agents.ts";
+import { TOOLS } from "../js/tools.ts";
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.remove());

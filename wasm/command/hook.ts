@@ -2,10 +2,10 @@
 
 import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { AGENTS } from "./agents.ts";
-import type { Invocation, Streams } from "./instance.ts";
-import { toCorePath } from "./paths.ts";
-import { logProblem } from "./problems.ts";
+import { logProblem } from "../hosts/problems.ts";
+import { AGENTS } from "../js/agents.ts";
+import type { Invocation, Streams } from "../js/instance.ts";
+import { toCorePath } from "../js/paths.ts";
 import { streams } from "./terminal.ts";
 
 /** The module refuses a longer payload. */
