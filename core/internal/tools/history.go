@@ -135,11 +135,12 @@ func search(c *toolCall) error {
 		}
 	}
 	if found = found[min(len(found), args.Skip):]; len(found) == 0 {
+		entries, err = c.home.All()
 		c.answer.Note("None of the %d recorded tasklets matches. Every word must occur, so try fewer.", len(entries))
 	} else if told := c.tell(found[:min(len(found), maxTold)]); told < len(found) {
 		c.answer.Note("Older tasklets match too. Add words, or search again with skip set to %d.", args.Skip+told)
 	}
-	return nil
+	return err
 }
 
 func mentions(t api.Tasklet, words []string) bool {

@@ -1,6 +1,6 @@
 //go:build unix
 
-package core_test
+package share_test
 
 import (
 	"bytes"
@@ -18,6 +18,7 @@ import (
 	"github.com/tracelet/tracelet/core"
 	"github.com/tracelet/tracelet/core/host/oshost"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/coretest"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -43,7 +44,7 @@ func prose(n int) string {
 	return text.String()
 }
 
-func (p *project) fastImport(script *bytes.Buffer) {
+func fastImport(p *coretest.Project, script *bytes.Buffer) {
 	command := exec.Command("git", "-C", p.Dir, "fast-import", "--quiet")
 	command.Stdin = script
 	if out, err := command.CombinedOutput(); err != nil {
@@ -52,7 +53,7 @@ func (p *project) fastImport(script *bytes.Buffer) {
 }
 
 // synthesise fills a bare repository with code and with the traces of so many tasklets.
-func synthesise(origin *project, tasklets int) {
+func synthesise(origin *coretest.Project, tasklets int) {
 	start := time.Now().Add(-time.Duration(tasklets+600) * time.Second).Truncate(time.Second).UTC()
 	var script bytes.Buffer
 	commit := func(ref string, n int) {
@@ -84,21 +85,21 @@ func synthesise(origin *project, tasklets int) {
 			w.Excerpt, w.Added = w.Excerpt.Append(text, i), store.MarksOf(append(w.Added, text.Mark(i)))
 		}
 	}
-	origin.fastImport(&script)
+	fastImport(origin, &script)
 
-	for batch, name := range strings.Fields(origin.git("rev-list", "--reverse", "main")) {
+	for batch, name := range strings.Fields(origin.Git("rev-list", "--reverse", "main")) {
 		var evidence, text bytes.Buffer
 		type record = map[string]any
 		write := func(to *bytes.Buffer, r record) {
 			r["v"] = 1
-			origin.check(json.NewEncoder(to).Encode(r))
+			origin.Check(json.NewEncoder(to).Encode(r))
 		}
 		if batch == 0 {
 			write(&evidence, record{"horizon": store.Sighting{Time: start.Add(-time.Second)}})
 		}
 		for n := batch * perSync; n < (batch+1)*perSync; n++ {
 			w, session, prompt := &witnesses[n], fmt.Sprint("old", batch), fmt.Sprint(n)
-			origin.check(w.Commit.UnmarshalText([]byte(name)))
+			origin.Check(w.Commit.UnmarshalText([]byte(name)))
 			write(&evidence, record{"witness": w})
 			write(&evidence, record{"tasklet": store.SharedTasklet{
 				ID: w.Tasklets[0], Session: session, Prompt: prompt, Time: w.Authored, Author: "Sample", Files: []gitpath.Path{w.Path},
@@ -113,31 +114,31 @@ func synthesise(origin *project, tasklets int) {
 		file("records/"+name[:2]+"/"+name[2:]+".evidence", evidence.String())
 		file("records/"+name[:2]+"/"+name[2:]+".text", text.String())
 	}
-	origin.fastImport(&script)
-	origin.git("gc", "--quiet")
+	fastImport(origin, &script)
+	origin.Git("gc", "--quiet")
 }
 
 // processorTime includes git's, on both ends. Unlike the clock, it says the same on a busy machine.
-func (p *project) processorTime() (total time.Duration) {
+func processorTime(p *coretest.Project) (total time.Duration) {
 	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
 		var usage syscall.Rusage
-		p.check(syscall.Getrusage(who, &usage))
+		p.Check(syscall.Getrusage(who, &usage))
 		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	return total
 }
 
 // timedSync starts a new Core, as the command does.
-func (p *project) timedSync() (api.Synced, time.Duration) {
-	p.core.Close()
-	start := p.processorTime()
-	synced := p.sync()
-	p.equal(synced.Warnings, []string(nil))
-	return synced, p.processorTime() - start
+func timedSync(p *coretest.Project) (api.Synced, time.Duration) {
+	p.Core.Close()
+	start := processorTime(p)
+	synced := syncNow(p)
+	p.Equal(synced.Warnings, []string(nil))
+	return synced, processorTime(p) - start
 }
 
-func sizeOf(p *project, dir string) (size int64) {
-	p.check(filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+func sizeOf(p *coretest.Project, dir string) (size int64) {
+	p.Check(filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			size += info.Size()
 		}
@@ -150,23 +151,23 @@ func sizeOf(p *project, dir string) (size int64) {
 func BenchmarkSync(b *testing.B) {
 	for _, existing := range []int{1000, 50_000} {
 		b.Run(fmt.Sprint(existing), func(b *testing.B) {
-			origin := newProject(b)
+			origin := coretest.New(b)
 			origin.Dir = b.TempDir()
-			origin.git("init", "--quiet", "--bare", "--initial-branch=main")
+			origin.Git("init", "--quiet", "--bare", "--initial-branch=main")
 			// The remote keeps each push as the pack that it came in, so its growth is what was sent.
-			origin.git("config", "receive.unpackLimit", "1")
-			origin.git("config", "receive.autogc", "false")
+			origin.Git("config", "receive.unpackLimit", "1")
+			origin.Git("config", "receive.autogc", "false")
 			synthesise(origin, existing)
-			clone := func() *project {
-				p := &project{TB: b, Where: api.Where{Dir: filepath.ToSlash(b.TempDir())}, core: core.New(oshost.New())}
-				b.Cleanup(p.core.Close)
-				origin.git("clone", "--quiet", "--no-local", ".", p.Dir)
+			clone := func() *coretest.Project {
+				p := &coretest.Project{TB: b, Where: api.Where{Dir: filepath.ToSlash(b.TempDir())}, Core: core.New(oshost.New())}
+				b.Cleanup(p.Core.Close)
+				origin.Git("clone", "--quiet", "--no-local", ".", p.Dir)
 				return p
 			}
 			author, mate := clone(), clone()
-			all, first := mate.timedSync()
-			mate.equal(all.Received, existing)
-			author.sync()
+			all, first := timedSync(mate)
+			mate.Equal(all.Received, existing)
+			syncNow(author)
 
 			var sending, receiving, idle time.Duration
 			var grown int64
@@ -174,25 +175,25 @@ func BenchmarkSync(b *testing.B) {
 			// A round adds to ten files, from a first one on.
 			measure := func(first int) {
 				author, mate = mate, author // So that the sender has just received.
-				author.git("pull", "--quiet")
+				author.Git("pull", "--quiet")
 				for file := first; file < first+perSync; file++ {
 					n++
-					author.prompts = n
-					author.record("new", api.Event{Event: api.EventPrompt, Type: "build", Text: fmt.Sprint("Add step ", n), Timestamp: time.Now().Format(time.RFC3339)})
-					author.record("new", api.Event{Event: api.EventToolStart, CallID: "c", Paths: []string{sourcePath(file)}})
+					author.Prompts = n
+					author.Record("new", api.Event{Event: api.EventPrompt, Type: "build", Text: fmt.Sprint("Add step ", n), Timestamp: time.Now().Format(time.RFC3339)})
+					author.Record("new", api.Event{Event: api.EventToolStart, CallID: "c", Paths: []string{sourcePath(file)}})
 					old, err := os.ReadFile(filepath.Join(author.Dir, sourcePath(file)))
-					author.check(err)
-					author.write(sourcePath(file), string(old)+function(n))
-					author.record("new", api.Event{Event: api.EventToolEnd, CallID: "c"})
-					author.record("new", api.Event{Event: api.EventReply, Text: prose(n)})
+					author.Check(err)
+					author.Write(sourcePath(file), string(old)+function(n))
+					author.Record("new", api.Event{Event: api.EventToolEnd, CallID: "c"})
+					author.Record("new", api.Event{Event: api.EventReply, Text: prose(n)})
 				}
-				author.commit("More steps")
-				author.git("push", "--quiet")
+				author.Commit("More steps")
+				author.Git("push", "--quiet")
 				before := sizeOf(origin, origin.Dir)
-				sent, sendTime := author.timedSync()
-				received, receiveTime := mate.timedSync()
-				_, idleTime := author.timedSync()
-				author.equal([]int{sent.Sent, received.Received}, []int{perSync, perSync})
+				sent, sendTime := timedSync(author)
+				received, receiveTime := timedSync(mate)
+				_, idleTime := timedSync(author)
+				author.Equal([]int{sent.Sent, received.Received}, []int{perSync, perSync})
 				sending, receiving, idle, grown = sending+sendTime, receiving+receiveTime, idle+idleTime, grown+sizeOf(origin, origin.Dir)-before
 			}
 			measure(0) // Each clone's first round builds its indexes.

@@ -1,0 +1,118 @@
+package core_test
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tracelet/tracelet/core"
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/coretest"
+)
+
+// local are the methods that hand no recorded text to anyone but the user who recorded it.
+var local = strings.Fields(`version status diagnose verify gc record blame log show file tools summary_reply forget survival
+	sessions history search commits roots templates vars check stats sync_cancelled
+	predicate_read predicate_list predicate_validate predicate_check predicate_write`)
+
+// The secret is one that only the repository's own pattern knows, so no rule but the filter's can hide it.
+const secret, witness = "falcon-4821", "shipping"
+
+// exit makes text leave, and gives all that left.
+type exit func(p *coretest.Project, tasklet string) string
+
+type fields = map[string]any
+
+func answerOf(p *coretest.Project, method string, params fields) string {
+	p.Helper()
+	params["dir"] = p.Dir
+	return string(coretest.Call[json.RawMessage](p, method, params))
+}
+
+func pushedBy(method string) exit {
+	return func(p *coretest.Project, _ string) string {
+		remote := p.TempDir()
+		p.Git("init", "--quiet", "--bare", remote)
+		p.Git("remote", "add", "origin", remote)
+		p.Git("push", "--quiet", "origin", "HEAD")
+		p.Git("config", "tracelet.sync.auto", "true")
+		answerOf(p, method, fields{})
+		return p.Git("-C", remote, "log", "--patch", "--text", "--glob=refs/tracelet/*")
+	}
+}
+
+func predicateBy(method string, params fields) exit {
+	return func(p *coretest.Project, _ string) string {
+		answerOf(p, method, params)
+		p.Git("add", "--all")
+		return p.Git("diff", "--cached")
+	}
+}
+
+var exits = map[string]exit{
+	"sync":               pushedBy("sync"),
+	"auto_sync":          pushedBy("auto_sync"),
+	"predicate_generate": predicateBy("predicate_generate", fields{"paths": []string{"app.py"}}),
+	"predicate_refresh":  predicateBy("predicate_refresh", fields{"session_id": "s"}),
+	"markdown":           func(p *coretest.Project, id string) string { return answerOf(p, "markdown", fields{"id": id}) },
+	"pack":               func(p *coretest.Project, _ string) string { return answerOf(p, "pack", fields{"range": "HEAD~..HEAD"}) },
+	"report": func(p *coretest.Project, _ string) string {
+		return answerOf(p, "report", fields{"range": "HEAD~..HEAD"}) + answerOf(p, "report", fields{"range": "HEAD~..HEAD", "html": true})
+	},
+	"export_agent_trace": func(p *coretest.Project, _ string) string {
+		return answerOf(p, "export_agent_trace", fields{"range": "HEAD"})
+	},
+	"export_git_ai": func(p *coretest.Project, _ string) string {
+		answerOf(p, "export_git_ai", fields{"range": "HEAD"})
+		return p.Git("notes", "--ref=ai", "show")
+	},
+	"summary_request": func(p *coretest.Project, _ string) string {
+		p.Git("config", "tracelet.summaries.byModel", "true")
+		return coretest.Call[api.SummaryRequest](p, "summary_request", api.SummaryParams{Where: p.Where, SessionID: "s", PromptID: "1"}).Text
+	},
+	"call_tool": func(p *coretest.Project, _ string) (left string) {
+		for name, arguments := range map[string]fields{"why": {"path": "app.py"}, "search": {"query": witness}, "pack": {}} {
+			left += answerOf(p, "call_tool", fields{"name": "tracelet_" + name, "arguments": arguments})
+		}
+		return left
+	},
+}
+
+// A new method must be named here as one or the other.
+func TestEveryMethodIsLocalOrAnExit(t *testing.T) {
+	for _, name := range core.Methods {
+		if _, leaves := exits[name]; leaves == slices.Contains(local, name) {
+			t.Errorf("%s must be in one of the lists local and exits", name)
+		}
+	}
+}
+
+func TestNoExitGoesAroundPublish(t *testing.T) {
+	for name, leave := range exits {
+		t.Run(name, func(t *testing.T) {
+			p := coretest.New(t)
+			p.Check(os.Mkdir(p.Dir+"/.tracelet", 0o755))
+			p.Write(".tracelet/config", "[redact]\npattern = falcon-[0-9]+\n[predicate]\nauto = true\n")
+			p.Commit("Hide the code name")
+			said := witness + " for " + secret
+			p.Prompts++
+			for _, event := range []api.Event{
+				{Event: api.EventPrompt, Type: "build", Text: "Add " + said, Tool: "codex", Model: witness + "/" + secret, Timestamp: "2026-03-01T09:00:00Z"},
+				{Event: api.EventQuestion, Text: "Which " + said + "?", Options: []string{said}, Answers: []string{said}},
+				{Event: api.EventReply, Text: "I chose a flat rate of " + said + " because it is simpler."},
+				{Event: api.EventToolStart, CallID: "c", Paths: []string{"app.py"}},
+			} {
+				p.Record("s", event)
+			}
+			p.Write("app.py", "# by hand\n"+strings.ReplaceAll(coretest.Total, witness, "postage"))
+			id := p.Record("s", api.Event{Event: api.EventToolEnd, CallID: "c"})
+			p.Commit("Add the total")
+
+			if left := leave(p, id); strings.Contains(left, secret) || !strings.Contains(left, witness) {
+				t.Errorf("want %q and not %q in:\n%.3000s", witness, secret, left)
+			}
+		})
+	}
+}
