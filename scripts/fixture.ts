@@ -1,23 +1,29 @@
-// Usage: node scripts/run.js fixture NAME
+// Usage: node scripts/run.js fixture NAME [RELEASE]
 //
-// Has the built command write a store with every kind of record, and freezes it in wasm/js/testdata
-// with the answers that it gives today. docs/format.md says when to make one.
+// Freezes a release in wasm/internal/released/testdata/NAME: a store that it wrote, with every kind of record, and what
+// it offers and answers. RELEASE is a folder with its source and its dist/, by default this project.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { answer, fixtures, newcomer, tar } from "./testing/fixture.ts";
-import { Folder, projectRoot, Sandbox } from "./testing/sandbox.ts";
+import { existsSync, mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { root, run } from "./lib/programs.ts";
+import { Folder, Sandbox } from "./testing/sandbox.ts";
 
-const [name] = process.argv.slice(2);
-if (!name || existsSync(join(fixtures, name))) {
-  console.error(`Name a fixture that is not in ${fixtures}. One that exists is never made again.`);
+const [name = "", release = root] = process.argv.slice(2);
+const frozen = join(root, "wasm", "internal", "released", "testdata", name);
+if (existsSync(frozen)) {
+  console.error(`Name a new fixture. ${frozen} exists, and is never made again.`);
   process.exit(2);
 }
 
 const sandbox = new Sandbox();
 process.on("exit", () => sandbox.remove());
 const top = sandbox.folder();
+
+function tracelet(repo: Folder, args: string[], input = ""): string {
+  const command = [resolve(release, "dist", "tracelet.js"), ...args];
+  return execFileSync(process.execPath, command, { cwd: repo.dir, env: sandbox.env, input, encoding: "utf8" });
+}
 
 function clone(person: string): Folder {
   top.git("init", "--quiet", "--template=", person);
@@ -39,8 +45,7 @@ class Session {
 
   record(event: string, fields: object = {}): void {
     const input = JSON.stringify({ event, session_id: this.id, prompt_id: `p${this.#prompts}`, ...fields });
-    const command = [join(projectRoot, "dist", "tracelet.js"), "record"];
-    execFileSync(process.execPath, command, { cwd: this.repo.dir, env: sandbox.env, input });
+    tracelet(this.repo, ["record"], input);
   }
 
   prompt(text: string, type = "build"): void {
@@ -62,23 +67,9 @@ class Session {
   }
 }
 
-function tasklets(repo: Folder, ...filters: string[]): string[] {
-  return JSON.parse(repo.tracelet("log", "--json", ...filters)).map(({ id }: { id: string }) => id);
-}
-
 function forget(repo: Folder, prompt: string): void {
-  repo.tracelet("forget", ...tasklets(repo, "--grep", prompt));
-  repo.tracelet("sync");
-}
-
-function answersOf(repo: Folder): object[] {
-  const files = repo.git("ls-files", "-z").split("\0").slice(0, -1);
-  return [
-    ...files.map((path) => ["blame", "--json", path]),
-    ["log", "--json"],
-    ["vars", "list", "--json"],
-    ...tasklets(repo).map((id) => ["show", "--json", id]),
-  ].map((args) => ({ args, answer: answer(repo, args) }));
+  tracelet(repo, ["forget", JSON.parse(tracelet(repo, ["log", "--json", "--grep", prompt]))[0].id]);
+  tracelet(repo, ["sync"]);
 }
 
 const total = "\ndef total(items):\n    return sum(item.price * item.count for item in items)\n";
@@ -88,7 +79,7 @@ top.git("init", "--quiet", "--bare", "--template=", "origin.git");
 const owner = clone("owner");
 owner.write({ "cart.py": "TAX_RATE = 0.2\n" });
 owner.commit("Start the shop");
-owner.tracelet("vars", "set", "ticket=SHOP-41");
+tracelet(owner, ["vars", "set", "ticket=SHOP-41"]);
 
 // A conversation with every kind of part.
 const first = new Session(owner, "first");
@@ -117,19 +108,19 @@ first.append("cart.py", discount);
 first.call({ paths: ["cart.py", "rabais é.py"] }, () => owner.write({ "cart.py": before, "rabais é.py": discount }));
 owner.commit("Allow discounts");
 owner.git("push", "--quiet", "--set-upstream", "origin", "main");
-owner.tracelet("sync");
+tracelet(owner, ["sync"]);
 
 // A teammate shares a conversation, forgets a second and withholds a third. The owner forgets one too.
 const mate = clone("mate");
 mate.git("pull", "--quiet", "--set-upstream", "origin", "main");
-mate.tracelet("sync");
+tracelet(mate, ["sync"]);
 const theirs = new Session(mate, "theirs");
 function publish(prompt: string, path: string, text: string): void {
   theirs.prompt(prompt);
   theirs.append(path, text);
   mate.commit(`Change ${path}`);
   mate.git("push", "--quiet");
-  mate.tracelet("sync");
+  tracelet(mate, ["sync"]);
 }
 publish("Empty the cart", "cart.py", "\ndef clear(items):\n    del items[:]\n");
 publish("Name our supplier", "supplier.txt", "Goods come from the north depot.\n");
@@ -157,7 +148,11 @@ second.call({ command: "make notes" }, () => {
 });
 owner.commit("Describe shipping");
 owner.git("gc", "--quiet");
-owner.tracelet("gc");
+tracelet(owner, ["gc"]);
+
+// Two stamped predicates. The source of the first changes below.
+tracelet(owner, ["predicate", "generate", "cart.py", "rabais é.py"]);
+owner.commit("Record the decisions");
 
 // Loose objects, work that is not committed, and work in another repository.
 second.prompt("Count the items");
@@ -166,7 +161,15 @@ const other = clone("other");
 second.prompt("Note it in the other repository");
 second.call({ paths: [other.path("news.txt")] }, () => other.write({ "news.txt": "Carts have a size.\n" }));
 
-const answers = { owner: answersOf(owner), newcomer: answersOf(newcomer(top, sandbox)) };
-mkdirSync(join(fixtures, name), { recursive: true });
-writeFileSync(join(fixtures, name, "answers.json"), `${JSON.stringify(answers, null, 1)}\n`);
-tar(name, ["--numeric-owner", "-czf"], top.dir, "owner", "origin.git");
+mkdirSync(frozen);
+top.run(["tar", "--numeric-owner", "-czf", join(frozen, "repositories.tar.gz"), "owner", "origin.git"]);
+run([
+  "go",
+  "test",
+  "./wasm/internal/released",
+  "-short",
+  "-run",
+  `TestReleases/^${name}$`,
+  "-freeze",
+  resolve(release),
+]);
