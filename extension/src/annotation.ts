@@ -2,7 +2,6 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Blame, Range, Session, Status, Tasklet } from "../../wasm/js/api.ts";
 import { type Core, type Failure, failureOf } from "./core.ts";
-import { blameParams } from "./feature.ts";
 import { followSpan, Lines, placeOf, type Span } from "./lines.ts";
 import { Watch } from "./watch.ts";
 
@@ -154,4 +153,13 @@ export class Annotation implements vscode.Disposable {
     this.revision++;
     return status;
   }
+}
+
+/** The editor's text is sent even when saved: the file on disk can be ahead of it. */
+export async function blameParams(
+  document: vscode.TextDocument,
+): Promise<{ dir: string; path: string; contents: string; brief: true }> {
+  const path = document.uri.fsPath;
+  const bytes = await vscode.workspace.encode(document.getText(), { encoding: document.encoding });
+  return { dir: dirname(path), path, contents: Buffer.from(bytes).toString("base64"), brief: true };
 }

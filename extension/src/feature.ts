@@ -1,7 +1,7 @@
 // What the features listed in extension.ts have in common.
 
-import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { blameParams } from "./annotation.ts";
 import type { Annotations } from "./annotations.ts";
 import { type Core, failureOf, withProgress } from "./core.ts";
 import type { Diagnoses } from "./diagnoses.ts";
@@ -74,13 +74,4 @@ async function targetAtCursor({ annotations, core }: Services): Promise<Target |
   const line = editor.selection.active.line + 1;
   const id = ranges.find(({ start, end }) => start <= line && line <= end)?.tasklets[0];
   return id === undefined ? undefined : { root, id, path };
-}
-
-/** The editor's text is sent even when saved: the file on disk can be ahead of it. */
-export async function blameParams(
-  document: vscode.TextDocument,
-): Promise<{ dir: string; path: string; contents: string; brief: true }> {
-  const path = document.uri.fsPath;
-  const bytes = await vscode.workspace.encode(document.getText(), { encoding: document.encoding });
-  return { dir: dirname(path), path, contents: Buffer.from(bytes).toString("base64"), brief: true };
 }

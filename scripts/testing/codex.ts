@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { JsonLines, loopbackOnly } from "./json-lines.ts";
+import type { ToolCall } from "./model-protocols.ts";
 import { projectRoot, type Sandbox } from "./sandbox.ts";
-import type { ScriptedModel, ToolCall } from "./scripted-model.ts";
+import type { ScriptedModel } from "./scripted-model.ts";
 
 /** The pinned binary, from the platform's own package. */
 export function codexBinary(): string {

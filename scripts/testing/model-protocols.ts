@@ -1,6 +1,34 @@
 // How each agent asks a model, and how the answer is streamed to it.
 
-import type { Answer, ChatRequest, ToolCall } from "./scripted-model.ts";
+export interface ToolCall {
+  name: string;
+  /** Text for a tool that takes no JSON, as Codex's apply_patch does. */
+  args: Record<string, unknown> | string;
+  /** The group of tools that Codex lists it in. */
+  namespace?: string;
+  /** The same call for OpenCode 2, where that differs. */
+  v2?: ToolCall;
+}
+
+/** The model's answer to one request. One with tools is followed by another request. */
+export interface Answer {
+  reasoning?: string;
+  text?: string;
+  /** Several run in parallel. */
+  tools?: ToolCall[];
+  /** Defaults to 1000 in and 100 out. */
+  tokens?: { input: number; output: number };
+  /** Fails the request with this HTTP status. */
+  status?: number;
+}
+
+export interface ChatRequest {
+  model: string;
+  messages: { role: string; content: string | { text?: string }[] | null }[];
+  tools?: unknown[];
+  /** Codex's conversation. In code mode its first item lists the tools. */
+  input?: { tools?: unknown[] }[];
+}
 
 type Reply = Omit<Answer, "tools" | "tokens"> & {
   tools: (ToolCall & { id: string })[] | undefined;

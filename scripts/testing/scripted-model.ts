@@ -2,29 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { protocols } from "./model-protocols.ts";
-
-export interface ToolCall {
-  name: string;
-  /** Text for a tool that takes no JSON, as Codex's apply_patch does. */
-  args: Record<string, unknown> | string;
-  /** The group of tools that Codex lists it in. */
-  namespace?: string;
-  /** The same call for OpenCode 2, where that differs. */
-  v2?: ToolCall;
-}
-
-/** The model's answer to one request. One with tools is followed by another request. */
-export interface Answer {
-  reasoning?: string;
-  text?: string;
-  /** Several run in parallel. */
-  tools?: ToolCall[];
-  /** Defaults to 1000 in and 100 out. */
-  tokens?: { input: number; output: number };
-  /** Fails the request with this HTTP status. */
-  status?: number;
-}
+import { type Answer, type ChatRequest, protocols, type ToolCall } from "./model-protocols.ts";
 
 /** A function runs when the request arrives, so it can act or wait while the model "thinks". */
 export type Step = Answer | (() => Answer | Promise<Answer>);
@@ -68,14 +46,6 @@ export const tool = {
     v2: { name: "subagent", args: { prompt, description: "Delegate", agent: "general", sessionID: resumed } },
   }),
 };
-
-export interface ChatRequest {
-  model: string;
-  messages: { role: string; content: string | { text?: string }[] | null }[];
-  tools?: unknown[];
-  /** Codex's conversation. In code mode its first item lists the tools. */
-  input?: { tools?: unknown[] }[];
-}
 
 /** A language model on loopback that speaks the protocols of the three agents and follows scripts. */
 export class ScriptedModel {
