@@ -15,7 +15,7 @@ var (
 // TestScenarios runs the scripts that testdata/README.md describes.
 func TestScenarios(t *testing.T) {
 	run := func(name, folder string, options scenario.Options) {
-		options.Native, options.Reftable = options.Native || *native, *reftable
+		options.Native, options.Reftable = options.Native || *native || testing.Short(), *reftable
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			scenario.Run(t, "testdata/"+folder, options)
@@ -23,6 +23,9 @@ func TestScenarios(t *testing.T) {
 	}
 	for _, folder := range []string{"capture", "edits", "history", "agent-git", "repositories", "team"} {
 		run(folder, folder, scenario.Options{})
+	}
+	if testing.Short() {
+		return
 	}
 	// What git did in a shell call is harder to tell without its command line, and without a reflog.
 	// The module has run these scripts above, so they need not pay for it again.

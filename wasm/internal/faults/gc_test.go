@@ -165,6 +165,7 @@ func TestOnlyAbandonedWorkIsDropped(t *testing.T) {
 
 // Each core has nothing in common with the others but the disk, as a process would.
 func TestEightRecordersWhileOthersCollectCommitAndBlame(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	const recorders, turns = 8, 6
 	w := newWorld(t)

@@ -41,6 +41,7 @@ func (w *world) recovered(acknowledged int, earlier ...string) {
 }
 
 func TestAKillAtEveryWriteOfARecording(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	fresh, used := newWorld(t), newWorld(t)
 	used.turn("earlier", "app.txt")
@@ -59,6 +60,7 @@ func TestAKillAtEveryWriteOfARecording(t *testing.T) {
 
 // Unlike a killed process, this one goes on once there is room again.
 func TestADiskThatIsFullForOneWrite(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	sweep(t, newWorld(t), 3, func(w *world, n int) (struck bool) {
 		w = w.with(native(w.t, withFault(w.Host, func() error {
@@ -85,6 +87,7 @@ func TestADiskThatIsFullForOneWrite(t *testing.T) {
 }
 
 func TestAKillAtEveryWriteOfGC(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.turn("first", "app.txt")
@@ -113,6 +116,7 @@ func (w *world) litter(name string) {
 }
 
 func TestAKillWhileTheStorePacksItself(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.turn("first", "app.txt")

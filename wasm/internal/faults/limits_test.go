@@ -50,6 +50,7 @@ func TestTheLimitOnAFile(t *testing.T) {
 }
 
 func TestAnUnignoredDependencyFolder(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.skips("./node_modules is not traced", func() { w.fill("node_modules", 5001, "a dependency"); w.Write("new.txt", "the rest\n") })
@@ -58,6 +59,7 @@ func TestAnUnignoredDependencyFolder(t *testing.T) {
 }
 
 func TestAHomeFolderThatIsARepository(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	w := newWorld(t)
 	for i := range 17 {
@@ -69,6 +71,7 @@ func TestAHomeFolderThatIsARepository(t *testing.T) {
 }
 
 func TestACallThatChangesAFloodOfTrackedFiles(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	w := newWorld(t)
 	w.fill("generated", 10_001, "old")

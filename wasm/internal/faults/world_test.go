@@ -28,6 +28,13 @@ func native(t *testing.T, h host.Host) caller {
 
 func module(t *testing.T, h host.Host) caller { return moduletest.Start(t, h).Call }
 
+// slow leaves a test out of the quick loop.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 // world is a repository and a process that works in it.
 type world struct {
 	*moduletest.Repo

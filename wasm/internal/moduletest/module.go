@@ -28,7 +28,7 @@ var (
 )
 
 // Start starts an instance of dist/tracelet.wasm, which it builds if that is
-// stale. The instance is closed when the test ends.
+// stale. The instance is closed when the test ends. Under -short, the test is skipped.
 func Start(t testing.TB, h host.Host) *headless.Instance {
 	t.Helper()
 	return start(t, guest, h)
@@ -42,6 +42,9 @@ func StartProbe(t testing.TB, h host.Host) *headless.Instance {
 
 func start(t testing.TB, compile func() (*headless.Module, error), h host.Host) *headless.Instance {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short builds no module")
+	}
 	module, err := compile()
 	if err != nil {
 		t.Fatal(err)

@@ -156,6 +156,9 @@ func (s *script) later(args []string) {
 
 // need skips the script, loudly, where a program cannot be had. Under CI=true it fails instead.
 func (s *script) need(args []string) {
+	if testing.Short() && (args[0] == "git" || args[0] == "reftable") {
+		s.t.Skip("-short installs no other git")
+	}
 	var err error
 	switch args[0] {
 	case "reftable":
