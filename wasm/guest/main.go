@@ -1,7 +1,7 @@
 //go:build wasip1
 
 // Command guest is tracelet.wasm: the core's methods and commands as exports.
-// docs/hosts.md describes how a host calls them.
+// docs/internals/hosts.md describes how a host calls them.
 package main
 
 import (

@@ -1,5 +1,5 @@
 // Package interop reads and writes other tools' formats: git-ai's authorship
-// notes, and Agent Trace records. docs/formats.md says how they map to tasklets.
+// notes, and Agent Trace records. docs/git-ai.md says how they map to tasklets.
 package interop
 
 import (

@@ -1,4 +1,4 @@
-// Package share exchanges traces through a git remote, in the format that docs/format.md describes.
+// Package share exchanges traces through a git remote, in the format that docs/internals/store.md describes.
 //
 // A remote holds a set of files. Syncing is their union with this clone's, in
 // which a tombstone always wins. Commits only carry the set: no clone pushes

@@ -16,7 +16,7 @@ type Witness struct {
 	Position Position `json:"-"`
 
 	Commit objects.ID `json:"commit"`
-	// Revision orders the witnesses of one file in one commit. The highest is heard first.
+	// Revision orders the witnesses of one file in one commit. The highest is tried first.
 	Revision int64 `json:"revision,omitempty"`
 	// Before is commits that existed before it: its parent, and where its branch forked.
 	Before    []objects.ID `json:"before,omitempty"`

@@ -1,5 +1,5 @@
 // Package store is the private repository at <git common dir>/tracelet, in the
-// format that docs/format.md describes.
+// format that docs/internals/store.md describes.
 //
 // Many short-lived processes share it with no lock: journals are only appended
 // to, other files are replaced whole, and refs are swapped as git swaps them.

@@ -79,7 +79,7 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
       await onFile(context, (file) => {
         const text = wanted(file, context.dist, context.env);
         const changed = text !== file.text;
-        const byHand = `Add the hooks in docs/agents.md yourself, each running: tracelet hook ${id}`;
+        const byHand = `Add the hooks in docs/install.md yourself, each running: tracelet hook ${id}`;
         if (changed) writeSettings(file, text, byHand, context.changes);
         const done = entries(file.text).length > 0 ? "updated in" : "added to";
         const detail = changed ? `${done} ${file.path}; restart ${title}` : `already in ${file.path}`;

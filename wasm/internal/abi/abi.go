@@ -1,5 +1,5 @@
 // Package abi is the protocol between the module and its hosts. The other side
-// of it is wasm/js/abi.ts, and docs/hosts.md describes both.
+// of it is wasm/js/abi.ts, and docs/internals/hosts.md describes both.
 //
 // A message is a run of values with no tags. An int is 8 bytes, a uint is 4,
 // and both are little-endian. Bytes are a uint length and the bytes themselves.
