@@ -76,7 +76,7 @@ func (t *Text) imports(from, to int) (found []importStatement) {
 // order. It runs last, since such links need not keep the order of the lines.
 func (al *aligner) sortImports() {
 	links := al.links
-	if !al.new.dialect.isInfix() {
+	if !al.new.dialect.IsInfix() {
 		return
 	}
 	changed := func(link Link) bool { return link.Kind == New || link.Kind == Edited }

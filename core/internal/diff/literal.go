@@ -1,6 +1,10 @@
 package diff
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
+)
 
 // quoted takes a string literal, or a lone quote if none starts here.
 func (l *lexer) quoted() {
@@ -20,7 +24,7 @@ func (l *lexer) quoted() {
 
 func (l *lexer) closingQuote() int {
 	quote := l.line[l.at]
-	if bytes.IndexByte(l.unclosed, quote) >= 0 || quote == '\'' && l.dialect != shell && l.isApostrophe() {
+	if bytes.IndexByte(l.unclosed, quote) >= 0 || quote == '\'' && l.dialect != lang.Shell && l.isApostrophe() {
 		return none
 	}
 	for at := l.at + 1; at < len(l.line); at++ {
@@ -44,7 +48,7 @@ func (l *lexer) isApostrophe() bool {
 }
 
 func (l *lexer) isObjectKey(end int) bool {
-	if l.line[l.at] == '`' || end == l.at+1 || l.dialect != javascript && interpolates(l.line[l.at:end]) || wordEnd(l.line, l.at+1) != end {
+	if l.line[l.at] == '`' || end == l.at+1 || l.dialect != lang.JavaScript && interpolates(l.line[l.at:end]) || wordEnd(l.line, l.at+1) != end {
 		return false
 	}
 	startsEntry := len(l.tokens) == 0 || l.separator != 0 || string(l.previous) == "{"
@@ -68,7 +72,7 @@ func interpolates(text []byte) bool {
 // which lets quoted prose be re-wrapped.
 func (l *lexer) literal(end int) {
 	template, depth, exact := l.line[l.at] == '`', 0, l.exactQuotes
-	l.exactQuotes = exact || !template && l.dialect != oneQuote && l.dialect != javascript && interpolates(l.line[l.at:end])
+	l.exactQuotes = exact || !template && l.dialect != lang.OneQuote && l.dialect != lang.JavaScript && interpolates(l.line[l.at:end])
 	for l.at <= end {
 		c, count := l.line[l.at], len(l.tokens)
 		if isSpace(c) {

@@ -1,13 +1,17 @@
 package diff
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
+)
 
 // number takes a decimal with a point or an exponent, spelled one way: ".50" is
 // "0.5" and "1E+3" is "1e3". Only in JavaScript is "1.0" the same as "1".
 func (l *lexer) number() bool {
 	from := l.at
 	// Not in a comment, a version such as 1.2.30, a range or a tuple's field.
-	if !l.dialect.isInfix() || l.inBlock || l.followedBy(0, "* ") ||
+	if !l.dialect.IsInfix() || l.inBlock || l.followedBy(0, "* ") ||
 		from > 0 && (l.line[from-1] == '.' || isWordByte(l.line[from-1]) || isClosing(l.line[from-1])) {
 		return false
 	}
@@ -49,7 +53,7 @@ func (l *lexer) number() bool {
 	if len(whole) == 0 {
 		spelled = []byte("0")
 	}
-	if fraction = bytes.TrimRight(fraction, "0"); len(fraction) > 0 || point && l.dialect != javascript {
+	if fraction = bytes.TrimRight(fraction, "0"); len(fraction) > 0 || point && l.dialect != lang.JavaScript {
 		spelled = append(append(spelled, '.'), fraction...)
 	}
 	l.emit(append(spelled, exponent...), word)

@@ -1,5 +1,7 @@
 package diff
 
+import "github.com/tracelet/tracelet/core/internal/lang"
+
 // binding is how tightly an operator holds its operands.
 type binding uint8
 
@@ -55,7 +57,7 @@ type group struct {
 // grouping reads tokens as an expression, as far as they are one.
 type grouping struct {
 	tokens  []token
-	dialect dialect
+	dialect lang.Dialect
 	open    []group
 	// left is what a parenthesis here would have before it, unless an operand has just ended.
 	left    binding
@@ -65,7 +67,7 @@ type grouping struct {
 // markRedundantParentheses makes optional the parentheses that change no
 // meaning, which formatters add and drop: those whose content binds tighter than
 // what is on either side. In an unknown language, only those around a whole value.
-func markRedundantParentheses(tokens []token, d dialect) {
+func markRedundantParentheses(tokens []token, d lang.Dialect) {
 	g := grouping{tokens: tokens, dialect: d}
 	for at := 0; at < len(tokens); at++ {
 		tok := tokens[at]
@@ -114,7 +116,7 @@ func (g *grouping) operatorAt(at int) (size int, inside, outside binding) {
 	switch {
 	case size == 0:
 		return 1, phrase, never
-	case g.dialect == javascript:
+	case g.dialect == lang.JavaScript:
 	case bitOr <= inside && inside <= bitAnd || inside == shift: // Languages disagree about these.
 		return size, bitOr, power
 	case inside == equality || inside == comparison: // Python chains them.
@@ -142,7 +144,7 @@ func (g *grouping) operator(at int) int {
 		}
 		g.operand = true
 		return size
-	case c == '.' && g.dialect == javascript: // A spread.
+	case c == '.' && g.dialect == lang.JavaScript: // A spread.
 		inside, outside = statement, item
 	default:
 		size, inside, outside = 1, prefix, prefix
@@ -176,11 +178,11 @@ func (g *grouping) leave(at int) {
 	right, redundant := g.rightOf(at), false
 	switch {
 	case at == inner.at+1:
-		redundant = g.dialect == javascript && right < postfix && g.constructs(inner.at)
+		redundant = g.dialect == lang.JavaScript && right < postfix && g.constructs(inner.at)
 	case inner.loosest == statement || inner.left == statement && right == value:
 	case inner.left == value && right == value:
 		redundant = true
-	case g.dialect.isInfix():
+	case g.dialect.IsInfix():
 		// Equal operators group from the left, but for these.
 		fromRight := right == assignment || right == conditional || right == power
 		redundant = (inner.loosest > inner.left || inner.loosest == inner.left && (inner.left == conjunction || inner.left == disjunction)) &&

@@ -1,6 +1,10 @@
 package diff
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
+)
 
 // stream is the tokens of some lines, read as if no line ended.
 type stream struct {
@@ -48,7 +52,7 @@ func newStream(t *Text, lines []int) *stream {
 func (s *stream) markParentheses(from, to int) {
 	const context = 6
 	t, own := s.text, s.tokens[s.starts[from]:s.starts[to]]
-	if t.dialect >= shell || !slices.ContainsFunc(own, func(tok token) bool { return tok.char == '(' || tok.char == ')' }) {
+	if t.dialect >= lang.Shell || !slices.ContainsFunc(own, func(tok token) bool { return tok.char == '(' || tok.char == ')' }) {
 		return
 	}
 	var tokens []token

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
 )
 
 // binaryProbe is how far Parse looks for a NUL. It is git's figure, so the two
@@ -20,9 +22,9 @@ type Text struct {
 	content []byte
 	starts  []int // the offset of each line, then len(content)
 	binary  bool
-	dialect dialect
+	dialect lang.Dialect
 	// readings is the same text in other dialects.
-	readings [dialects]atomic.Pointer[Text]
+	readings [lang.Dialects]atomic.Pointer[Text]
 
 	markOnce sync.Once
 	marked   map[uint32][]int32
@@ -57,7 +59,7 @@ func Parse(content []byte) *Text {
 		}
 		starts = append(starts, at)
 	}
-	return &Text{content: content, starts: starts, dialect: dialectOfShebang(content)}
+	return &Text{content: content, starts: starts, dialect: lang.DialectOfShebang(content)}
 }
 
 func decodeUTF16(content []byte, order binary.ByteOrder) []byte {

@@ -3,6 +3,8 @@ package diff
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
 )
 
 // token is a word, a punctuation character or significant space in a string.
@@ -62,9 +64,9 @@ func (t *Text) key(i int) uint64 { return t.lex(i).key }
 // tokenize splits a trimmed line by rules that hold in most languages, in
 // linear time. It sees one line alone: a real lexer would need
 // every line above, and one stray quote would derail the rest.
-func tokenize(line []byte, d dialect) (tokens []token, trailing uint8) {
-	l := lexer{line: line, dialect: d, tokens: make([]token, 0, len(line)/3+2), exactQuotes: d == shell}
-	if d == shell {
+func tokenize(line []byte, d lang.Dialect) (tokens []token, trailing uint8) {
+	l := lexer{line: line, dialect: d, tokens: make([]token, 0, len(line)/3+2), exactQuotes: d == lang.Shell}
+	if d == lang.Shell {
 		l.shellWords()
 		l.at = len(line)
 	}
@@ -79,7 +81,7 @@ func tokenize(line []byte, d dialect) (tokens []token, trailing uint8) {
 
 type lexer struct {
 	line      []byte
-	dialect   dialect
+	dialect   lang.Dialect
 	at        int
 	tokens    []token
 	separator uint8

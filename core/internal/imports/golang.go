@@ -28,8 +28,8 @@ func (s *scanner) golang(t tokens) {
 			s.Files = append(s.Files, folder)
 		}
 	}
-	if subject, ok := strings.CutSuffix(s.name, "_test.go"); ok {
-		s.add(&s.Tested, subject+".go")
+	if subject, ok := s.language.Subject(s.name); ok {
+		s.add(&s.Tested, path.Join(path.Dir(s.name), subject+".go"))
 	}
 }
 

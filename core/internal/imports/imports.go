@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
 )
 
 // Tree is the work tree. Its paths start at the root.
@@ -28,20 +30,22 @@ type Found struct {
 
 type scanner struct {
 	Found
-	tree Tree
-	name string
+	tree     Tree
+	name     string
+	language lang.Language
+	suffixes []string
+}
+
+var readers = map[lang.Reader]func(*scanner, tokens){
+	lang.GoImports: (*scanner).golang, lang.ScriptImports: (*scanner).script, lang.PythonImports: (*scanner).python,
 }
 
 // Scan reads a file's text. In another language it finds nothing.
 func Scan(tree Tree, name, text string) Found {
-	s := &scanner{tree: tree, name: name}
-	switch extension := path.Ext(name); {
-	case extension == ".go":
-		s.golang(lex(text, golang))
-	case extension == ".py" || extension == ".pyi":
-		s.python(lex(text, python))
-	case slices.Contains(scriptExtensions, extension):
-		s.script(lex(text, script))
+	l := lang.OfSuffix(strings.TrimPrefix(path.Ext(name), "."))
+	s := &scanner{tree: tree, name: name, language: l, suffixes: strings.Fields(l.Suffixes)}
+	if read := readers[l.Imports]; read != nil {
+		read(s, lex(text, l))
 	}
 	for _, list := range []*[]string{&s.Packages, &s.Files, &s.Tested} {
 		slices.Sort(*list)
@@ -60,16 +64,20 @@ func (s *scanner) add(list *[]string, candidates ...string) bool {
 	return i >= 0
 }
 
-// tests finds what a test named after subject is about: the imported file of that name, or else one beside it.
-func (s *scanner) tests(subject string, extensions ...string) {
+// tests finds what the file is about if it is named as a test: the imported file of that name, or else one beside it.
+func (s *scanner) tests(suffixes ...string) {
+	subject, ok := s.language.Subject(s.name)
+	if !ok {
+		return
+	}
 	for _, file := range s.Files {
 		if stem(file) == subject || path.Base(path.Dir(file)) == subject && (stem(file) == "index" || stem(file) == "__init__") {
 			s.Tested = append(s.Tested, file)
 		}
 	}
-	for _, extension := range extensions {
+	for _, suffix := range suffixes {
 		if len(s.Tested) == 0 {
-			s.add(&s.Tested, path.Join(path.Dir(s.name), subject+extension))
+			s.add(&s.Tested, path.Join(path.Dir(s.name), subject+"."+suffix))
 		}
 	}
 }

@@ -1,13 +1,9 @@
 package imports
 
-import "strings"
+import (
+	"strings"
 
-type language int
-
-const (
-	golang language = iota
-	script
-	python
+	"github.com/tracelet/tracelet/core/internal/lang"
 )
 
 // tokens are words, single marks, and strings. A string is one double quote and its content.
@@ -29,7 +25,8 @@ func isWord(c byte) bool {
 
 // lex drops comments and keeps strings whole, so that an import in either is not taken for one.
 // Line ends are tokens only in Python, where they end a statement.
-func lex(text string, lang language) tokens {
+func lex(text string, l lang.Language) tokens {
+	python := l.Imports == lang.PythonImports
 	var found tokens
 	for text = strings.TrimPrefix(text, "\ufeff"); text != ""; {
 		size := 1
@@ -39,25 +36,25 @@ func lex(text string, lang language) tokens {
 				size++
 			}
 			found = append(found, text[:size])
-		case lang == python && c == '#', lang != python && strings.HasPrefix(text, "//"):
+		case l.Comments.Line != "" && strings.HasPrefix(text, l.Comments.Line):
 			line, _, _ := strings.Cut(text, "\n")
 			size = len(line)
-		case lang != python && strings.HasPrefix(text, "/*"):
-			comment, _, _ := strings.Cut(text[2:], "*/")
-			size = len(comment) + len("/**/")
-		case lang == script && c == '/' && strings.Contains("(,=:[!&|?{;", found.at(len(found)-1)):
+		case l.Comments.Open != "" && strings.HasPrefix(text, l.Comments.Open):
+			comment, _, _ := strings.Cut(text[len(l.Comments.Open):], l.Comments.Close)
+			size = len(l.Comments.Open) + len(comment) + len(l.Comments.Close)
+		case l.Imports == lang.ScriptImports && c == '/' && strings.Contains("(,=:[!&|?{;", found.at(len(found)-1)):
 			_, size = quoted(text, "/", true)
 		case c == '"' || c == '\'' || c == '`':
 			quote := text[:1]
-			if lang == python && strings.HasPrefix(text, strings.Repeat(quote, 3)) {
+			if python && strings.HasPrefix(text, strings.Repeat(quote, 3)) {
 				quote = text[:3]
 			}
 			var content string
-			content, size = quoted(text, quote, lang != golang || c != '`')
+			content, size = quoted(text, quote, l.Imports != lang.GoImports || c != '`')
 			found = append(found, `"`+content)
 		case c == '\\':
 			size = len(text) - len(strings.TrimPrefix(strings.TrimPrefix(text[1:], "\r"), "\n"))
-		case c > ' ' || c == '\n' && lang == python:
+		case c > ' ' || c == '\n' && python:
 			found = append(found, text[:1])
 		}
 		text = text[min(size, len(text)):]

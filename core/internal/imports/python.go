@@ -42,12 +42,7 @@ func (s *scanner) python(t tokens) {
 			s.module(strings.Join(t[i+1:end], ""), importList(t[end+1:]))
 		}
 	}
-	subject := stem(s.name)
-	if rest, ok := strings.CutPrefix(subject, "test_"); ok {
-		s.tests(rest, ".py")
-	} else if rest, ok := strings.CutSuffix(subject, "_test"); ok {
-		s.tests(rest, ".py")
-	}
+	s.tests("py")
 }
 
 // importList reads "a.b as c, d", which may run over lines inside brackets.

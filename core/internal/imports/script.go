@@ -5,8 +5,6 @@ import (
 	"strings"
 )
 
-var scriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
-
 const nodeLibrary = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
 	events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream
 	string_decoder timers tls tty url util v8 vm wasi worker_threads zlib`
@@ -27,10 +25,7 @@ func (s *scanner) script(t tokens) {
 			s.specifier(specifier)
 		}
 	}
-	subject := stem(s.name)
-	if kind := path.Ext(subject); kind == ".test" || kind == ".spec" || path.Base(path.Dir(s.name)) == "__tests__" {
-		s.tests(strings.TrimSuffix(strings.TrimSuffix(subject, ".test"), ".spec"), scriptExtensions...)
-	}
+	s.tests(s.suffixes...)
 }
 
 func (s *scanner) specifier(specifier string) {
@@ -41,8 +36,8 @@ func (s *scanner) specifier(specifier string) {
 		candidates := []string{file}
 		// TypeScript imports a file by the name that it will have once compiled.
 		for _, base := range []string{file, strings.TrimSuffix(file, path.Ext(file)), path.Join(file, "index")} {
-			for _, extension := range scriptExtensions {
-				candidates = append(candidates, base+extension)
+			for _, suffix := range s.suffixes {
+				candidates = append(candidates, base+"."+suffix)
 			}
 		}
 		s.add(&s.Files, candidates...)
