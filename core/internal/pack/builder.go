@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/lang"
 	"github.com/tracelet/tracelet/core/internal/markdown"
 	"github.com/tracelet/tracelet/core/internal/redact"
 	"github.com/tracelet/tracelet/predicate"
@@ -191,7 +192,7 @@ func (b *Builder) AddFile(f File, data []byte) error {
 		blocks = append(blocks, "Related: "+b.code(f.Source)+" "+markdown.Code(b.Redact(f.Relation))+" "+b.code(f.Target)+".")
 	}
 	if len(f.Lines) == 0 {
-		blocks = append(blocks, markdown.Fenced(language(f.Path), text))
+		blocks = append(blocks, markdown.Fenced(lang.Fence(f.Path), text))
 	}
 	for _, wanted := range f.Lines {
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
@@ -200,7 +201,7 @@ func (b *Builder) AddFile(f File, data []byte) error {
 		}
 		end := min(wanted.End, len(lines))
 		blocks = append(blocks, fmt.Sprintf("Lines %d-%d of %d:", wanted.Start, end, len(lines)),
-			markdown.Fenced(language(f.Path), strings.Join(lines[wanted.Start-1:end], "\n")))
+			markdown.Fenced(lang.Fence(f.Path), strings.Join(lines[wanted.Start-1:end], "\n")))
 	}
 	p.forms = []form{{text: strings.Join(blocks, "\n")}}
 	b.files[f.Path] = p

@@ -60,25 +60,6 @@ func isManifest(name string) bool {
 			"Dockerfile docker-compose.yml docker-compose.yaml compose.yml compose.yaml")
 }
 
-// language is a fence's info string. Highlighters know most languages by their suffix.
-func language(file string) string {
-	name := strings.ToLower(path.Base(file))
-	suffix := strings.TrimPrefix(path.Ext(name), ".")
-	for pair := range strings.SplitSeq("py=python js=javascript mjs=javascript cjs=javascript ts=typescript rs=rust rb=ruby cs=csharp "+
-		"kt=kotlin h=c hpp=cpp cc=cpp sh=bash md=markdown yml=yaml txt=text", " ") {
-		if short, long, _ := strings.Cut(pair, "="); short == suffix {
-			return long
-		}
-	}
-	switch {
-	case name == "dockerfile" || name == "makefile":
-		return name
-	case suffix == "" || name == "."+suffix || strings.Trim(suffix, "abcdefghijklmnopqrstuvwxyz0123456789") != "":
-		return "text"
-	}
-	return suffix
-}
-
 // decode gives a file's text, or the reason why a pack cannot hold it.
 func decode(data []byte) (text, reason string) {
 	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
