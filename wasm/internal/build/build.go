@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 // Module builds a package of the project at root into output, a path under root, and returns the bytes.
@@ -23,7 +24,9 @@ func Module(root, pkg, output string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	wasm = Tune(wasm)
+	if wasm, err = threadJumps(wasm, runtime.Version()); err != nil {
+		fmt.Fprintf(os.Stderr, "%s is built without direct jumps, and will be slower: %v\n", output, err)
+	}
 	output = filepath.Join(root, output)
 	if old, _ := os.ReadFile(output); bytes.Equal(old, wasm) {
 		return wasm, nil
@@ -36,11 +39,4 @@ func Module(root, pkg, output string) ([]byte, error) {
 		return nil, err
 	}
 	return wasm, os.Rename(temporary, output)
-}
-
-// Tune makes the linker's output smaller and faster, and changes nothing that it computes.
-func Tune(wasm []byte) []byte {
-	m := decode(wasm)
-	threadJumps(m)
-	return countTable(m).encode()
 }

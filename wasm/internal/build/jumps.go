@@ -2,6 +2,8 @@ package build
 
 import (
 	"bytes"
+	"fmt"
+	"go/version"
 	"slices"
 )
 
@@ -18,15 +20,35 @@ import (
 // Every jump sets local 0 and goes round the loop. That costs an indirect branch, and V8 counts
 // it as a loop's turn, so it soon spends far longer optimising a function than running it.
 
-// threadJumps makes each forward jump leave its target's block directly.
-func threadJumps(m module) {
-	r := m.body(codeSection)
-	count := r.number()
-	code := unsigned(count)
-	for range count {
-		code = append(code, sized(threaded(r.take(r.number())))...)
+// checkedRelease is the Go whose code is known to have that shape. Another release could keep the shape and change
+// its meaning, which no check here would see. To move on, change this and run every test.
+const checkedRelease = "go1.26"
+
+// threadJumps makes each forward jump leave its target's block directly, and changes nothing that the module computes.
+// If it cannot, it returns the module as it is, and the reason.
+func threadJumps(wasm []byte, goVersion string) (out []byte, err error) {
+	if version.Lang(goVersion) != checkedRelease {
+		return wasm, fmt.Errorf("the step was checked with %s, and this is %s", checkedRelease, goVersion)
 	}
-	m[m.index(codeSection)].body = code
+	defer func() {
+		if cause := recover(); cause != nil {
+			out, err = wasm, fmt.Errorf("the linker's output cannot be read: %v", cause)
+		}
+	}()
+	out = []byte(magic)
+	for r := reader(wasm[len(magic):]); len(r) > 0; {
+		id, section := r.take(1)[0], reader(r.take(r.number()))
+		if id == codeSection {
+			count := section.number()
+			code := unsigned(count)
+			for range count {
+				code = append(code, sized(threaded(section.take(section.number())))...)
+			}
+			section = code
+		}
+		out = append(append(out, id), sized(section)...)
+	}
+	return out, nil
 }
 
 // threaded rewrites one function. One of any other shape, or with an unknown instruction, stays as it is.

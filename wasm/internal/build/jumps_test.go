@@ -2,12 +2,15 @@ package build
 
 import (
 	"bytes"
+	"go/version"
+	"os"
+	"runtime"
 	"slices"
 	"testing"
 )
 
 func TestOnlyForwardJumpsAreThreaded(t *testing.T) {
-	jump := func(to int, depth byte) []byte { return append(constant(to), opLocalSet, 0, opBr, depth) }
+	jump := func(to, depth byte) []byte { return []byte{opConst, to, opLocalSet, 0, opBr, depth} }
 	when := func(then []byte) []byte {
 		return slices.Concat([]byte{opLocalGet, 1, opIf, void}, then, []byte{opEnd})
 	}
@@ -28,5 +31,28 @@ func TestOnlyForwardJumpsAreThreaded(t *testing.T) {
 	}
 	if unknown := function(jump(3, 2), []byte{0xfd, 0x0c}, nil); !bytes.Equal(threaded(unknown), unknown) {
 		t.Error("a function with an unknown instruction is changed")
+	}
+}
+
+func TestWhatCannotBeThreadedStaysAsItIs(t *testing.T) {
+	for goVersion, wasm := range map[string]string{"go1.99.0": magic, checkedRelease + ".1": magic + "\x0a\x02\x01\x7f"} {
+		if out, err := threadJumps([]byte(wasm), goVersion); err == nil || string(out) != wasm {
+			t.Errorf("%s: got %q, %v", goVersion, out, err)
+		}
+	}
+}
+
+func TestTheModulesJumpsAreThreaded(t *testing.T) {
+	if version.Lang(runtime.Version()) != checkedRelease {
+		t.Skip("this release builds without the step")
+	}
+	const root, name = "../../..", "probe.wasm"
+	wasm, err := Module(root, "./wasm/internal/conformance/probe", ".cache/"+name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A direct jump is shorter than one through the loop.
+	if linked, err := os.ReadFile(root + "/.cache/linked/" + name); err != nil || len(linked)-len(wasm) < len(wasm)/100 {
+		t.Errorf("%d bytes became %d: %v", len(linked), len(wasm), err)
 	}
 }
