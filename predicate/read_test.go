@@ -57,6 +57,8 @@ func spellings(t testing.TB) map[string]string {
 		"tabs":           sample(t, "    ", "\t"),
 		"UTF-16LE":       inUTF16(byteOrderMark+sample(t, "UTF-8", "UTF-16"), binary.LittleEndian),
 		"UTF-16BE":       inUTF16(byteOrderMark+sample(t, "UTF-8", "UTF-16"), binary.BigEndian),
+		"declared LE":    inUTF16(sample(t, "UTF-8", "UTF-16LE"), binary.LittleEndian),
+		"declared BE":    inUTF16(sample(t, "UTF-8", "UTF-16BE"), binary.BigEndian),
 		"Latin-1":        sample(t, "UTF-8", "ISO-8859-1", "é", "\xe9"),
 		"reference":      sample(t, "é", "&#233;"),
 		"inner comment":  sample(t, "café", "ca<!-- sic -->fé"),
@@ -132,6 +134,8 @@ func TestFaultsHaveALineAndAMend(t *testing.T) {
 	cases["1 the file is larger than 1 MiB"] = sample(t, "One table", strings.Repeat("x", MaxSize))
 	cases["7 elements are nested more than 32"] = sample(t, "<author>", strings.Repeat("<a>", 100_000))
 	cases[`1 the encoding "KOI8-R"`] = sample(t, "UTF-8", "KOI8-R")
+	cases[`1 the encoding "UTF-16LE"`] = sample(t, "UTF-8", "UTF-16LE")
+	cases["1 the file is UTF-16 without"] = inUTF16(sample(t, "UTF-8", "UTF-16"), binary.LittleEndian)
 	for want, text := range cases {
 		_, problems := Parse([]byte(text))
 		if len(problems) != 1 || !strings.HasPrefix(fmt.Sprint(problems[0].Line, " ", problems[0].Message), want) || problems[0].Mend == "" {

@@ -7,16 +7,15 @@ package config
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/repo"
+	"github.com/tracelet/tracelet/predicate/charset"
 )
 
 // File holds a repository's settings, from the root of its work tree.
@@ -81,6 +80,9 @@ func (c *Reader) Parse(r *repo.Repo, data []byte) (Values, error) {
 			return Values{}, fmt.Errorf("%s mixes UTF-16 with another encoding: save it as UTF-8, and retype the garbled lines", File)
 		}
 	}
+	if strings.Contains(values.text, "\x00") {
+		return Values{}, fmt.Errorf("%s holds a NUL byte, as UTF-16 without a byte order mark does: save it as UTF-8", File)
+	}
 	entries, err := r.ParseConfig([]byte(values.text))
 	if err != nil {
 		return Values{}, syntaxError(values.text, err)
@@ -98,22 +100,7 @@ func (c *Reader) Parse(r *repo.Repo, data []byte) (Values, error) {
 
 // Decode gives the text of a file that a person saved, accepting what Windows editors and PowerShell write.
 func Decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
-	}
-	text := string(data)
-	if order != nil {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		text = string(utf16.Decode(units))
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(charset.Decode(data)))
 }
 
 func syntaxError(text string, err error) error {

@@ -120,6 +120,14 @@ func TestAFileInTwoEncodingsIsRefused(t *testing.T) {
 	}
 }
 
+func TestUTF16WithoutAMarkIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.write(f.repo.Path(File), strings.Join(strings.Split("# Ours\n[share]\ntext = false\n", ""), "\x00")+"\x00")
+	if _, err := f.Repository(f.repo); err == nil || !strings.Contains(err.Error(), "byte order mark") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestErrorsNameTheLine(t *testing.T) {
 	f := newFixture(t)
 	for text, want := range map[string]string{

@@ -2,14 +2,13 @@ package diff
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/tracelet/tracelet/core/internal/lang"
+	"github.com/tracelet/tracelet/predicate/charset"
 )
 
 // binaryProbe is how far Parse looks for a NUL. It is git's figure, so the two
@@ -37,16 +36,9 @@ type Text struct {
 
 // Parse splits content into lines, counting them as git does. It decodes
 // UTF-16 that has a byte order mark, drops a UTF-8 one and takes any other
-// bytes as they are. The caller must not change content afterwards.
+// bytes as they are.
 func Parse(content []byte) *Text {
-	switch {
-	case bytes.HasPrefix(content, []byte("\xff\xfe")):
-		content = decodeUTF16(content[2:], binary.LittleEndian)
-	case bytes.HasPrefix(content, []byte("\xfe\xff")):
-		content = decodeUTF16(content[2:], binary.BigEndian)
-	default:
-		content = bytes.TrimPrefix(content, []byte("\xef\xbb\xbf"))
-	}
+	content = charset.Decode(content)
 	if bytes.IndexByte(content[:min(len(content), binaryProbe)], 0) >= 0 {
 		return &Text{binary: true, starts: []int{0}}
 	}
@@ -60,14 +52,6 @@ func Parse(content []byte) *Text {
 		starts = append(starts, at)
 	}
 	return &Text{content: content, starts: starts, dialect: lang.DialectOfShebang(content)}
-}
-
-func decodeUTF16(content []byte, order binary.ByteOrder) []byte {
-	units := make([]uint16, len(content)/2)
-	for i := range units {
-		units[i] = order.Uint16(content[2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }
 
 // Binary reports whether the content was not text. A binary text has no lines.
