@@ -1,11 +1,10 @@
 package pack
 
 import (
-	"bytes"
 	"path"
 	"strings"
 
-	"github.com/tracelet/tracelet/core/internal/config"
+	"github.com/tracelet/tracelet/predicate/charset"
 )
 
 // among reports whether a word is in a list that spaces separate.
@@ -62,11 +61,7 @@ func isManifest(name string) bool {
 
 // decode gives a file's text, or the reason why a pack cannot hold it.
 func decode(data []byte) (text, reason string) {
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		text = config.Decode(data)
-	} else {
-		text = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-	}
+	text = strings.ReplaceAll(string(charset.Decode(data)), "\r\n", "\n")
 	switch first, _, _ := strings.Cut(text, "\n"); {
 	case strings.IndexByte(text, 0) >= 0:
 		return "", "binary"
