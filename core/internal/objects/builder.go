@@ -7,12 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 )
@@ -144,35 +143,32 @@ func (b *builder) publish(prefix string, now time.Time) error {
 	defer b.reset()
 	binary.BigEndian.PutUint32(b.data[len(packMagic):], uint32(len(b.entries)))
 	sum := checksum(b.data)
+	index, err := b.index(sum)
+	if err != nil {
+		return err
+	}
 	d := b.folder.disk
 	path := fmt.Sprintf("%s/pack/%s%016x%016x%08x", b.folder.path, prefix, now.UnixNano(), rand.Uint64(), rand.Uint32())
 	if err := d.ReplaceDurably(path+".pack", append(b.data, sum[:]...)); err != nil {
 		return err
 	}
-	if err := d.ReplaceDurably(path+".idx", b.index(sum[:])); err != nil {
+	if err := d.ReplaceDurably(path+".idx", index); err != nil {
 		return errors.Join(err, d.Delete(path+".idx"), d.Delete(path+".pack"))
 	}
 	b.folder.listed = false
 	return nil
 }
 
-// index needs no table of large offsets: a pack ends long before 2 GiB.
-func (b *builder) index(packSum []byte) []byte {
-	ids := slices.SortedStableFunc(maps.Keys(b.entries), func(x, y ID) int { return bytes.Compare(x[:], y[:]) })
-	data := append(make([]byte, 0, indexTables+len(ids)*indexRow+2*idSize), indexMagic...)
-	for first, count := 0, 0; first < 256; first++ {
-		for count < len(ids) && int(ids[count][0]) == first {
-			count++
-		}
-		data = binary.BigEndian.AppendUint32(data, uint32(count))
+func (b *builder) index(packSum ID) ([]byte, error) {
+	var writer idxfile.Writer
+	for id, entry := range b.entries {
+		writer.Add(plumbing.Hash(id), uint64(entry.offset), entry.crc)
 	}
-	var crcs, offsets []byte
-	for _, id := range ids {
-		entry := b.entries[id]
-		data = append(data, id[:]...)
-		crcs, offsets = binary.BigEndian.AppendUint32(crcs, entry.crc), binary.BigEndian.AppendUint32(offsets, uint32(entry.offset))
+	if err := writer.OnFooter(plumbing.Hash(packSum)); err != nil {
+		return nil, err
 	}
-	data = append(append(append(data, crcs...), offsets...), packSum...)
-	sum := checksum(data)
-	return append(data, sum[:]...)
+	index, _ := writer.Index() // OnFooter has made it.
+	var data bytes.Buffer
+	_, err := idxfile.NewEncoder(&data).Encode(index)
+	return data.Bytes(), err
 }

@@ -3,7 +3,6 @@ package objects
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -13,11 +12,9 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/tracelet/tracelet/core/host"
 )
-
-// indexRow is what an index holds for each object: its id, checksum and offset.
-const indexRow = idSize + 4 + 4
 
 // looseFile is an object in a file of its own.
 type looseFile struct {
@@ -74,25 +71,25 @@ type packEntry struct {
 	compressed []byte
 }
 
-// list reads a whole index of the kind that a builder writes, in the pack's order.
+// list reads a whole index, in the pack's order.
 func (p *pack) list() ([]packEntry, error) {
 	data, err := p.disk.Read(p.path + ".idx")
 	if err != nil {
 		return nil, err
 	}
-	total := (len(data) - indexTables - 2*idSize) / indexRow
-	if total < 0 || !bytes.HasPrefix(data, []byte(indexMagic)) || !sealed(data) {
+	index := idxfile.NewMemoryIndex()
+	// The seal comes first, because the decoder allocates whatever a damaged count asks for.
+	if !sealed(data) || idxfile.NewDecoder(bytes.NewReader(data)).Decode(index) != nil {
 		return nil, fmt.Errorf("%s.idx is %w", p.path, ErrDamaged)
 	}
-	entries := make([]packEntry, total)
-	crcs, offsets := data[min(len(data), indexTables+total*idSize):], data[min(len(data), indexTables+total*(idSize+4)):]
-	for i := range entries {
-		entries[i] = packEntry{
-			id:  ID(data[indexTables+i*idSize:][:idSize]),
-			crc: binary.BigEndian.Uint32(crcs[4*i:]), offset: int64(binary.BigEndian.Uint32(offsets[4*i:])),
-		}
+	rows, err := index.EntriesByOffset()
+	if err != nil {
+		return nil, asDamage(err)
 	}
-	slices.SortStableFunc(entries, func(a, b packEntry) int { return cmp.Compare(a.offset, b.offset) })
+	var entries []packEntry
+	for row, err := rows.Next(); err == nil; row, err = rows.Next() {
+		entries = append(entries, packEntry{id: ID(row.Hash), offset: int64(row.Offset), crc: row.CRC32})
+	}
 	return entries, nil
 }
 

@@ -112,7 +112,7 @@ func ReadBlob(r Reader, id ID) ([]byte, error) {
 	return readAs(r, id, plumbing.BlobObject)
 }
 
-// checksum is the SHA-1 that ends a pack or its index. crypto/sha1 would add its certified framework to the module.
+// checksum is the SHA-1 that ends a pack or its index.
 func checksum(data []byte) (sum [idSize]byte) {
 	h := hash.New(hash.CryptoType)
 	_, _ = h.Write(data) // It cannot fail.

@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
 // Damage is a file that does not hold what it should.
@@ -119,19 +121,12 @@ func (f *Folder) offsetsIn(p *pack) (offsets []int64, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	for stream := bytes.NewReader(data[min(packHeader, len(data)):]); stream.Len() > idSize; {
-		offset := int64(len(data) - stream.Len())
-		if _, _, _, err := p.readHeader(stream, offset); err != nil {
+	scanner := packfile.NewScanner(bytes.NewReader(data))
+	for header, err := scanner.SeekObjectHeader(int64(packHeader)); err == nil; header, err = scanner.NextObjectHeader() {
+		if _, _, err := scanner.NextObject(io.Discard); err != nil {
 			break
 		}
-		inflated, err := f.inflate(stream)
-		if err == nil {
-			_, err = io.Copy(io.Discard, inflated)
-		}
-		if err != nil {
-			break
-		}
-		offsets = append(offsets, offset)
+		offsets = append(offsets, header.Offset)
 	}
 	return offsets, nil
 }
