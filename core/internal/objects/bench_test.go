@@ -99,6 +99,7 @@ func packed(count, lines int) (*builder, *pack, []ID) {
 	p.data, _ = files.Create("pack") // Memory takes everything.
 	p.index, _ = files.Create("idx")
 	_, _ = p.data.Write(builder.data)
+	p.scanner = packfile.NewScanner(io.NewSectionReader(p.data, 0, 1<<30))
 	index, _ := builder.index(ID{})
 	_, _ = p.index.Write(index)
 	return builder, p, ids
@@ -115,37 +116,13 @@ func BenchmarkFirstSearchOfAnIndex(b *testing.B) {
 	})
 }
 
-func BenchmarkReadEntry(b *testing.B) {
-	for _, lines := range []int{5, 500} {
-		builder, p, _ := packed(2, lines)
-		scanner := packfile.NewScanner(io.NewSectionReader(p.data, 0, 1<<30))
-		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
-			against(b, func() error {
-				_, _, err := builder.folder.readEntry(location{p, int64(packHeader)})
-				return err
-			}, func() error {
-				header, err := scanner.SeekObjectHeader(int64(packHeader))
-				if err != nil {
-					return err
-				}
-				stream, err := scanner.ReadObject()
-				if err != nil {
-					return err
-				}
-				defer disk.Close(stream)
-				return failure(readExactly(stream, header.Length))
-			})
-		})
-	}
-}
-
 // Merging packs copies entries that are compressed already, which go-git's encoder cannot take.
 func BenchmarkMergePack(b *testing.B) {
 	from, p, ids := packed(50, 100)
 	storage, hashes := memory.NewStorage(), []plumbing.Hash{}
 	var entries []packEntry
 	for _, id := range ids {
-		blob, _, _ := from.folder.readEntry(location{p, int64(from.entries[id].offset)})
+		blob, _, _ := p.readEntry(int64(from.entries[id].offset))
 		entries = append(entries, packEntry{id: id, kind: blob.Type, size: len(blob.Data), compressed: from.compress(blob.Data)})
 		theirs := storage.NewEncodedObject().(*plumbing.MemoryObject)
 		theirs.SetType(blob.Type)

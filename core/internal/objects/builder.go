@@ -25,7 +25,8 @@ const (
 	maxDepth = 32
 )
 
-// builder makes one pack in memory.
+// builder makes one pack in memory. Go-git's encoder cannot take an entry that
+// is compressed already, so merging packs with it takes over thirty times as long.
 type builder struct {
 	folder  *Folder
 	data    []byte

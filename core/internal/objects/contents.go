@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/tracelet/tracelet/core/host"
 )
 
@@ -103,6 +104,7 @@ func (p *pack) contents() ([]packEntry, error) {
 	if err != nil {
 		return nil, err
 	}
+	scanner := packfile.NewScanner(bytes.NewReader(data))
 	for i := range entries {
 		entry, end := &entries[i], int64(len(data)-idSize)
 		if i+1 < len(entries) {
@@ -111,14 +113,14 @@ func (p *pack) contents() ([]packEntry, error) {
 		if entry.offset >= end || end > int64(len(data)) || crc32.ChecksumIEEE(data[entry.offset:end]) != entry.crc {
 			continue
 		}
-		stream := bytes.NewReader(data[entry.offset:end])
-		kind, size, base, err := p.readHeader(stream, entry.offset)
-		if err != nil {
+		header, err := scanner.SeekObjectHeader(entry.offset)
+		start, _ := scanner.SeekFromStart(0) // It tells where the header ended, and memory cannot fail.
+		if err != nil || start > end {
 			continue
 		}
-		entry.sound, entry.kind, entry.size, entry.compressed = true, kind, int(size), data[end-int64(stream.Len()):end]
-		at, found := slices.BinarySearchFunc(entries, base.offset, func(e packEntry, offset int64) int { return cmp.Compare(e.offset, offset) })
-		if kind.IsDelta() && found {
+		entry.sound, entry.kind, entry.size, entry.compressed = true, header.Type, int(header.Length), data[start:end]
+		at, found := slices.BinarySearchFunc(entries, header.OffsetReference, func(e packEntry, offset int64) int { return cmp.Compare(e.offset, offset) })
+		if found {
 			entry.base = entries[at].id
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/lru"
@@ -225,7 +226,7 @@ func readExactly(stream io.Reader, size int64) ([]byte, error) {
 		return nil, err
 	}
 	// Only a read past the end makes the stream compare its checksum.
-	if n, err := stream.Read(make([]byte, 1)); n > 0 || errors.Is(err, zlib.ErrChecksum) {
+	if n, err := stream.Read(make([]byte, 1)); n > 0 || errors.Is(err, zlib.ErrChecksum) || errors.Is(err, packfile.ErrInflatedSizeMismatch) {
 		return nil, zlib.ErrChecksum
 	}
 	return data, nil

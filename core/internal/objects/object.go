@@ -1,8 +1,9 @@
 // Package objects reads and writes git objects.
 //
-// It takes hashing, object types, modes and deltas from go-git, but not its
-// storage layer: that loads every pack index whole, which costs ten times more
-// than searching one on disk, and overlooks the packs of `git maintenance`.
+// Hashing, modes, deltas, the reading of a pack's entries and the codec of whole
+// indexes are go-git's. Its storage layer is not used: that loads every index
+// whole, and overlooks the packs of `git maintenance`. Each codec that is written
+// here says why, with figures from bench_test.go as WebAssembly under Node.
 package objects
 
 import (

@@ -1,9 +1,7 @@
 package objects
 
 import (
-	"bufio"
 	"bytes"
-	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,7 +12,7 @@ import (
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	gitbinary "github.com/go-git/go-git/v5/utils/binary"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
@@ -27,12 +25,14 @@ const (
 	idSize      = len(ID{})
 )
 
-// pack is a pack and its index, searched on disk.
+// pack is a pack and its index, searched on disk. Go-git decodes an index whole
+// first, which for 20,000 objects takes 9 ms; a search takes a few reads.
 type pack struct {
 	disk        disk.Disk
 	path        string // Without .idx or .pack.
 	counts      []byte
 	index, data billy.File
+	scanner     *packfile.Scanner // Of data.
 
 	// intact is the answer of whole for the pack and the index as they were seen. It is checked once between two closes.
 	seen            [2]host.Info
@@ -51,7 +51,7 @@ func (p *pack) close() {
 			disk.Close(file)
 		}
 	}
-	p.index, p.data, p.checked = nil, nil, false
+	p.index, p.data, p.scanner, p.checked = nil, nil, nil, false
 }
 
 func (p *pack) readIndex(offset, size int) (data []byte, err error) {
@@ -148,7 +148,7 @@ func (f *Folder) readPacked(at location) (Object, error) {
 	var chain []delta
 	object, cached := f.bases.Get(at)
 	for !cached {
-		entry, base, err := f.readEntry(at)
+		entry, base, err := at.pack.readEntry(at.offset)
 		if err != nil {
 			return Object{}, err
 		}
@@ -175,61 +175,28 @@ func (f *Folder) readPacked(at location) (Object, error) {
 }
 
 // readEntry returns what is stored at a location and, for a delta, where its base is.
-func (f *Folder) readEntry(at location) (entry Object, base location, err error) {
-	p := at.pack
+func (p *pack) readEntry(offset int64) (entry Object, base location, err error) {
 	if p.data == nil {
 		if p.data, err = p.disk.Open(p.path + ".pack"); err != nil {
 			p.data = nil
 			return entry, base, err
 		}
+		p.scanner = packfile.NewScanner(io.NewSectionReader(p.data, 0, math.MaxInt64))
 	}
-	stream := bufio.NewReader(io.NewSectionReader(p.data, at.offset, math.MaxInt64-at.offset))
-	kind, size, base, err := p.readHeader(stream, at.offset)
+	header, err := p.scanner.SeekObjectHeader(offset)
 	if err != nil {
 		return entry, base, err
 	}
-	inflated, err := f.inflate(stream)
+	if base = (location{p, header.OffsetReference}); header.Type == plumbing.REFDeltaObject {
+		if base.offset, err = p.find(ID(header.Reference)); err != nil {
+			return entry, base, err
+		}
+	}
+	inflated, err := p.scanner.ReadObject()
 	if err != nil {
 		return entry, base, err
 	}
-	data, err := readExactly(inflated, size)
-	return Object{kind, data}, base, err
-}
-
-// readHeader reads what precedes the compressed bytes of the entry at an offset.
-func (p *pack) readHeader(stream flate.Reader, offset int64) (kind plumbing.ObjectType, size int64, base location, err error) {
-	first, err := stream.ReadByte()
-	if err != nil {
-		return kind, size, base, err
-	}
-	kind, size = plumbing.ObjectType(first>>4&7), int64(first&15)
-	if first&0x80 != 0 {
-		high, err := binary.ReadUvarint(stream)
-		if err != nil {
-			return kind, size, base, err
-		}
-		size |= int64(min(high, math.MaxUint32) << 4)
-	}
-	base, err = p.readBase(stream, kind, offset)
-	return kind, size, base, err
-}
-
-func (p *pack) readBase(stream io.Reader, kind plumbing.ObjectType, offset int64) (location, error) {
-	switch kind {
-	case plumbing.OFSDeltaObject:
-		distance, err := gitbinary.ReadVariableWidthInt(stream)
-		if err == nil && (distance <= 0 || distance > offset) {
-			err = errors.New("a delta's base lies outside the pack")
-		}
-		return location{p, offset - distance}, err
-	case plumbing.REFDeltaObject:
-		var id ID
-		if _, err := io.ReadFull(stream, id[:]); err != nil {
-			return location{}, err
-		}
-		base, err := p.find(id)
-		return location{p, base}, err
-	default:
-		return location{}, nil
-	}
+	defer disk.Close(inflated)
+	data, err := readExactly(inflated, header.Length)
+	return Object{header.Type, data}, base, err
 }
