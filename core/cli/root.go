@@ -46,8 +46,8 @@ func (a *app) commands() []*cobra.Command {
 	}
 }
 
-// rootCommand sets no template: one call to cobra's Set...Template links
-// text/template, whose reflection keeps every exported method in the module.
+// rootCommand sets no template: one call to cobra's Set...Template links text/template, whose
+// reflection keeps every exported method in the module, and each start would have more to load.
 func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{

@@ -35,6 +35,7 @@ repo tasklet fingerprint
 objects diff
 disk
 api term gitpath lru core/host predicate
+lang predicate/charset
 `
 
 func TestImportsPointDown(t *testing.T) {
