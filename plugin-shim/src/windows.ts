@@ -30,8 +30,10 @@ interface Call {
   grace?: NodeJS.Timeout;
 }
 
-/** Those of each folder that this process serves. */
-const served = new Set<Windows>();
+const shared = globalThis as { traceletWindows?: Set<Windows> };
+shared.traceletWindows ??= new Set();
+/** Those of each folder that this process serves. OpenCode 2 loads the plugin's code anew for each. */
+const served = shared.traceletWindows;
 
 /**
  * Keeps a window open while a tool may be writing, and at no other time: not while it waits for

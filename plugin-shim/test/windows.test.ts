@@ -216,15 +216,16 @@ describe.each(VERSIONS)("OpenCode %i", (version) => {
     expect(blame("a.txt")).toEqual(["Write first", null, "Then append"]);
   });
 
-  test("a !command is not claimed by the shell of another session that is running", async () => {
+  test("a !command is not claimed by the shell of a session in another folder", async () => {
     const { ask, server, repo, quit, log, blame } = await start();
+    repo.write({ "sub/kept.txt": "A file\n" });
     const pause = gate(repo);
     const turn = ask("A slow job", [
       one(tool.bash(`echo Early work > a.txt; ${pause.command}; echo Late work > b.txt`)),
     ]);
     await pause.reached();
-    const other = await server.session(repo.dir);
-    await other.shell("echo Run by a person > mine.txt");
+    const other = await server.session(repo.path("sub"));
+    await other.shell("echo Run by a person > ../mine.txt");
     await until("the agent's window to open again", async () => (await openWindows(repo)) > 0);
     pause.open();
     await turn;
