@@ -12,7 +12,7 @@ linters:
     depguard:
       rules:
         port:
-          files: ["**/core/**", "!**/core/host/oshost/**", "!**/core/cmd/**", "!$test"]
+          files: ["**/core/**", "!**/core/host/oshost/**", "!**/core/cmd/**", "!**/core/internal/coretest/**", "!$test"]
           deny:
             - pkg: os/exec
               desc: the core starts programs through host.System

@@ -124,16 +124,23 @@ func (w *world) play(agent, script string) {
 	}
 }
 
-// TestScripts runs each section of the files in testdata. Payloads are cut down from the real programs', unless a title says otherwise.
+// TestScripts runs each section of the script in each agent's folder, whose first line is the command that gets the payloads.
+// Those are cut down from the real programs', unless a title says otherwise.
 func TestScripts(t *testing.T) {
-	for file, agent := range map[string]string{"claude": "claude", "codex": "codex", "guests": "claude"} {
-		scripts, err := os.ReadFile("testdata/" + file + ".txt")
+	files, _ := filepath.Glob("../agents/*/testdata/hooks.txt")
+	if len(files) == 0 {
+		t.Fatal("no agent has a script")
+	}
+	for _, file := range files {
+		scripts, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, section := range strings.Split("\n"+string(scripts), "\n== ")[1:] {
+		sections := strings.Split(string(scripts), "\n== ")
+		agent := strings.Fields(sections[0])[2]
+		for _, section := range sections[1:] {
 			name, script, _ := strings.Cut(section, "\n")
-			t.Run(file+"/"+name, func(t *testing.T) { newWorld(t).play(agent, script) })
+			t.Run(filepath.Base(filepath.Join(file, "../.."))+"/"+name, func(t *testing.T) { newWorld(t).play(agent, script) })
 		}
 	}
 }
