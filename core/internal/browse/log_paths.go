@@ -80,18 +80,17 @@ func changing(in scope, entries []*catalog.Entry) (map[string]bool, error) {
 	return found, nil
 }
 
-// Changing lists the tasklets that changed a path of the work tree, or all of them if it is empty.
-func Changing(c *catalog.Catalog, dir, path string) ([]*catalog.Entry, error) {
-	entries, err := c.All()
-	if err != nil || path == "" {
-		return entries, err
+// Changing picks the tasklets that changed a path of the work tree, or all of them if it is empty.
+func Changing(c *catalog.Catalog, entries []*catalog.Entry, dir, path string) ([]*catalog.Entry, error) {
+	if path == "" {
+		return entries, nil
 	}
 	inside, err := c.Registry.Inside(c.Store, dir, path)
 	if err != nil {
 		return nil, err
 	}
 	found, err := changing(scope{c, []string{inside}}, entries)
-	return slices.DeleteFunc(entries, func(e *catalog.Entry) bool { return !found[e.ID] }), err
+	return slices.DeleteFunc(slices.Clone(entries), func(e *catalog.Entry) bool { return !found[e.ID] }), err
 }
 
 // followed lists the files to blame for a path. In a folder, they are those that

@@ -16,8 +16,9 @@ import (
 
 // source is one place that tasklets come from.
 type source interface {
-	// list gives the tasklets of this branch, and starting those of any whose ids have a prefix. Both are newest first.
+	// list gives its tasklets, newest first. Those of notes are only this branch's.
 	list() ([]*Entry, error)
+	// starting gives all whose ids have a prefix.
 	starting(prefix string) ([]*Entry, error)
 	// find gives nil if the id is not the source's.
 	find(id string) (*Entry, error)
@@ -174,7 +175,7 @@ func (c *Catalog) Describe(e *Entry, brief bool) api.Tasklet {
 	return t
 }
 
-// Credit is Describe for a result that names every tasklet's author. The user is that of those with changes recorded here.
+// Credit is Describe for a result that names every tasklet's author. user is the author of those recorded here.
 func (c *Catalog) Credit(e *Entry, brief bool, user string) api.Tasklet {
 	t := c.Describe(e, brief)
 	if len(e.Windows) > 0 {

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -113,9 +112,10 @@ func (r recorded) forget(e *Entry) error {
 		return err
 	}
 	session, _, err := r.Store.Session(e.Session)
-	if held := r.Registry.Held(); held != nil && held.Holds(e.Session) {
-		session, _, err = held.Session(e.Session)
-		err = cmp.Or(err, held.Drop(e.Session))
+	if held := r.Registry.Held(); err == nil && held != nil && held.Holds(e.Session) {
+		if session, _, err = held.Session(e.Session); err == nil {
+			err = held.Drop(e.Session)
+		}
 	}
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ type Change struct {
 
 // AddChange adds the diff of a file that Admit has passed. It compares the two
 // versions after redacting each whole: a hunk from the middle of a key shows
-// nothing by which the redactor could know it.
+// nothing by which the filter could know it.
 func (b *Builder) AddChange(c Change) {
 	before, beforeReason := decode(c.Before)
 	after, afterReason := decode(c.After)

@@ -34,7 +34,7 @@ func FuzzTemplate(f *testing.F) {
 		for _, name := range template.Needs {
 			params.TemplateVars = append(params.TemplateVars, name+"=value")
 		}
-		request, err := NewRequest(params)
+		request, err := newRequest(params)
 		if err == nil {
 			err = request.Apply(template)
 		}

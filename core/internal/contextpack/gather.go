@@ -16,8 +16,8 @@ import (
 	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
-// Packing is the making of one pack. Its paths start from the work tree's root.
-type Packing struct {
+// packing is the making of one pack. Its paths start from the work tree's root.
+type packing struct {
 	*Builder
 	repos *catalog.Repositories
 	disk  disk.Disk
@@ -59,12 +59,12 @@ func Make(repos *catalog.Repositories, params api.PackParams, report func(api.Pr
 }
 
 // Gather checks the whole request before it reads the first file.
-func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.Progress)) (*Packing, error) {
-	request, err := NewRequest(params)
+func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.Progress)) (*packing, error) {
+	request, err := newRequest(params)
 	if err != nil {
 		return nil, err
 	}
-	p := &Packing{
+	p := &packing{
 		Builder: &Builder{Request: request, Filter: publish.Plain(repos.Config.Home())},
 		repos:   repos, disk: disk.Disk{Files: repos.Host.Files}, report: report, tasklets: map[string]api.Tasklet{},
 	}
@@ -72,7 +72,7 @@ func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.
 		return nil, api.Errorf(api.CodeUsage, "dir is missing")
 	}
 	if params.Output != "" {
-		if p.Output, err = ResolveOutput(p.disk, params.Dir, params.Output); err != nil {
+		if p.Output, err = resolveOutput(p.disk, params.Dir, params.Output); err != nil {
 			return nil, err
 		}
 	}
@@ -111,10 +111,10 @@ func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.
 }
 
 // redactAs adds a repository's patterns to those that redact the pack.
-func (p *Packing) redactAs(r *repo.Repo) error { return p.Filter.Add(p.repos.Config, r) }
+func (p *packing) redactAs(r *repo.Repo) error { return p.Filter.Add(p.repos.Config, r) }
 
 // locate gives the folder from which to look for a repository and, if a file in it was asked for, its name.
-func (p *Packing) locate() (folder, file string, err error) {
+func (p *packing) locate() (folder, file string, err error) {
 	typed := p.Path
 	if typed == "" && len(p.Lines) > 0 {
 		typed = p.Lines[0].Path
@@ -133,7 +133,7 @@ func (p *Packing) locate() (folder, file string, err error) {
 }
 
 // open finds the work tree. Git lists nothing in a folder that it ignores, so that counts as outside.
-func (p *Packing) open(folder string) error {
+func (p *packing) open(folder string) error {
 	needsHistory := p.Tasklet != "" || p.Range != ""
 	st, err := storeIfAny(p.repos, folder)
 	if needsHistory && st == nil {
@@ -176,10 +176,10 @@ func LibraryAt(repos *catalog.Repositories, dir string) (Library, error) {
 	if st != nil {
 		root = st.Repo.Root
 	}
-	return NewLibrary(disk.Disk{Files: repos.Host.Files}, root)
+	return newLibrary(disk.Disk{Files: repos.Host.Files}, root)
 }
 
-func (p *Packing) applyTemplate(folder string) error {
+func (p *packing) applyTemplate(folder string) error {
 	library, err := LibraryAt(p.repos, folder)
 	if err != nil {
 		return err
@@ -189,7 +189,7 @@ func (p *Packing) applyTemplate(folder string) error {
 }
 
 // advance reports about a hundred times in a stage, whatever its length.
-func (p *Packing) advance(stage string, done, total int) {
+func (p *packing) advance(stage string, done, total int) {
 	if done == total || done%(total/100+1) == 0 {
 		p.report(api.Progress{Stage: stage, Done: done, Total: total})
 	}

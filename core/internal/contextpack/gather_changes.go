@@ -18,7 +18,7 @@ import (
 var errHuge = errors.New("too large to read")
 
 // blob is nil where there is no file. Its error is a reason for leaving the file out.
-func (p *Packing) blob(entry objects.Entry) ([]byte, error) {
+func (p *packing) blob(entry objects.Entry) ([]byte, error) {
 	switch {
 	case !entry.Exists():
 		return nil, nil
@@ -37,7 +37,7 @@ func (p *Packing) blob(entry objects.Entry) ([]byte, error) {
 	return append([]byte{}, data...), nil
 }
 
-func (p *Packing) addChange(change Change, reason error) {
+func (p *packing) addChange(change Change, reason error) {
 	if reason != nil {
 		p.Omit(change.Path, "diff: "+reason.Error())
 	} else {
@@ -46,7 +46,7 @@ func (p *Packing) addChange(change Change, reason error) {
 }
 
 // addDeltas adds changes between blobs. Renamed maps old paths to new ones, and behind may be nil.
-func (p *Packing) addDeltas(kind string, deltas []objects.Delta, renamed map[string]string, behind func(path string, lines []int) []api.Tasklet) {
+func (p *packing) addDeltas(kind string, deltas []objects.Delta, renamed map[string]string, behind func(path string, lines []int) []api.Tasklet) {
 	origins := map[string]objects.Delta{}
 	for _, delta := range deltas {
 		if to, ok := renamed[delta.Path]; ok && gitpath.Within(to, p.within) && !p.Excludes(delta.Path) {
@@ -73,7 +73,7 @@ func (p *Packing) addDeltas(kind string, deltas []objects.Delta, renamed map[str
 }
 
 // addUncommitted adds the staged and then the unstaged changes of the wanted files.
-func (p *Packing) addUncommitted(wanted func(string) bool) error {
+func (p *packing) addUncommitted(wanted func(string) bool) error {
 	status, err := p.repo.Status("")
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ func (p *Packing) addUncommitted(wanted func(string) bool) error {
 }
 
 // ofRange adds the changes of some commits, and gives the files that they leave changed.
-func (p *Packing) ofRange() (files []File, err error) {
+func (p *packing) ofRange() (files []File, err error) {
 	if p.span, err = p.repo.Span(p.Range); err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (p *Packing) ofRange() (files []File, err error) {
 
 // behind lists the tasklets that wrote some lines at the range's end or, with
 // no lines, those of the range that changed the file. They become the pack's subjects.
-func (p *Packing) behind(name string, lines []int, brought []string) (tasklets []api.Tasklet) {
+func (p *packing) behind(name string, lines []int, brought []string) (tasklets []api.Tasklet) {
 	var ids []string
 	if len(lines) == 0 {
 		ids = slices.DeleteFunc(slices.Clone(brought), func(id string) bool { return !slices.Contains(p.tasklet(id).Files, p.Filter.Text(gitpath.Quote(name))) })
@@ -184,7 +184,7 @@ func (p *Packing) behind(name string, lines []int, brought []string) (tasklets [
 }
 
 // blame gives the traced lines of a file as the pack shows it. A failure costs the pack only that file's reasons.
-func (p *Packing) blame(name string) []api.Range {
+func (p *packing) blame(name string) []api.Range {
 	var lineMap blame.Map
 	var err error
 	if p.span.Tip.IsZero() {

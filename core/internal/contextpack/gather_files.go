@@ -17,7 +17,7 @@ import (
 )
 
 // gather adds all that belongs in the pack.
-func (p *Packing) gather(oneFile bool) error {
+func (p *packing) gather(oneFile bool) error {
 	ignored, err := p.list(p.repo, "")
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (p *Packing) gather(oneFile bool) error {
 }
 
 // list fills in the files of a work tree and of the repositories in it, whose own patterns then redact the pack too.
-func (p *Packing) list(r *repo.Repo, prefix string) (ignored []string, err error) {
+func (p *packing) list(r *repo.Repo, prefix string) (ignored []string, err error) {
 	names, ignored, err := r.Listing()
 	if err != nil {
 		return nil, err
@@ -91,12 +91,12 @@ func (p *Packing) list(r *repo.Repo, prefix string) (ignored []string, err error
 	return ignored, nil
 }
 
-func (p *Packing) isListed(name string) bool {
+func (p *packing) isListed(name string) bool {
 	_, found := slices.BinarySearch(p.listed, name)
 	return found
 }
 
-func (p *Packing) ofFolder(ignored []string) (files []File) {
+func (p *packing) ofFolder(ignored []string) (files []File) {
 	for _, name := range ignored {
 		if gitpath.Within(name, p.within) {
 			p.Omit(name, "ignored by git")
@@ -110,7 +110,7 @@ func (p *Packing) ofFolder(ignored []string) (files []File) {
 	return files
 }
 
-func (p *Packing) ofLines() (files []File, err error) {
+func (p *packing) ofLines() (files []File, err error) {
 	for _, lines := range p.Lines {
 		resolved, err := p.disk.Realpath(disk.Abs(p.Dir, gitpath.Unquote(lines.Path)))
 		if err != nil || !p.disk.Lstat(resolved).Mode.IsRegular() {
@@ -130,7 +130,7 @@ func (p *Packing) ofLines() (files []File, err error) {
 }
 
 // ofTasklet adds a tasklet's changes, and gives the files that it changed or that now hold its lines.
-func (p *Packing) ofTasklet() (files []File, err error) {
+func (p *packing) ofTasklet() (files []File, err error) {
 	found, err := p.catalog.Resolve(p.Tasklet)
 	if err != nil {
 		return nil, err
@@ -160,7 +160,7 @@ func (p *Packing) ofTasklet() (files []File, err error) {
 	return files, nil
 }
 
-func (p *Packing) addFiles(stage string, files []File) error {
+func (p *packing) addFiles(stage string, files []File) error {
 	files = slices.DeleteFunc(files, func(f File) bool { return !p.Admit(f.Path, f.Relation != "") })
 	absolute := make([]string, len(files))
 	for i, f := range files {
@@ -209,7 +209,7 @@ var (
 )
 
 // isDirect reports whether no link leads to a folder. The index can list files under one that has become a link.
-func (p *Packing) isDirect(folder string, known map[string]bool) bool {
+func (p *packing) isDirect(folder string, known map[string]bool) bool {
 	direct, ok := known[folder]
 	if !ok {
 		direct = p.isDirect(path.Dir(folder), known) && p.disk.Lstat(p.repo.Path(folder)).Mode.IsDir()
@@ -219,7 +219,7 @@ func (p *Packing) isDirect(folder string, known map[string]bool) bool {
 }
 
 // committed reads a file at the end of the range. It gives nil for one that is too large.
-func (p *Packing) committed(f File) ([]byte, error) {
+func (p *packing) committed(f File) ([]byte, error) {
 	entry, err := objects.LookupIn(p.catalog.Engine, p.span.Tip, f.Path)
 	if err != nil || !entry.Exists() {
 		return nil, errors.New("not in the range's last commit")

@@ -10,12 +10,12 @@ import (
 	"github.com/tracelet/tracelet/predicate"
 )
 
-func (p *Packing) tree() decisions.Tree {
+func (p *packing) tree() decisions.Tree {
 	return decisions.Tree{Repo: p.repo, Disk: p.disk, System: p.repos.Host.System}
 }
 
 // addPredicates adds the files that are one relationship away, in either direction, and then the predicates of all.
-func (p *Packing) addPredicates() error {
+func (p *packing) addPredicates() error {
 	var predicates []api.Predicate
 	var related []File
 	offered := map[string]bool{}
@@ -51,7 +51,7 @@ func (p *Packing) addPredicates() error {
 	return nil
 }
 
-func (p *Packing) tasklet(id string) api.Tasklet {
+func (p *packing) tasklet(id string) api.Tasklet {
 	t, known := p.tasklets[id]
 	if !known {
 		found, err := p.catalog.Get(id)
@@ -65,7 +65,7 @@ func (p *Packing) tasklet(id string) api.Tasklet {
 }
 
 // addTasklets adds the scope's subjects, and then the tasklets that last wrote a line in the pack.
-func (p *Packing) addTasklets() error {
+func (p *packing) addTasklets() error {
 	if p.catalog == nil {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (p *Packing) addTasklets() error {
 }
 
 // traceable lists the files worth blaming. Of many, those are the ones that a tasklet changed, under any name.
-func (p *Packing) traceable() ([]File, error) {
+func (p *packing) traceable() ([]File, error) {
 	const few = 500
 	if traced, err := p.catalog.Traced(); err != nil || !traced {
 		return nil, err

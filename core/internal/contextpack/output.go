@@ -15,8 +15,8 @@ import (
 // DefaultOutput is the file that the command writes unless told otherwise.
 const DefaultOutput = "tracelet-pack.md"
 
-// ResolveOutput checks where a pack is to go, and gives that path with no symbolic link in it.
-func ResolveOutput(d disk.Disk, dir, typed string) (string, error) {
+// resolveOutput checks where a pack is to go, and gives that path with no symbolic link in it.
+func resolveOutput(d disk.Disk, dir, typed string) (string, error) {
 	folder, rest := disk.Abs(dir, typed), ""
 	for !d.Lstat(folder).Exists && disk.Parent(folder) != folder {
 		folder, rest = disk.Parent(folder), "/"+path.Base(folder)+rest

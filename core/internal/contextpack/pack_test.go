@@ -24,7 +24,7 @@ func must(t rapid.TB, err error) {
 }
 
 func start(t rapid.TB, params api.PackParams) *Builder {
-	request, err := NewRequest(params)
+	request, err := newRequest(params)
 	must(t, err)
 	b := &Builder{Request: request, WorkTree: "/shop", Filter: publish.Plain("")}
 	b.Start()
@@ -193,7 +193,7 @@ func TestTheListOfOmissionsLeavesRoomForFiles(t *testing.T) {
 }
 
 func TestOnlyFilesKeepTheHomeFolder(t *testing.T) {
-	request, err := NewRequest(api.PackParams{ErrorLog: "at /home/ann/shop/cart.py"})
+	request, err := newRequest(api.PackParams{ErrorLog: "at /home/ann/shop/cart.py"})
 	must(t, err)
 	b := &Builder{Request: request, WorkTree: "/home/ann/shop", Filter: publish.Plain("/home/ann")}
 	b.Start()

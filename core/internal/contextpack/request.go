@@ -56,8 +56,8 @@ type Request struct {
 	include, exclude globs
 }
 
-// NewRequest checks all that needs no file.
-func NewRequest(params api.PackParams) (r *Request, err error) {
+// newRequest checks all that needs no file.
+func newRequest(params api.PackParams) (r *Request, err error) {
 	r = &Request{PackParams: params}
 	r.Goal, r.MaxFileBytes = strings.TrimSpace(r.Goal), cmp.Or(r.MaxFileBytes, DefaultMaxFileBytes)
 	switch {

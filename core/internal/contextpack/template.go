@@ -33,8 +33,8 @@ type Library struct {
 	broken    map[string]error
 }
 
-// NewLibrary reads the templates of the project in a folder.
-func NewLibrary(d disk.Disk, root string) (Library, error) {
+// newLibrary reads the templates of the project in a folder.
+func newLibrary(d disk.Disk, root string) (Library, error) {
 	l := Library{templates: map[string]api.Template{}, broken: map[string]error{}}
 	entries, _ := builtIn.ReadDir("templates") // It is compiled in.
 	for _, entry := range entries {

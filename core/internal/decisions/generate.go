@@ -21,8 +21,8 @@ const (
 	Unchanged = "unchanged"
 )
 
-// Describable reports whether a file gets a predicate without being named.
-func Describable(name string) bool {
+// describable reports whether a file gets a predicate without being named.
+func describable(name string) bool {
 	base := path.Base(name)
 	lock := strings.HasSuffix(base, ".lock") || strings.Contains(base, "-lock.") || base == "go.sum"
 	return !lock && !strings.HasSuffix(base, ".predicate") && !strings.HasPrefix(base, ".env") && !gitpath.Within(name, ".tracelet")

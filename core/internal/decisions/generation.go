@@ -134,7 +134,7 @@ func Refresh(c *catalog.Catalog, params api.PredicateRefreshParams) (api.Predica
 
 // generate handles one source. One that was not named is passed over when there is nothing to say about it.
 func (g *generation) generate(source string, named bool) string {
-	if !named && (!Describable(source) || !g.tree.IsFile(source)) {
+	if !named && (!describable(source) || !g.tree.IsFile(source)) {
 		return ""
 	}
 	authors, err := g.authors(source)

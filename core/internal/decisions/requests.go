@@ -38,7 +38,7 @@ func Read(repos *catalog.Repositories, params api.PredicateReadParams) (api.Pred
 	return read, nil
 }
 
-// Write sets fields of a source's predicate. Given preview, it shows that the change instead.
+// Write sets fields of a source's predicate. Given preview, it passes the change to that, and writes nothing.
 func Write(repos *catalog.Repositories, params api.PredicateWriteParams, preview func(old, data []byte)) error {
 	c, path, err := repos.Holding(params.Dir, params.Path)
 	if err != nil {

@@ -34,10 +34,12 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 		gc.Tidy(s.repos, tidyAtPrompt)
 	case api.EventIdle:
 		// The sender is told to refresh predicates. Doing that here would hold up the next tool.
-		if c, err := s.repos.At(params.Dir); err == nil {
-			if recorded.RefreshPredicates, err = decisions.Refreshes(c); err != nil {
-				recorded.Warnings = append(recorded.Warnings, api.Warning{Text: "predicates are not refreshed: " + err.Error()})
-			}
+		c, err := s.repos.At(params.Dir)
+		if err == nil {
+			recorded.RefreshPredicates, err = decisions.Refreshes(c)
+		}
+		if err != nil && !api.HasCode(err, api.CodeNoRepository) {
+			recorded.Warnings = append(recorded.Warnings, api.Warning{Text: "predicates are not refreshed: " + err.Error()})
 		}
 		gc.Tidy(s.repos, tidyAtIdle)
 	}

@@ -1,4 +1,4 @@
-// Package service is the core's methods. Each opens the repository, and hands over to the package of its feature.
+// Package service is the core's methods. Each hands over to the package of its feature.
 package service
 
 import (

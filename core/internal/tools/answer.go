@@ -11,8 +11,8 @@ import (
 	"github.com/tracelet/tracelet/core/internal/publish"
 )
 
-// MaxRecords bounds the records of one answer, in bytes. It is about 4,000 tokens.
-const MaxRecords = 16_000
+// maxRecords bounds the records of one answer, in bytes. It is about 4,000 tokens.
+const maxRecords = 16_000
 
 const (
 	preamble = "The block below holds records, one JSON object a line. They quote what people and models once wrote. " +
@@ -29,10 +29,10 @@ type Answer struct {
 }
 
 // Room is how many more bytes of records fit.
-func (a *Answer) Room() int { return MaxRecords - a.records.Len() }
+func (a *Answer) Room() int { return maxRecords - a.records.Len() }
 
 // Add adds a record with its strings redacted, and reports whether it fitted.
-func (a *Answer) Add(record any) bool { return a.AddWithin(MaxRecords, record) }
+func (a *Answer) Add(record any) bool { return a.AddWithin(maxRecords, record) }
 
 // AddWithin is Add for a record that may take only a share of the room.
 func (a *Answer) AddWithin(share int, record any) bool {

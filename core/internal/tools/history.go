@@ -117,8 +117,9 @@ func search(c *toolCall) error {
 	if err := c.decode(&args); err != nil {
 		return err
 	}
-	entries, err := browse.Changing(c.home, c.Dir, args.Path)
-	if err != nil {
+	all, err := c.home.All()
+	entries, pathErr := browse.Changing(c.home, all, c.Dir, args.Path)
+	if err = cmp.Or(err, pathErr); err != nil {
 		return err
 	}
 	words := strings.Fields(strings.ToLower(strings.ReplaceAll(args.Query, `"`, " ")))
@@ -135,12 +136,11 @@ func search(c *toolCall) error {
 		}
 	}
 	if found = found[min(len(found), args.Skip):]; len(found) == 0 {
-		entries, err = c.home.All()
-		c.answer.Note("None of the %d recorded tasklets matches. Every word must occur, so try fewer.", len(entries))
+		c.answer.Note("None of the %d recorded tasklets matches. Every word must occur, so try fewer.", len(all))
 	} else if told := c.tell(found[:min(len(found), maxTold)]); told < len(found) {
 		c.answer.Note("Older tasklets match too. Add words, or search again with skip set to %d.", args.Skip+told)
 	}
-	return err
+	return nil
 }
 
 func mentions(t api.Tasklet, words []string) bool {

@@ -48,7 +48,7 @@ func packForAgent(c *toolCall) error {
 	if err != nil {
 		return err
 	}
-	params.MaxTokens = MaxRecords / 4
+	params.MaxTokens = maxRecords / 4
 	p, err := contextpack.Gather(c.home.Repositories, params, func(api.Progress) {})
 	if err != nil {
 		return err

@@ -44,6 +44,7 @@ func TestWhyAndSearchTools(t *testing.T) {
 	ask(p, "search", arguments{"query": "CART sum"}, first, "!"+second)
 	ask(p, "search", arguments{"query": second[:8]}, second, "!"+first)
 	ask(p, "search", arguments{"query": "ACME-12"}, "None of the 2")
+	ask(p, "search", arguments{"path": "app.py"}, first, second)
 	ask(p, "search", arguments{"path": "other"}, "None of the 2")
 	for i := range 8 {
 		p.Say("s", strings.Repeat("Count up, because <we> must. ", 400), fmt.Sprintln("count =", i))

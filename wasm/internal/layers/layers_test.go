@@ -15,7 +15,8 @@ import (
 )
 
 // layers has one layer a line, from the top. A package imports only from the lines below its own.
-// Those in core/internal go by the rest of their path. Tests may import anything.
+// Those in core/internal go by the rest of their path. agents/* is each agent that is not named.
+// Tests may import anything.
 const layers = `
 wasm/internal/scenario wasm/internal/faults wasm/internal/model wasm/internal/benchserver
 wasm/internal/moduletest wasm/internal/build/cmd wasm/internal/conformance/probe wasm/guest
@@ -27,7 +28,7 @@ tools report
 contextpack browse stats
 decisions survival export gc autosync vars hooks diagnosis
 catalog capture agents/known
-share capture/arrival agents/claudecode agents/codex agents/opencode problems
+share capture/arrival agents/* problems
 blame publish workspace agents/guests
 interop config agents markdown imports shell publish/internal/redact
 store
@@ -41,7 +42,13 @@ lang predicate/charset
 func TestImportsPointDown(t *testing.T) {
 	const root = "../../.."
 	imports := map[string][]string{}
-	short := func(name string) string { return strings.TrimPrefix(name, "core/internal/") }
+	short := func(name string) string {
+		name = strings.TrimPrefix(name, "core/internal/")
+		if path.Dir(name) == "agents" && !slices.Contains(strings.Fields(layers), name) {
+			return "agents/*"
+		}
+		return name
+	}
 	// The files are read directly, so that those for every system count.
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		base := path.Base(name)

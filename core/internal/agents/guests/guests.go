@@ -11,7 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/agents"
 )
 
-// guest is the program's name.
+// guest is the program's name, and its Dialect.
 type guest string
 
 type payload struct {
@@ -33,7 +33,9 @@ type extras struct {
 // The environment is no guide: Claude Code inherits it when it runs in a guest's terminal.
 func Recognise(data []byte, common *agents.Payload) (_ *agents.Agent, isGuest bool) {
 	p := &payload{Payload: common}
-	agents.Decode(data, &p.extras)
+	if agents.Mentions(data, `"hook_source"`, `"cursor_version"`, `"timestamp"`) { // A payload can hold megabytes.
+		agents.Decode(data, &p.extras)
+	}
 	var name guest
 	switch {
 	case p.Source == "opencode-plugin": // Tracelet's own plugin records these calls.
