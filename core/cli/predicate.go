@@ -53,9 +53,10 @@ traced lines or a generated predicate.`,
 		if err != nil {
 			return err
 		}
+		a.warn(generated.Warnings)
 		if *asJSON {
 			err = a.printJSON(generated)
-		} else if len(generated.Files) == 0 {
+		} else if len(generated.Files)+len(generated.Warnings) == 0 {
 			a.say("no file has traced lines; name a file to draft its predicate anyway")
 		}
 		for _, file := range generated.Files {

@@ -772,6 +772,8 @@ export interface PredicateWriteParams extends Where {
 export interface PredicatesGenerated {
   root: string;
   files: PredicateGenerated[];
+  /** Warnings names the files that were passed over because git may encrypt them. */
+  warnings?: string[];
 }
 
 /** Prompt is a user's message and what the model said to it. */

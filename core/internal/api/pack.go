@@ -16,6 +16,9 @@ type PackParams struct {
 	MaxFileBytes int `json:"max_file_bytes,omitempty"`
 	MaxTokens    int `json:"max_tokens,omitempty"`
 
+	// ByAgent says that no person named the files.
+	ByAgent bool `json:"-"`
+
 	// Require holds comma-separated names, and Vars NAME=VALUE pairs.
 	Require   []string   `json:"require,omitempty"`
 	Vars      []string   `json:"vars,omitempty"`

@@ -140,6 +140,8 @@ type PredicateRefreshParams struct {
 type PredicatesGenerated struct {
 	Root  string               `json:"root"`
 	Files []PredicateGenerated `json:"files"`
+	// Warnings names the files that were passed over because git may encrypt them.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // PredicateGenerated is what became of one source's predicate.

@@ -32,6 +32,8 @@ type Builder struct {
 	files   map[string]*part
 	omitted map[api.Omission]bool
 	changed map[string]bool
+	// sealed has the filter of each file that git may encrypt, and that the user has not named.
+	sealed map[string]string
 	// mentioned holds the names of files in the goal and the error log.
 	mentioned map[string]bool
 	// listLimit is the most lines that the list of omissions has for one reason.
@@ -120,6 +122,8 @@ func (b *Builder) Admit(file string, related bool) bool {
 		reason = reasonKeys
 	case b.Excludes(file):
 		reason = "matches an exclude glob"
+	case b.sealed[file] != "":
+		reason = "may be encrypted in git, by the filter " + b.spell(b.sealed[file]) + ", and the user has not named it"
 	case isPredicate:
 		reason = reasonPredicate
 	case among(path.Base(file), DefaultOutput+" promptmint-output.md"):

@@ -65,7 +65,7 @@ func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.
 		return nil, err
 	}
 	p := &packing{
-		Builder: &Builder{Request: request, Filter: publish.Plain(repos.Config.Home())},
+		Builder: &Builder{Request: request, Filter: publish.Plain(repos.Config.Home()), sealed: map[string]string{}},
 		repos:   repos, disk: disk.Disk{Files: repos.Host.Files}, report: report, tasklets: map[string]api.Tasklet{},
 	}
 	if params.Dir == "" {

@@ -65,6 +65,9 @@ func (p *packing) list(r *repo.Repo, prefix string) (ignored []string, err error
 	if err != nil {
 		return nil, err
 	}
+	if err := p.seal(r, prefix, names); err != nil {
+		return nil, err
+	}
 	for i := range ignored {
 		ignored[i] = prefix + ignored[i]
 	}
@@ -89,6 +92,18 @@ func (p *packing) list(r *repo.Repo, prefix string) (ignored []string, err error
 		ignored = append(ignored, more...)
 	}
 	return ignored, nil
+}
+
+// seal keeps out the files that git may encrypt, but for one that the user gave as the path or as an include glob.
+func (p *packing) seal(r *repo.Repo, prefix string, names []string) error {
+	sealed, err := r.Sealed(names)
+	for name, filter := range sealed {
+		name = prefix + name
+		if p.ByAgent || name != p.within && !slices.Contains(p.Include, p.relative(name)) {
+			p.sealed[name] = filter
+		}
+	}
+	return err
 }
 
 func (p *packing) isListed(name string) bool {
@@ -124,7 +139,9 @@ func (p *packing) ofLines() (files []File, err error) {
 		if i < 0 {
 			i, files = len(files), append(files, File{Path: name, Focus: true})
 		}
-		files[i].Lines = append(files[i].Lines, lines)
+		if files[i].Lines = append(files[i].Lines, lines); !p.ByAgent {
+			delete(p.sealed, name)
+		}
 	}
 	return files, nil
 }
@@ -136,6 +153,10 @@ func (p *packing) ofTasklet() (files []File, err error) {
 		return nil, err
 	}
 	p.Tasklet, p.subjects = found.ID, []string{found.ID}
+	// Its versions are plain text, also those of a file that is gone.
+	if err := p.seal(p.repo, "", found.Files); err != nil {
+		return nil, err
+	}
 	p.addDeltas("The tasklet's change", found.Deltas(), nil, nil)
 	survivals, err := survival.Of(p.catalog, api.SurvivalParams{IDs: p.subjects})
 	if err != nil {

@@ -1,6 +1,7 @@
 package decisions
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,6 +61,9 @@ func Generate(c *catalog.Catalog, params api.PredicateGenerateParams) (api.Predi
 		folders = []string{""}
 	}
 	sources, err := g.candidates(folders)
+	if err == nil {
+		sources, err = g.unsealed(slices.DeleteFunc(sources, func(source string) bool { return slices.Contains(named, source) }))
+	}
 	if err != nil {
 		return g.result, err
 	}
@@ -86,6 +90,20 @@ func (g *generation) candidates(folders []string) ([]string, error) {
 	files = append(files, changed...)
 	return slices.DeleteFunc(files, func(file string) bool {
 		return !slices.ContainsFunc(folders, func(folder string) bool { return gitpath.Within(file, folder) })
+	}), err
+}
+
+// unsealed sorts some sources, and drops those that git may encrypt: a predicate would tell of them in plain text.
+func (g *generation) unsealed(sources []string) ([]string, error) {
+	sources = slices.Compact(slices.Sorted(slices.Values(sources)))
+	sealed, err := g.Store.Repo.Sealed(sources)
+	return slices.DeleteFunc(sources, func(source string) bool {
+		filter, is := sealed[source]
+		if is {
+			g.result.Warnings = append(g.result.Warnings,
+				fmt.Sprintf("%s may be encrypted in git, by the filter %s, so it gets a predicate only if you name it", gitpath.Quote(source), filter))
+		}
+		return is
 	}), err
 }
 
@@ -120,7 +138,10 @@ func Refresh(c *catalog.Catalog, params api.PredicateRefreshParams) (api.Predica
 			sources = append(sources, e.Files...)
 		}
 	}
-	for _, source := range slices.Compact(slices.Sorted(slices.Values(sources))) {
+	if sources, err = g.unsealed(sources); err != nil {
+		return g.result, err
+	}
+	for _, source := range sources {
 		if status := g.generate(source, false); status == Created || status == Updated {
 			// No shell window claims a predicate. This takes it from an edit window that names it.
 			saved := api.Event{Event: api.EventPersonEdit, Paths: []string{gitpath.Quote(c.Store.Repo.Path(predicate.PathOf(source)))}}

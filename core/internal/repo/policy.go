@@ -60,6 +60,26 @@ func (r *Repo) Filtered(paths []string) (map[string]bool, error) {
 	return filtered, err
 }
 
+// openFilters hide nothing: they move large files aside, or drop a notebook's outputs.
+var openFilters = strings.Fields("unspecified unset set lfs nbstripout nbstripout-fast nb-clean strip-notebook-output")
+
+// Sealed names the filter of each path that git may encrypt. What a filter does cannot be known, so every other one counts.
+func (r *Repo) Sealed(paths []string) (map[string]string, error) {
+	sealed := map[string]string{}
+	if len(paths) == 0 {
+		return sealed, nil
+	}
+	command := r.command("check-attr", "-z", "--stdin", "filter")
+	command.Stdin = nulTerminated(paths)
+	out, err := r.run(command)
+	for answer := range slices.Chunk(split(out, "\x00"), 3) { // Path, attribute, value.
+		if filter := answer[len(answer)-1]; !slices.Contains(openFilters, filter) {
+			sealed[answer[0]] = filter
+		}
+	}
+	return sealed, err
+}
+
 // CheckedOut is a blob as git would write it to a path.
 func (r *Repo) CheckedOut(blob objects.ID, path string) ([]byte, error) {
 	return r.git("cat-file", "--filters", "--path="+path, blob.String())

@@ -33,7 +33,7 @@ func packForAgent(c *toolCall) error {
 	if err := c.decode(&args); err != nil {
 		return err
 	}
-	params := api.PackParams{Where: c.Where, Path: args.Path, Tasklet: args.Tasklet, Range: args.Range}
+	params := api.PackParams{Where: c.Where, Path: args.Path, Tasklet: args.Tasklet, Range: args.Range, ByAgent: true}
 	if args.Range == "" {
 		params.Mode = "explain"
 	}
