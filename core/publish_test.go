@@ -1,15 +1,20 @@
 package core_test
 
 import (
+	"crypto/sha512"
+	"encoding/base64"
 	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/tracelet/tracelet/core"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/coretest"
+	"github.com/tracelet/tracelet/core/internal/publish"
 )
 
 // local are the methods that hand no recorded text to anyone but the user who recorded it.
@@ -80,6 +85,13 @@ var exits = map[string]exit{
 	},
 }
 
+// whole are the exits that carry all of a prompt or a file. The others cut it, or take only a title.
+var whole = strings.Fields("sync auto_sync markdown pack report call_tool")
+
+var marks = regexp.MustCompile(`\\+(u00..|[nt])|&#?\w+;|[^a-zA-Z0-9]`)
+
+func letters(text string) string { return marks.ReplaceAllString(text, "") }
+
 // A new method must be named here as one or the other.
 func TestEveryMethodIsLocalOrAnExit(t *testing.T) {
 	for _, name := range core.Methods {
@@ -89,7 +101,54 @@ func TestEveryMethodIsLocalOrAnExit(t *testing.T) {
 	}
 }
 
+// sample is a row of the table of secrets and harmless texts.
+type sample struct {
+	text, redacted string
+	secrets        []string
+}
+
+// samples reads the table. Each made-up secret is different, so that a leak names its row.
+func samples(t *testing.T) (rows []sample) {
+	table, err := os.ReadFile("internal/publish/testdata/texts.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	count := 0
+	filled := regexp.MustCompile(`§\d+`).ReplaceAllStringFunc(strings.ReplaceAll(string(table), "\r", ""), func(mark string) string {
+		length, _ := strconv.Atoi(mark[len("§"):])
+		count++
+		sum := sha512.Sum512([]byte(strconv.Itoa(count)))
+		return ("k7Q2" + strings.NewReplacer("+", "a", "/", "B").Replace(base64.StdEncoding.EncodeToString(sum[:])))[:length]
+	})
+	marked := regexp.MustCompile(`«(.*?)»`)
+	for _, row := range strings.Split(strings.TrimSpace(filled), "\n\n")[1:] {
+		s := sample{text: marked.ReplaceAllString(row, "$1"), redacted: marked.ReplaceAllString(row, "[REDACTED]")}
+		for _, match := range marked.FindAllStringSubmatch(row, -1) {
+			s.secrets = append(s.secrets, match[1])
+		}
+		rows = append(rows, s)
+	}
+	return rows
+}
+
+func TestOnlyTheSecretsOfTheTableGo(t *testing.T) {
+	filter := publish.Plain("")
+	for _, s := range samples(t) {
+		for _, ending := range []string{"\n", "\r\n"} {
+			lines := func(text string) string { return strings.ReplaceAll(text+"\n", "\n", ending) }
+			if got := filter.Code(lines(s.text)); got != lines(s.redacted) {
+				t.Errorf("got\n%swant\n%s", got, s.redacted)
+				break
+			}
+		}
+	}
+}
+
 func TestNoExitGoesAroundPublish(t *testing.T) {
+	rows, table := samples(t), ""
+	for _, s := range rows {
+		table += "\n\n---\n" + s.text
+	}
 	for name, leave := range exits {
 		t.Run(name, func(t *testing.T) {
 			p := coretest.New(t)
@@ -99,19 +158,33 @@ func TestNoExitGoesAroundPublish(t *testing.T) {
 			said := witness + " for " + secret
 			p.Prompts++
 			for _, event := range []api.Event{
-				{Event: api.EventPrompt, Type: "build", Text: "Add " + said, Tool: "codex", Model: witness + "/" + secret, Timestamp: "2026-03-01T09:00:00Z"},
+				{Event: api.EventPrompt, Type: "build", Text: "Add " + said + table, Tool: "codex", Model: witness + "/" + secret, Timestamp: "2026-03-01T09:00:00Z"},
 				{Event: api.EventQuestion, Text: "Which " + said + "?", Options: []string{said}, Answers: []string{said}},
 				{Event: api.EventReply, Text: "I chose a flat rate of " + said + " because it is simpler."},
-				{Event: api.EventToolStart, CallID: "c", Paths: []string{"app.py"}},
+				{Event: api.EventToolStart, CallID: "c", Paths: []string{"app.py", "notes.txt"}},
 			} {
 				p.Record("s", event)
 			}
 			p.Write("app.py", "# by hand\n"+strings.ReplaceAll(coretest.Total, witness, "postage"))
+			p.Write("notes.txt", table+"\n")
 			id := p.Record("s", api.Event{Event: api.EventToolEnd, CallID: "c"})
 			p.Commit("Add the total")
 
-			if left := leave(p, id); strings.Contains(left, secret) || !strings.Contains(left, witness) {
+			left := leave(p, id)
+			if strings.Contains(left, secret) || !strings.Contains(left, witness) {
 				t.Errorf("want %q and not %q in:\n%.3000s", witness, secret, left)
+			}
+			// Each exit escapes marks in its own way, so only letters and digits are compared.
+			left = letters(left)
+			for _, s := range rows {
+				for _, hidden := range s.secrets {
+					if strings.Contains(left, letters(hidden)) {
+						t.Errorf("%s left from:\n%s", hidden, s.text)
+					}
+				}
+				if slices.Contains(whole, name) && !strings.Contains(left, letters(s.redacted)) {
+					t.Errorf("missing:\n%s", s.redacted)
+				}
 			}
 		})
 	}

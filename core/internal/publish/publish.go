@@ -57,15 +57,23 @@ func (f *Filter) all(texts []string) []string {
 	return texts
 }
 
-// Vars redacts each value with its name before it, since a name can tell that it is a secret.
+// SecretName reports whether a name is one that secrets go by. It is the rule by which text is redacted, too.
+func SecretName(name string) bool { return redact.SecretName(name) }
+
+// variable redacts a variable's value, with the help of its name.
+func (f *Filter) variable(name, value string) string {
+	redacted, intact := strings.CutPrefix(f.Text(name+"="+value), name+"=")
+	if !intact || SecretName(name) {
+		return redact.Marker
+	}
+	return f.Text(redacted)
+}
+
+// Vars redacts variables' names and values.
 func (f *Filter) Vars(values map[string]string) map[string]string {
 	safe := map[string]string{}
 	for name, value := range values {
-		if redacted, intact := strings.CutPrefix(f.Text(name+"="+value), name+"="); intact {
-			safe[name] = f.Text(redacted)
-		} else {
-			safe[f.Text(name)] = redact.Marker
-		}
+		safe[f.Text(name)] = f.variable(name, value)
 	}
 	return safe
 }

@@ -73,7 +73,7 @@ func TestPatternsOfBothSourcesApply(t *testing.T) {
 }
 
 func TestANameCanMakeAValueSecret(t *testing.T) {
-	got := Plain("").Vars(map[string]string{"db_pwd": "hunter2hunter2", "ticket": "PAY-12"})
+	got := Plain("").Vars(map[string]string{"db_pwd": "two words", "ticket": "PAY-12"})
 	if want := map[string]string{"db_pwd": "[REDACTED]", "ticket": "PAY-12"}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}

@@ -58,7 +58,7 @@ func editOf(params api.VarsParams) (func(map[string]string), error) {
 	if empty := Missing(slices.Sorted(maps.Keys(set.Values)), set.Values); len(empty) > 0 {
 		return nil, api.Errorf(api.CodeUsage, "the value of %q is empty: unset the variable instead", empty[0])
 	}
-	unset, err := Names(params.Unset)
+	unset, err := readNames(params.Unset, canonical)
 	if err != nil || len(unset)+len(set.Values) == 0 {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func Filter(conditions []string) (func(api.Tasklet) bool, error) {
 	var wanted [][2]string
 	for _, condition := range conditions {
 		typed, value, assigned := strings.Cut(condition, "=")
-		name, err := Name(typed)
+		name, err := canonical(typed)
 		if err != nil {
 			return nil, err
 		}

@@ -8,12 +8,22 @@ import (
 	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/publish"
 )
 
 func refuse(format string, args ...any) error { return api.Errorf(api.CodeUsage, format, args...) }
 
-// Name gives a name's canonical form: trimmed, in lower case.
+// Name gives a name's canonical form, and refuses one that a secret would go by.
 func Name(typed string) (string, error) {
+	name, err := canonical(typed)
+	if err == nil && publish.SecretName(name) {
+		return "", refuse("the variable name %.60q looks sensitive: variables are for workflow context, such as ticket, area or owner", name)
+	}
+	return name, err
+}
+
+// canonical is a name trimmed and in lower case. It is enough for finding or removing a variable that is already stored.
+func canonical(typed string) (string, error) {
 	name := strings.ToLower(strings.TrimSpace(typed))
 	if name == "" {
 		return "", refuse("a variable name is empty")
@@ -27,36 +37,17 @@ func Name(typed string) (string, error) {
 			return "", refuse("invalid variable name %.60q: it may hold only letters, numbers, underscores and dashes", name)
 		}
 	}
-	if sensitive(name) {
-		return "", refuse("the variable name %.60q looks sensitive: variables are for workflow context, such as ticket, area or owner", name)
-	}
 	return name, nil
 }
 
-// sensitive looks at how each part of a name ends, since lower case has hidden
-// the seam in accessToken. So "tokenizer" and "secretary" pass.
-func sensitive(name string) bool {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' })
-	for i, part := range parts {
-		part = strings.TrimRight(part, "0123456789")
-		if i > 0 && (part == "key" || part == "keys") {
-			part = parts[i-1] + part
-		}
-		if strings.HasSuffix(part, "token") || slices.ContainsFunc([]string{
-			"apikey", "accesskey", "privatekey", "secretkey", "sshkey", "credential", "jwt", "passphrase", "passwd", "password", "secret",
-		}, func(word string) bool { return strings.HasSuffix(strings.TrimSuffix(part, "s"), word) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // Names reads lists of comma-separated names. It keeps their order, and each name once.
-func Names(lists []string) ([]string, error) {
+func Names(lists []string) ([]string, error) { return readNames(lists, Name) }
+
+func readNames(lists []string, read func(string) (string, error)) ([]string, error) {
 	var names []string
 	for _, list := range lists {
 		for typed := range strings.SplitSeq(list, ",") {
-			name, err := Name(typed)
+			name, err := read(typed)
 			if err != nil {
 				return nil, err
 			}

@@ -11,6 +11,7 @@ func TestName(t *testing.T) {
 	for typed, want := range map[string]string{
 		"Ticket": "ticket", " AREA_NAME ": "area_name", "ticket-id": "ticket-id", "2fa": "2fa", "Größe": "größe",
 		"tokenizer": "tokenizer", "secretary": "secretary", "author": "author", "auth": "auth", "sort-key": "sort-key", "api": "api",
+		"review_pass": "review_pass", "needs_auth": "needs_auth", "issue_key": "issue_key",
 	} {
 		if got, err := Name(typed); got != want || err != nil {
 			t.Errorf("Name(%q) = %q, %v", typed, got, err)
@@ -20,7 +21,7 @@ func TestName(t *testing.T) {
 		"empty":             {"", "  "},
 		"must start":        {"-", "-flag", "_x"},
 		"may hold only":     {"a b", "a.b", "a`b", "a\nb"},
-		"looks sensitive: ": strings.Fields("API_KEY apikey auth-token credential Credentials jwt password private_key secret token my_api_key ssh_private_key passwd accessToken token-id password2 db-secrets api__key_2"),
+		"looks sensitive: ": strings.Fields("API_KEY apikey auth-token credential Credentials jwt password private_key secret token my_api_key ssh_private_key passwd accessToken token-id password2 db-secrets api__key_2 db_pwd smtp_pass"),
 	} {
 		for _, name := range names {
 			if _, err := Name(name); err == nil || !strings.Contains(err.Error(), cause) {

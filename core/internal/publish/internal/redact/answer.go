@@ -11,7 +11,7 @@ func Answers(question string, options, answers []string) []string {
 	asked := ordinary
 	for i := 0; i < len(question) && asked != chosen; i++ {
 		if end := skip(question, i, word); end > i {
-			if r := roleIn(question, i, end); r != ordinary {
+			if r := roleIn(question, i, end); r >= issued {
 				asked = r
 			}
 			i = end

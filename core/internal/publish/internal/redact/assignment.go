@@ -1,145 +1,260 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// role is what a name says of the value that it is given.
-type role int
+// reach is how far a rule looks from the word that starts it, which keeps the scan linear.
+const reach = 400
 
-const (
-	ordinary role = iota
-	// chosen is a secret that a person makes up, which may look like anything.
-	chosen
-	// issued is a secret that a machine makes, which looks random. A lexer's token does not.
-	issued
-)
-
-var endings = [...]struct {
-	text string
-	role role
-}{
-	{"password", chosen}, {"passwd", chosen}, {"passphrase", chosen}, {"_pass", chosen}, {"_pwd", chosen},
-	{"secret", chosen}, {"secretkey", chosen}, {"token", issued}, {"apikey", issued}, {"accesskey", issued},
-	{"privatekey", issued}, {"accountkey", issued}, {"signingkey", issued}, {"encryptionkey", issued},
-	{"masterkey", issued}, {"authkey", issued}, {"secretkeybase", issued}, {"credentials", issued}, {"_auth", issued},
+// named seeks the value of a name such as DB_PASSWORD, in each of the ways that languages give one.
+type named struct {
+	*scanner
+	name       string
+	role       role
+	start, end int
 }
 
-// roleOf goes by the end of a name, so token_type and passwordField are ordinary.
-func roleOf(name string) role {
-	last := name[len(name)-1] | 0x20
-	for i := range endings {
-		if e := &endings[i]; e.text[len(e.text)-1] == last && endsWith(name, e.text) {
-			if e.text == "_pass" && has(name, lower) { // A compiler's or a renderer's pass.
-				return issued
-			}
-			return e.role
-		}
-	}
-	return ordinary
-}
-
-// roleIn also knows the names that only their place gives away: "API key" in prose, and Pwd in a connection string.
-func roleIn(text string, start, end int) role {
-	name := text[start:end]
+func (n named) find() {
+	text := n.text
+	after := pastQuote(text, n.end)
+	from, operator := valueAfter(text, n.end)
 	switch {
-	case len(name) != len("key"):
-	case strings.EqualFold(name, "key") && at(text, start-1) == ' ':
-		return roleOf(text[skipBack(text, start-1, letter):start-1] + name)
-	case strings.EqualFold(name, "pwd") && at(text, start-1) == ';':
-		return chosen
+	case at(text, n.start-1) == '<':
+		n.element()
+	case at(text, n.end) == ':' && n.inExpansion():
+		n.expansion()
+	case operator != "":
+		n.assignment(from, operator)
+	case at(text, n.end) == '(':
+		n.setter()
+	default:
+		n.pair(after)
+		n.record(after)
+		n.spaced(after)
+		n.fallback(after)
 	}
-	return roleOf(name)
+	if n.role >= issued {
+		n.nearby()
+	}
 }
 
-// element finds the text of an XML element such as <password>.
-func element(text, name string, from int, r role) span {
-	value, _, closed := strings.Cut(text[from:min(len(text), from+256)], "</"+name+">")
-	if !closed || strings.ContainsAny(value, "<\n") || !quotedSecret(name, value, r, ":") || placeholder(value) {
-		return span{}
+// take hides a literal if it is a secret.
+func (n named) take(l literal, c certainty) {
+	if secret(n.name, n.role, l.value, c) {
+		n.add(span{l.start, l.start + len(l.value), "value of " + n.name})
 	}
-	return span{from, from + len(value), "value of " + name}
 }
 
-// endsWith ignores case, and the name's hyphens and underscores.
-func endsWith(name, ending string) bool {
-	i := len(name)
-	for j := len(ending) - 1; j >= 0; j-- {
-		if ending[j] == '_' {
-			return is(name, i-1, joiner)
+// takeString is take for code, where a bare word is a variable.
+func (n named) takeString(i int, c certainty) {
+	if l := literalAt(n.text, i); l.quoted {
+		n.take(l, c)
+	}
+}
+
+// takeWord is take for a place where a bare word stands for itself.
+func (n named) takeWord(i int, c certainty) {
+	l := wordAt(n.text, i)
+	if l.quoted || !strings.ContainsAny(l.value, "([{<>") && at(l.value, 0) != '-' {
+		n.take(l, c)
+	}
+}
+
+func (n named) assignment(from int, operator string) {
+	text := n.text
+	c := assigned
+	switch operator {
+	case ":":
+		c = labelled
+	case "==", "===", "!=", "!==":
+		n.takeString(from, guessed)
+		return
+	}
+	rest := strings.TrimSpace(restOfLine(text, from))
+	if rest == `"""` || rest == "'''" || rest == "`" || rest == "(" || rest == "[" || strings.HasPrefix(rest, "<<") {
+		n.lines(from)
+	}
+	if len(rest) <= 2 && strings.Trim(rest, "|>+-(\\{") == "" {
+		n.below(from, rest, operator)
+		return
+	}
+	l := literalAt(text, from)
+	setting := !has(n.name, lower) && (operator == ":" || operator == "=" && from == n.end+1) ||
+		operator == "=" && from == n.end+1 && n.inSettings(l.next)
+	constant := only(l.value, digit) && at(text, l.next) == ';' && at(text, from-1) == ' '
+	switch {
+	case l.quoted:
+		n.take(l, c)
+	case n.role == chosen && n.wholeLine(from, operator):
+		n.take(literal{value: strings.Fields(rest)[0], start: from}, assigned)
+	case !constant && bareSecret(l.value, n.role, setting, at(text, l.next)):
+		n.take(l, assigned)
+	default:
+		if strings.HasPrefix(text[from:], "${") {
+			if name := skip(text, from+2, word|dot); at(text, name) == ':' {
+				named{n.scanner, n.name, n.role, from + 2, name}.expansion()
+			}
 		}
-		if i = skipBack(name, i, joiner) - 1; i < 0 || name[i]|0x20 != ending[j] {
-			return false
-		}
+		n.wrapped(from)
+		n.fallback(from)
 	}
-	return true
 }
 
-// assignment finds the literal value given to a name such as DB_PASSWORD.
-func assignment(text string, start, end int) span {
-	name := text[start:end]
-	r := roleIn(text, start, end)
-	if r == ordinary {
-		return span{}
+// wholeLine reports whether the line is a setting of a .env or YAML file whose value is one word, which may hold any mark.
+func (n named) wholeLine(from int, operator string) bool {
+	line, _, _ := strings.Cut(restOfLine(n.text, from), " #")
+	value := strings.TrimSpace(line)
+	if before := strings.Trim(lineBefore(n.text, n.start), " \t-+"); before != "" && before != "export" ||
+		value == "" || strings.ContainsAny(value, " \t\\`\"'") || strings.IndexByte(",;({[", value[len(value)-1]) >= 0 {
+		return false
 	}
-	if at(text, end) == '>' && at(text, start-1) == '<' {
-		return element(text, name, end+1, r)
+	switch {
+	case operator == "=" && from == n.end+1 && !has(n.name, lower):
+		return has(value, digit) && has(value, letter) && value[len(value)-1] != ')'
+	case operator != ":" || !is(value, 0, alnum) || isType(value):
+		return false
+	case only(value, lower):
+		return len(value) >= 8 && roleOf(value) == ordinary && !among(value, "undefined encrypted password nullable sensitive")
 	}
-	from, operator := valueAfter(text, end)
-	if operator == "" && strings.HasSuffix(text[:start], "--") && at(text, end) == ' ' {
-		from, operator = end+1, " "
+	return has(value, digit) && has(value, letter) && strings.ContainsAny(value, "!@#$%^&*") && !strings.ContainsAny(value, ".<")
+}
+
+// lines finds the values that fill the lines after an opening mark: a here-document, a long string or a list.
+func (n named) lines(from int) {
+	text := n.text
+	for i := from + len(restOfLine(text, from)); i < min(len(text), from+longestValue); {
+		l := literalAt(text, skipSpace(text, i))
+		if i = l.next; at(text, i) == ',' && l.quoted {
+			i++
+		}
+		if !atLineEnd(text, i) || !secret(n.name, n.role, l.value, guessed) || !l.quoted && (text[from] == '(' || text[from] == '[') {
+			return
+		}
+		n.take(l, guessed)
 	}
-	if operator == "" {
-		return span{}
+}
+
+// inSettings reports whether name=value is a flag, part of a connection string, or a line of a properties file.
+func (n named) inSettings(valueEnd int) bool {
+	before := at(n.text, n.start-1)
+	line := skipBack(n.text, n.start, word|dot)
+	return before == '-' || before == ';' || before == '.' && atLineStart(n.text, line) && atLineEnd(n.text, valueEnd) &&
+		!among(n.text[line:skip(n.text, line, word)], "self this")
+}
+
+// below finds a value that starts on the next line: a block scalar, a wrapped line, or a mapping with a value or a default.
+func (n named) below(from int, mark, operator string) {
+	text := n.text
+	first := from + len(restOfLine(text, from)) + 1
+	if first >= len(text) {
+		return
 	}
-	if prefix := at(text, from); (prefix == 'b' || prefix == 'r' || prefix == '\\') && isQuote(at(text, from+1)) {
+	i := skip(text, first, blank)
+	if mark != "" && (mark[0] == '|' || mark[0] == '>') {
+		for indent := i - first; indent > indentAt(text, n.start) && i-first >= indent && i < min(len(text), from+longestValue); i = skip(text, first, blank) {
+			line := restOfLine(text, i)
+			n.take(literal{value: strings.TrimSpace(line), start: i}, labelled)
+			first = i + len(line) + 1
+		}
+		return
+	}
+	l := literalAt(text, i)
+	switch {
+	case l.quoted && at(text, skip(text, l.next, blank)) != ':' && (operator != ":" || i-first > indentAt(text, n.start)):
+		n.take(l, labelled)
+	case operator == ":" && !l.quoted && atLineEnd(text, l.next) && !strings.Contains(l.value, "=") && bareSecret(l.value, n.role, false, 0):
+		n.take(l, guessed)
+	case i-first > indentAt(text, n.start):
+		n.sibling(i, i-first)
+		if operator != ":" {
+			n.wrapped(i)
+			n.fallback(i)
+		}
+	}
+}
+
+// inExpansion reports whether the name is that of ${NAME:-default} in a shell or ${a.name:default} in Spring.
+func (n named) inExpansion() bool {
+	return strings.HasSuffix(n.text[:skipBack(n.text, n.start, word|dot)], "${")
+}
+
+func (n named) expansion() {
+	from := n.end + 1
+	switch at(n.text, from) {
+	case '?', '+':
+		return
+	case '-', '=':
 		from++
 	}
-	var value string
-	var secret bool
-	if isQuote(at(text, from)) {
-		value = quoted(text, from)
-		from++
-		secret = quotedSecret(name, value, r, operator)
+	n.untilBrace(from)
+}
+
+func (n named) untilBrace(from int) {
+	if value, _, closed := strings.Cut(restOfLine(n.text, from), "}"); closed && !isQuote(at(value, 0)) {
+		n.take(literal{value: value, start: from}, labelled)
 	} else {
-		value = bare(text, from)
-		setting := !has(name, lower) && (operator == ":" || operator == "=" && from == end+1)
-		constant := only(value, digit) && at(text, from+len(value)) == ';' && at(text, from-1) == ' '
-		secret = !constant && bareSecret(value, r, setting, at(text, from+len(value)))
+		n.takeString(from, labelled)
 	}
-	if !secret || placeholder(value) {
-		return span{}
-	}
-	return span{from, from + len(value), "value of " + name}
 }
 
-func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+// spaced finds a value that only a space parts from its name: ENV NAME value, --password value, PASSWORD 'value'.
+func (n named) spaced(after int) {
+	text := n.text
+	from := skip(text, after, blank)
+	if from == after {
+		return
+	}
+	if at(text, from) == '\\' && atLineEnd(text, from+1) {
+		from = skipSpace(text, from+1)
+	}
+	line := lineBefore(text, n.start)
+	line = line[:strings.LastIndexAny(line, " \t\"'`(")+1]
+	if after > n.end {
+		line = strings.TrimRight(line, `"'`)
+	}
+	words := strings.Fields(line)
+	for len(words) > 0 && words[len(words)-1][0] == '-' {
+		words = words[:len(words)-1]
+	}
+	l := wordAt(text, from)
+	last, setter := atLineEnd(text, l.next), ""
+	if len(words) > 0 {
+		setter = words[len(words)-1]
+	}
+	switch {
+	case at(text, n.start-1) == '-':
+		if l.quoted || has(l.value, lower|digit) && !strings.HasPrefix(l.value, "id=") && !among(l.value, proseWords) && !strings.HasPrefix(n.name, "no-") && !strings.HasPrefix(n.name, "ask-") {
+			n.takeWord(from, assigned)
+		}
+	case setter == "set" && among(l.value, "--body -b --value"):
+		n.takeWord(skip(text, l.next, blank), assigned)
+	case setter == "ENV", among(setter, "setx setenv"), setter == "set" && strings.Contains(line, "set -"),
+		among(n.name, "requirepass masterauth") && last,
+		n.name == "password" && len(words) >= 2 && words[len(words)-2] == "login" && (len(words) == 2 || strings.Contains(line, "machine ") || words[0] == "default"),
+		n.name == "password" && len(words) == 0 && last && strings.Contains(text[max(0, n.start-reach/2):n.start], "machine "):
+		n.takeWord(from, assigned)
+	case l.quoted && after == n.end && !insideString(line, text[l.start-1]) && (len(words) == 0 || !has(n.name, lower) || among(setter, "with encrypted set")):
+		n.take(l, labelled)
+	case l.quoted && !insideString(line, text[l.start-1]), len(words) == 0 && last, among(setter, "set config add put with proxy_set_header"):
+		n.takeWord(from, guessed)
+	case among(l.value, "to") && among(setter, "the my"):
+		n.takeWord(skip(text, l.next, blank), guessed)
+	}
+}
+
+// proseWords follow a flag where a sentence is about it.
+const proseWords = "flag flags option options argument parameter switch with when will must should from instead string value that which takes then requires"
+
+func insideString(before string, quote byte) bool { return strings.Count(before, string(quote))%2 == 1 }
 
 // valueAfter steps over what lies between a name and its value.
 func valueAfter(text string, i int) (int, string) {
-	if at(text, i) == '\\' && isQuote(at(text, i+1)) {
+	if i = pastQuote(text, i); at(text, i) == ']' {
 		i++
 	}
-	if isQuote(at(text, i)) {
-		i++
-	}
-	if at(text, i) == ']' {
-		i++
-	}
-	i = skip(text, pastBold(text, i), blank)
-	typed := i
-	if at(text, typed) == ':' {
-		typed = skip(text, typed+1, blank)
-	}
-	for _, kind := range [...]string{"string =", "String =", "str =", "&str ="} {
-		if strings.HasPrefix(text[typed:], kind) {
-			i = typed + len(kind) - 1
-		}
-	}
-	for _, operator := range [...]string{"==", "::", ":=", "=>", "=", ":", "is: ", "is "} {
+	i = pastType(text, skip(text, pastBold(text, i), blank))
+	for _, operator := range [...]string{"::", "===", "==", "!==", "!=", ":=", "=>", "?=", "||=", "??=", "<-", "=", ":", "is: ", "is "} {
 		if strings.HasPrefix(text[i:], operator) {
-			if operator == "==" || operator == "::" {
+			if operator == "::" {
 				break
 			}
 			return skip(text, pastBold(text, i+len(operator)), blank), operator
@@ -148,107 +263,32 @@ func valueAfter(text string, i int) (int, string) {
 	return i, ""
 }
 
+// typeNoise leaves one word of a type.
+var typeNoise = strings.NewReplacer(":", "", " | ", "|", "'static ", "", "As ", "")
+
+// pastType steps to the sign of a declaration such as `name: Optional[str] = "…"`, `name string = "…"` or `name[] = "…"`.
+func pastType(text string, from int) int {
+	const longest = 40
+	if strings.HasPrefix(text[from:], "{ get; set; } =") {
+		return from + len("{ get; set; } ")
+	}
+	kind, _, found := strings.Cut(text[from:min(len(text), from+longest)], "=")
+	sign := from + len(kind)
+	if !found || kind == "" || strings.ContainsAny(kind, "\n\",;{") || at(text, sign+1) == '=' || strings.Count(kind, "(") != strings.Count(kind, ")") {
+		return from
+	}
+	words := strings.Fields(typeNoise.Replace(kind))
+	if len(words) == 1 && (is(text, sign-1, blank) || kind[0] == '[' || at(text, sign-1) == ':' || isType(words[0])) &&
+		(kind[0] == ':' && !madeUp(words[0]) || kind[0] == '[' || isType(words[0]) || strings.Contains(lowerASCII(kind), "char") || among(words[0], "text []byte")) {
+		return sign
+	}
+	return from
+}
+
 // pastBold steps over the end of Markdown's bold, as in **Password:** and **Password**:.
 func pastBold(text string, i int) int {
 	if strings.HasPrefix(text[i:], "** ") || strings.HasPrefix(text[i:], "**:") {
 		return i + len("**")
 	}
 	return i
-}
-
-const longestValue = 4096
-
-// quoted is the content of the string that opens at i, or empty if it does not close on its line.
-func quoted(text string, i int) string {
-	for end := i + 1; end < min(len(text), i+longestValue) && text[end] != '\n'; end++ {
-		switch {
-		case text[end] == text[i], text[end] == '\\' && text[i-1] == '\\' && at(text, end+1) == text[i]:
-			return text[i+1 : end]
-		case text[end] == '\\':
-			end++
-		}
-	}
-	return ""
-}
-
-// bare is the unquoted value at i, without the full stop of a sentence.
-func bare(text string, i int) string {
-	value := text[i:min(len(text), i+longestValue)]
-	if end := strings.IndexAny(value, " \t\r\n\"'`,;&)]}\\"); end >= 0 {
-		value = value[:end]
-	}
-	return strings.TrimRight(value, ".:")
-}
-
-func quotedSecret(name, value string, r role, operator string) bool {
-	switch {
-	case r == issued:
-		return len(value) >= 8 && value[0] != '/' && random(value)
-	case len(value) < 4, is(value, 0, blank), is(value, len(value)-1, blank), !has(value, alnum):
-		return false // Too short, or the code between two strings.
-	case strings.Contains(value, " ") && operator == ":":
-		return false // A label or a message.
-	}
-	return !namesAField(name, value)
-}
-
-// namesAField knows constants such as CLIENT_SECRET = "client_secret".
-func namesAField(name, value string) bool {
-	if !only(value, letter|joiner|dot|blank) {
-		return false
-	}
-	squeezed := strings.NewReplacer("_", "", "-", "").Replace(lowerASCII(value))
-	return value == "string" || len(squeezed) >= len("secret") && endsWith(name, squeezed) ||
-		slices.Contains(strings.FieldsFunc(lowerASCII(value), func(r rune) bool { return r < 'a' }), "password")
-}
-
-// bareSecret tells a value from an expression. A setting has an upper-case name, as in a .env file.
-func bareSecret(value string, r role, setting bool, next byte) bool {
-	if len(value) < 4 || !is(value, 0, alnum) || strings.ContainsAny(value, "([{<>|") || strings.Contains(value, "::") {
-		return false
-	}
-	stem := strings.TrimRight(value, "0123456789")
-	if long := len(value) >= 20 && only(value, base64|joiner) && digits(value) >= 4 && has(value, letter); long {
-		return true
-	}
-	switch {
-	case strings.Contains(value, ".") && only(value, word|dot), next == ',' && setting, next == ')', isType(stem):
-		return false
-	case setting && r == chosen:
-		return has(value, lower|digit) && !slices.Contains([]string{"true", "false", "null", "None", "undefined"}, value)
-	case r == issued:
-		return len(value) >= 12 && digits(value) >= 3 && random(value) || setting && len(value) >= 8 && random(value)
-	case stem != "" && len(value)-len(stem) <= 1 && roleOf(stem) != ordinary:
-		return false // Another variable, such as password2.
-	}
-	return len(value) >= 6 && (has(value, digit) && !strings.Contains(value, "_") || strings.ContainsAny(value, "@#$%^"))
-}
-
-func isType(stem string) bool {
-	stem = lowerASCII(stem)
-	return strings.HasSuffix(stem, "array") || strings.HasSuffix(stem, "str") ||
-		slices.Contains([]string{"string", "number", "bool", "boolean", "bytes", "int", "uint", "float", "base", "sha", "argon"}, stem)
-}
-
-func digits(value string) (count int) {
-	for i := range len(value) {
-		if is(value, i, digit) {
-			count++
-		}
-	}
-	return count
-}
-
-// random reports whether a value mixes letters and digits as names and phrases do not.
-func random(value string) bool {
-	return only(value, base64|word|dot) && has(value, letter) && (digits(value) >= 2 || len(value) >= 16 && has(value, digit))
-}
-
-// placeholder reports whether a value only says where the secret goes.
-func placeholder(value string) bool {
-	lowered := lowerASCII(value)
-	variable := value[0] == '$' && (only(value[1:], upper|digit|joiner) || only(value[1:], lower|joiner))
-	return variable || strings.Trim(lowered, "x*.") == "" || strings.HasPrefix(lowered, "your") && !has(value, digit) ||
-		value[0] == '<' || value[0] == '{' || value[0] == '%' && !is(value, 1, digit) ||
-		slices.ContainsFunc([]string{"${", "$(", "{{", "#{", Marker[:len(Marker)-1]}, func(s string) bool { return strings.Contains(value, s) })
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,6 +13,13 @@ func FuzzRedact(f *testing.F) {
 		"Authorization: Bearer a1b2c3d4e5f6g7h8", "-----BEGIN PRIVATE KEY-----\nAAAA\n", "/home/me/api_key: |\n  [REDACTED]x",
 	} {
 		f.Add(seed)
+	}
+	table, err := os.ReadFile("../../testdata/texts.txt")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for row := range strings.SplitSeq(strings.NewReplacer("«", "", "»", "", "§", noise(24)).Replace(string(table)), "\n\n") {
+		f.Add(row)
 	}
 	r, err := New(Options{Home: "/home/me"})
 	if err != nil {

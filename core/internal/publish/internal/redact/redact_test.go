@@ -1,9 +1,11 @@
 package redact
 
 import (
+	"os"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -161,6 +163,45 @@ func TestRedactingTwiceChangesNothing(t *testing.T) {
 			t.Fatalf("%q became %q, then %q", text, once, twice)
 		}
 	})
+}
+
+// Rules look ahead and behind, and must not run off either end of a text.
+func TestACutTextKeepsItsLines(t *testing.T) {
+	table, err := os.ReadFile("../../testdata/texts.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for row := range strings.SplitSeq(strings.NewReplacer("«", "", "»", "", "§", noise(24)).Replace(string(table)), "\n\n") {
+		for i := range len(row) {
+			for _, text := range []string{row[:i], row[i:], row[:i] + "\n" + row[i:], row[:i] + `\`, row[:i] + `"`} {
+				if got := new(Redactor).Text(text); strings.Count(got, "\n") != strings.Count(text, "\n") {
+					t.Fatalf("%q became %q", text, got)
+				}
+			}
+		}
+	}
+}
+
+// Sixteen times the text takes 256 times as long where a rule rereads it.
+func TestTimeIsLinear(t *testing.T) {
+	for _, piece := range []string{
+		"password.", "password(", "password=", "password: |\n ", `"token", `, "name: secret ", "login(", "mysql -p", ":5432:a", "kind: Secret\n data:\n", "stringData{'",
+		"${secret:", "secret=${a.", "<secret ", "hvs.", "Bearer a.", "secret/", "BEGIN ", "eyJaaaaaaaaaaaaaaaaaaa.", "a_", "secret=a|",
+	} {
+		cost := func(size int) time.Duration {
+			text, start := strings.Repeat(piece, size/len(piece)), time.Now()
+			new(Redactor).Text(text)
+			return time.Since(start)
+		}
+		// A busy machine can spoil a timing, but hardly five.
+		linear := false
+		for i := 0; i < 5 && !linear; i++ {
+			linear = cost(1<<16) < 64*cost(1<<12)+20*time.Millisecond
+		}
+		if !linear {
+			t.Errorf("repeating %q costs more than its length", piece)
+		}
+	}
 }
 
 func BenchmarkRedact(b *testing.B) {

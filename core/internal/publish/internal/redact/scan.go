@@ -16,6 +16,7 @@ const (
 	dot
 	padding // + / =
 	blank
+	atSign
 
 	letter = lower | upper
 	alnum  = letter | digit
@@ -24,7 +25,7 @@ const (
 )
 
 var classes = [256]class{
-	'-': joiner, '_': joiner, '.': dot, '+': padding, '/': padding, '=': padding, ' ': blank, '\t': blank,
+	'-': joiner, '_': joiner, '.': dot, '+': padding, '/': padding, '=': padding, ' ': blank, '\t': blank, '@': atSign,
 	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
 	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
 	upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
@@ -50,9 +51,9 @@ func skip(text string, i int, c class) int {
 	return i
 }
 
-// skipBack returns the start of the run of the class that ends at i.
+// skipBack returns the start of the run of the class that ends at i, as far as rules reach.
 func skipBack(text string, i int, c class) int {
-	for i > 0 && classes[text[i-1]]&c != 0 {
+	for first := max(0, i-reach); i > first && classes[text[i-1]]&c != 0; {
 		i--
 	}
 	return i
@@ -69,74 +70,131 @@ func has(text string, c class) bool {
 
 func only(text string, c class) bool { return skip(text, 0, c) == len(text) }
 
+// restOfLine is the text from i to the end of its line, as far as rules reach.
+func restOfLine(text string, i int) string {
+	line, _, _ := strings.Cut(text[min(i, len(text)):min(len(text), i+reach)], "\n")
+	return line
+}
+
+// lineBefore is the text from the start of a line to i, as far as rules reach.
+func lineBefore(text string, i int) string {
+	line := text[max(0, i-reach):max(0, i)]
+	return line[strings.LastIndexByte(line, '\n')+1:]
+}
+
+func indentAt(text string, i int) int { return skip(lineBefore(text, i), 0, blank) }
+
+func atLineStart(text string, i int) bool { return only(lineBefore(text, i), blank) }
+
+func atLineEnd(text string, i int) bool {
+	c := at(text, skip(text, i, blank))
+	return c == 0 || c == '\n' || c == '\r' || c == '#'
+}
+
+// skipSpace also passes the ends of lines.
+func skipSpace(text string, i int) int {
+	for end := i + reach; i < end && (is(text, i, blank) || at(text, i) == '\n' || at(text, i) == '\r'); {
+		i++
+	}
+	return i
+}
+
+// scanner collects the secrets of one text.
+type scanner struct {
+	text  string
+	spans []span
+	// manifests is set once the text is seen to hold a Kubernetes Secret.
+	manifests bool
+}
+
+func (s *scanner) add(found span) {
+	if found.kind != "" {
+		s.spans = append(s.spans, found)
+	}
+}
+
 // builtIn visits each word, and tries the rules that such a word can start.
 func builtIn(text string) []span {
 	const yieldEvery = 1 << 20
-	var spans []span
+	s := &scanner{text: text}
 	for i, yielded := 0, 0; i < len(text); {
 		if classes[text[i]]&alnum == 0 {
+			if text[i] == ':' && (at(text, i+1) == '*' || is(text, i+1, digit)) {
+				s.add(pgpass(text, i))
+			}
 			i++
 			continue
 		}
 		end := skip(text, i, word)
-		if dull(text, i, end) {
-			i = end
-			continue
-		}
-		found := token(text, i, end)
-		if found.kind == "" && text[i-min(i, 1)] == '\\' { // The word starts with the letter of an escape such as \n.
+		var found span
+		if at(text, i-1) == '\\' { // The word may start with the letter of an escape such as \n.
 			found = token(text, i+1, end)
+		}
+		if found.kind == "" {
+			found = token(text, i, end)
 		}
 		if found.kind == "" {
 			found = afterWord(text, i, end)
 		}
-		if i = end; found.kind != "" {
-			spans, i = append(spans, found), max(end, found.end)
+		if s.add(found); found.kind == "" {
+			s.around(i, end)
 		}
-		if i-yielded > yieldEvery {
+		if i = max(end, found.end); i-yielded > yieldEvery {
 			yielded = i
 			runtime.Gosched() // Nothing preempts a goroutine in WebAssembly.
 		}
 	}
-	return spans
+	if s.manifests {
+		s.yamlSecrets()
+		s.jsonSecrets()
+	}
+	return s.spans
 }
 
-// dull rules out most words by their length and their neighbours, which is where the speed comes from.
-func dull(text string, start, end int) bool {
-	if end-start >= longWord || text[start] == 'p' && at(text, start-1) == '-' {
-		return false
-	}
-	switch at(text, end) {
-	case ':', '=', '"', '\'', '`', '\\', ']', '>', '*':
-		return false
-	case '.':
-		return end-start > len("nhooks") // The longest word before a prefix's dot, after an escape's letter.
-	case ' ', '\t':
-		next := at(text, skip(text, end, blank))
-		return next != '=' && next != ':' && next != 'i' && next != 's' && text[start]|0x20 != 'b' && at(text, start-1) != '-'
-	}
-	return true
-}
-
-// afterWord finds a secret that the word introduces.
+// afterWord finds a secret that directly follows the word.
 func afterWord(text string, start, end int) span {
-	switch name := text[start:end]; {
-	case at(text, end) == ':' && strings.HasPrefix(text[end:], "://"):
+	if strings.HasPrefix(text[end:], "://") {
 		return inURL(text, end+len("://"))
-	case at(text, start-1) == '-' && (name == "u" || name == "user"):
-		return userOption(text, start, end)
-	case name[0] == 'p' && strings.HasSuffix(text[:start], " -") && commandIs(text, start, "mysql", "mariadb"):
-		return passwordOption(text, start+1)
-	case (name == "Cookie" || name == "cookie" || name == "Set-Cookie" || name == "set-cookie") && at(text, end) == ':':
-		return cookies(text, end+1)
-	case len(name) < len("pwd"):
-		return span{}
-	case name == "BEGIN" && at(text, start-1) != '_':
-		return privateKey(text, start)
-	case name == "Bearer" || name == "bearer" || name == "Basic":
-		return authorization(text, start, end)
 	}
-	return assignment(text, start, end)
+	switch text[start:end] {
+	case "Cookie", "cookie", "Set-Cookie", "set-cookie":
+		if from, operator := valueAfter(text, end); operator == ":" {
+			return cookies(text, pastQuote(text, from))
+		}
+	case "BEGIN":
+		if at(text, start-1) != '_' {
+			return privateKey(text, start)
+		}
+	case "Bearer", "bearer", "Basic", "Token", "token", "ApiKey", "Api-Key", "Bot", "SSWS":
+		return authorization(text, start, end)
+	case "IDENTIFIED", "identified":
+		return identified(text, end)
+	case "tcp":
+		return beforeTCP(text, start)
+	case "thin":
+		return oracle(text, end)
+	}
+	return span{}
+}
+
+// around finds the secrets that the word announces, which may lie some way off.
+func (s *scanner) around(start, end int) {
+	text, name := s.text, s.text[start:end]
+	if at(text, start-1) == '-' {
+		s.add(option(text, start, end))
+	}
+	if name == "stringData" || name == "Secret" && strings.Contains(text[max(0, start-len(`kind\": \"  `)):start], "kind") {
+		s.manifests = true
+	}
+	if at(text, end) == '(' || name == "auth" {
+		s.login(start, end)
+	}
+	if strings.HasSuffix(name, "password-stdin") {
+		named{s, "password", chosen, start, end}.nearby()
+	}
+	if r := roleIn(text, start, end); r != ordinary {
+		named{s, name, r, start, end}.find()
+	}
 }
 
 // inURL finds the password of scheme://user:password@host, or a token in the user's place.
@@ -153,7 +211,7 @@ func inURL(text string, start int) span {
 	user, password, paired := strings.Cut(authority[:last], ":")
 	switch {
 	case strings.ContainsAny(user, "?#"):
-	case paired && password != "" && !placeholder(password) && password != "password" && password != "pass":
+	case paired && password != "" && !placeholder(password) && !among(password, "password passwd pass"):
 		return span{start + len(user) + 1, start + last, "password in a URL"}
 	case !paired && len(user) >= 20 && random(user):
 		return span{start, start + last, "token in a URL"}
@@ -167,12 +225,12 @@ func authorization(text string, start, end int) span {
 	if from == end {
 		return span{}
 	}
-	to := skip(text, from, word|dot|padding)
+	to := skip(text[:min(len(text), from+4*longestValue)], from, word|dot|padding)
 	value := strings.TrimRight(text[from:to], ".")
 	found := len(value) >= 16 && random(value)
-	if text[start:end] == "Basic" {
-		found = len(value) >= 8 && only(value, base64) && has(value[1:], upper) &&
-			strings.Contains(lowerASCII(text[max(0, start-24):start]), "authorization")
+	if scheme := text[start:end]; !among(scheme, "bearer") {
+		found = (found || scheme == "Basic" && len(value) >= 8 && only(value, base64) && has(value[1:], upper)) &&
+			strings.Contains(lowerASCII(text[max(0, start-32):start]), "authorization")
 	}
 	if !found {
 		return span{}
@@ -185,7 +243,7 @@ func authorization(text string, start, end int) span {
 // code that only names the header stays.
 func privateKey(text string, begin int) span {
 	const longestGap, shortestRun = 160, 20
-	header := skip(text, begin, upper|digit|blank)
+	header := skip(text[:min(len(text), begin+longestGap)], begin, upper|digit|blank)
 	if at(text, header) != '-' || !strings.Contains(text[begin:header], "PRIVATE KEY") {
 		return span{}
 	}
