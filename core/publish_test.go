@@ -86,7 +86,7 @@ var exits = map[string]exit{
 }
 
 // whole are the exits that carry all of a prompt or a file. The others cut it, or take only a title.
-var whole = strings.Fields("sync auto_sync markdown pack report call_tool")
+var whole = strings.Fields("sync auto_sync markdown pack report")
 
 var marks = regexp.MustCompile(`\\+(u00..|[nt])|&#?\w+;|[^a-zA-Z0-9]`)
 

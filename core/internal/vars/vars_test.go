@@ -5,7 +5,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tracelet/tracelet/core/internal/api"
 )
+
+func TestAStoredVariableWithASecretsNameCanBeFound(t *testing.T) {
+	passes, err := Filter([]string{"db_pwd"})
+	if err != nil || !passes(api.Tasklet{Vars: map[string]string{"db_pwd": "x"}}) {
+		t.Errorf("it is not found: %v", err)
+	}
+}
 
 func TestName(t *testing.T) {
 	for typed, want := range map[string]string{

@@ -182,21 +182,24 @@ func TestACutTextKeepsItsLines(t *testing.T) {
 	}
 }
 
-// Sixteen times the text takes 256 times as long where a rule rereads it.
+// Where a rule rereads the text, one long text takes sixteen times as long as its sixteen parts.
 func TestTimeIsLinear(t *testing.T) {
+	const whole = 1 << 16
 	for _, piece := range []string{
 		"password.", "password(", "password=", "password: |\n ", `"token", `, "name: secret ", "login(", "mysql -p", ":5432:a", "kind: Secret\n data:\n", "stringData{'",
 		"${secret:", "secret=${a.", "<secret ", "hvs.", "Bearer a.", "secret/", "BEGIN ", "eyJaaaaaaaaaaaaaaaaaaa.", "a_", "secret=a|",
 	} {
 		cost := func(size int) time.Duration {
 			text, start := strings.Repeat(piece, size/len(piece)), time.Now()
-			new(Redactor).Text(text)
+			for range whole / size {
+				new(Redactor).Text(text)
+			}
 			return time.Since(start)
 		}
 		// A busy machine can spoil a timing, but hardly five.
 		linear := false
 		for i := 0; i < 5 && !linear; i++ {
-			linear = cost(1<<16) < 64*cost(1<<12)+20*time.Millisecond
+			linear = cost(whole) < 5*cost(whole/16)+10*time.Millisecond
 		}
 		if !linear {
 			t.Errorf("repeating %q costs more than its length", piece)
