@@ -149,7 +149,7 @@ func (n named) fallback(from int) {
 	text := n.text
 	for i, end := from, min(len(text), from+reach/2); i < end; i++ {
 		for _, operator := range fallbacks {
-			if text[i] == operator[0] && strings.HasPrefix(text[i:], operator) && !(is(operator, 0, letter) && is(text, i-1, word)) {
+			if text[i] == operator[0] && strings.HasPrefix(text[i:], operator) && (!is(operator, 0, letter) || !is(text, i-1, word)) {
 				c := labelled
 				if operator[0] == ')' || operator == "or " && atLineStart(text, n.start) {
 					c = guessed

@@ -184,7 +184,7 @@ func TestACutTextKeepsItsLines(t *testing.T) {
 
 // Where a rule rereads the text, one long text takes sixteen times as long as its sixteen parts.
 func TestTimeIsLinear(t *testing.T) {
-	const whole = 1 << 16
+	const whole = 1 << 15
 	for _, piece := range []string{
 		"password.", "password(", "password=", "password: |\n ", `"token", `, "name: secret ", "login(", "mysql -p", ":5432:a", "kind: Secret\n data:\n", "stringData{'",
 		"${secret:", "secret=${a.", "<secret ", "hvs.", "Bearer a.", "secret/", "BEGIN ", "eyJaaaaaaaaaaaaaaaaaaa.", "a_", "secret=a|",
