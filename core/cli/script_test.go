@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,10 +14,12 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/term"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/host/oshost"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/service"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
@@ -31,8 +34,19 @@ func TestMain(m *testing.M) {
 		if now := moment(os.Getenv("NOW")); !now.IsZero() {
 			h.System = stoppedClock{h.System, now}
 		}
-		os.Exit(Main(h, Invocation{Args: os.Args[1:], Dir: filepath.ToSlash(dir), Terminal: width > 0, Width: width}))
-	}})
+		interactive := term.IsTerminal(int(os.Stdin.Fd()))
+		os.Exit(Main(h, Invocation{Args: os.Args[1:], Dir: filepath.ToSlash(dir), Terminal: width > 0, Width: width, Interactive: interactive}))
+	}, "auto-sync": autoSync})
+}
+
+// autoSync does what an editor does in the background, as if for the first time.
+func autoSync() {
+	dir, _ := os.Getwd()
+	_ = os.Remove(".git/tracelet/auto-sync.json")
+	result, err := service.New(oshost.New()).AutoSync(api.Where{Dir: filepath.ToSlash(dir)})
+	if fmt.Printf("%+v %v\n", result, err); !result.Ran || result.Failure != "" {
+		os.Exit(1)
+	}
 }
 
 type stoppedClock struct {
@@ -43,9 +57,11 @@ type stoppedClock struct {
 func (c stoppedClock) Now() time.Time { return c.now }
 
 // TestScripts runs each script in an empty repository, $WORK/repo.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+func TestScripts(t *testing.T) { testscript.Run(t, scripts("testdata")) }
+
+func scripts(dir string) testscript.Params {
+	return testscript.Params{
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "TZ=UTC",
@@ -57,7 +73,7 @@ func TestScripts(t *testing.T) {
 			return git.Run()
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agent": agent, "hook": hook, "unescape": unescape, "replace": replace},
-	})
+	}
 }
 
 // exits STATUS PROGRAM ARG... runs a program that must end with that status.

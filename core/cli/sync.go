@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/term"
 )
 
 func (a *app) syncCommand() *cobra.Command {
@@ -18,8 +22,11 @@ func (a *app) syncCommand() *cobra.Command {
 pushed. Secrets are redacted, and no file or checkpoint is sent.
 
 REMOTE is a remote's name or a URL. Without it, the setting share.remote
-decides, then the branch's upstream, then origin. Git uses your usual
-credentials, and asks for none unless stdin is a terminal.
+decides, then the named remote that the branch is pushed to, then origin.
+
+If stdin is a terminal, the first sync that would send to a remote shows its
+address and what will go, and asks. Git uses your usual credentials, and asks
+for none unless stdin is a terminal.
 
 With --dry-run, print each conversation as it would leave. Add --json for the
 exact content of each file.`,
@@ -40,7 +47,7 @@ exact content of each file.`,
 			}
 		}
 		params.Where, params.Interactive = a.where(), a.env.Interactive
-		synced, err := a.service.Sync(params)
+		synced, err := a.sync(params)
 		defer a.warn(synced.Warnings)
 		switch {
 		case err != nil && synced.Received > 0:
@@ -57,6 +64,43 @@ exact content of each file.`,
 		return nil
 	}
 	return command
+}
+
+// sync puts the core's question to the user, if there is one.
+func (a *app) sync(params api.SyncParams) (api.Synced, error) {
+	params.Ask = a.env.Interactive
+	synced, err := a.service.Sync(params)
+	answers := bufio.NewScanner(a.host.Stdin)
+	for err == nil && synced.Question != nil {
+		before := synced
+		a.warn(before.Warnings)
+		if !a.agrees(answers, before.Remote, before.Question) {
+			synced.Warnings = nil
+			return synced, fmt.Errorf("sent nothing to %s; 'tracelet sync --dry-run' shows all that would go", before.Remote)
+		}
+		params.Approval = before.Question.Approval
+		synced, err = a.service.Sync(params)
+		synced.Received += before.Received
+		synced.Dropped += before.Dropped
+		synced.Warnings = slices.DeleteFunc(synced.Warnings, func(warning string) bool { return slices.Contains(before.Warnings, warning) })
+	}
+	return synced, err
+}
+
+func (a *app) agrees(answers *bufio.Scanner, remote string, question *api.SyncQuestion) bool {
+	if remote != question.Address {
+		remote += " (" + question.Address + ")"
+	}
+	a.writeMessage("This is the first sync that sends to " + term.Line(remote) + ".\nAnyone who can read that repository will get:")
+	for _, line := range question.Contents {
+		a.writeMessage("  " + term.Line(line))
+	}
+	_, _ = io.WriteString(a.host.Stderr, "Send? [y/N] ")
+	if !answers.Scan() {
+		a.writeMessage("")
+	}
+	answer := strings.ToLower(strings.TrimSpace(answers.Text()))
+	return answer == "y" || answer == "yes"
 }
 
 func sending(synced api.Synced) []string {

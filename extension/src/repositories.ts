@@ -5,6 +5,9 @@ import { type Core, failureOf } from "./core.ts";
 
 /** Finds the work trees of the window. It asks the core each time, since repositories come and go. */
 export class Repositories {
+  /** The work tree that the Tasklets view shows, while that is in sight. */
+  shown: () => string | undefined = () => undefined;
+
   constructor(private readonly core: Core) {}
 
   /** The work tree that holds the active file. */

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { AutoSync } from "../../wasm/hosts/auto-sync.ts";
+import type { Synced, SyncParams, SyncQuestion } from "../../wasm/js/api.ts";
 import { command, type Feature, reporting, tell } from "./feature.ts";
 import { label, plural, synced, unlinked } from "./words.ts";
 
@@ -16,8 +17,8 @@ export const sync: Feature = (services) => {
   }
 
   async function offerAnotherSync(dir: string, remote: string): Promise<void> {
-    const message = `This clone lacks some commits of ${remote}. If they hold your work, run Git: Fetch and sync again.`;
-    if (await vscode.window.showInformationMessage(unlinked(message), "Sync Again")) await run("Syncing", false, dir);
+    const message = `${basename(dir)} lacks some commits of ${remote}. If they hold your work, run Git: Fetch and sync again.`;
+    if (await vscode.window.showInformationMessage(unlinked(message), "Sync Again")) await run(false, dir);
   }
 
   async function chooseRoot(): Promise<string | undefined> {
@@ -30,21 +31,51 @@ export const sync: Feature = (services) => {
     return (await vscode.window.showQuickPick(items, { placeHolder: "Which repository's traces?" }))?.root;
   }
 
-  async function run(verb: string, fetch_only: boolean, root?: string): Promise<void> {
-    const dir = root ?? (await chooseRoot());
-    if (!dir) return;
-    const title = unlinked(`${verb} the traces of ${basename(dir)}…`);
+  /** The repository for which the panel offers to fetch. */
+  function offered(): string | undefined {
+    const state = annotations.active?.state;
+    return state?.kind === "ready" && state.status.unsynced ? state.blame.root : undefined;
+  }
+
+  function exchange(params: SyncParams & { dir: string }): Thenable<Synced> {
+    const { dir } = params;
+    const title = unlinked(`${params.fetch_only ? "Fetching" : "Syncing"} the traces of ${basename(dir)}…`);
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-    const result = await vscode.window.withProgress(options, (_, token) => {
+    return vscode.window.withProgress(options, (_, token) => {
       const controller = new AbortController();
       token.onCancellationRequested(() => controller.abort());
       const ticket = randomUUID();
-      return core.write("sync", { dir, fetch_only, ticket }, controller.signal).finally(() => {
+      return core.write("sync", { ...params, ticket }, controller.signal).finally(() => {
         // At worst the lock runs out by itself.
         if (controller.signal.aborted) core.write("sync_cancelled", { dir, ticket }).catch(() => undefined);
       });
     });
-    tell(synced(result, fetch_only));
+  }
+
+  async function agrees(name: string, remote: string, { address, contents }: SyncQuestion): Promise<boolean> {
+    const lines = [
+      address,
+      "",
+      "This is the first sync that sends there. Anyone who can read it will get:",
+      ...contents,
+    ];
+    const options = { modal: true, detail: lines.map(unlinked).join("\n") };
+    const message = unlinked(`Send the traces of ${name} to ${remote}?`);
+    return (await vscode.window.showWarningMessage(message, options, "Send")) !== undefined;
+  }
+
+  async function run(fetch_only: boolean, root?: string): Promise<void> {
+    const dir = root ?? repositories.shown() ?? (await chooseRoot());
+    if (!dir) return;
+    const name = basename(dir);
+    let result = await exchange({ dir, fetch_only, ask: true });
+    while (result.question && (await agrees(name, result.remote, result.question))) {
+      const { question, received, warnings = [] } = result;
+      result = await exchange({ dir, ask: true, approval: question.approval });
+      result.received += received;
+      result.warnings = [...new Set([...warnings, ...(result.warnings ?? [])])];
+    }
+    tell(synced(name, result, fetch_only));
     const { forgotten, unfetched, warnings = [] } = result;
     if (forgotten > 0) tell(`Removed the text of ${plural(forgotten, "forgotten tasklet")} from ${result.remote}.`);
     if (unfetched) void reporting(services, () => offerAnotherSync(dir, unfetched));
@@ -65,8 +96,8 @@ export const sync: Feature = (services) => {
   void automatic.check();
 
   return vscode.Disposable.from(
-    command(services, "tracelet.sync", () => run("Syncing", false)),
-    command(services, "tracelet.fetch", () => run("Fetching", true)),
+    command(services, "tracelet.sync", () => run(false)),
+    command(services, "tracelet.fetch", () => run(true, offered())),
     // Whoever comes back from a terminal may have pushed or pulled there.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && automatic.check()),
     { dispose: () => automatic.stop() },

@@ -37,6 +37,7 @@ class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   constructor(private readonly services: Services) {
     this.group(services.context.workspaceState.get(GROUPING, this.#grouping));
+    services.repositories.shown = () => (this.view.visible ? this.#root : undefined);
   }
 
   getTreeItem(row: Row): Row {

@@ -59,11 +59,12 @@ export function unlinked(text: string): string {
 }
 
 /** What a sync did, in one sentence. */
-export function synced(done: Synced, fetchOnly: boolean): string {
+export function synced(repository: string, done: Synced, fetchOnly: boolean): string {
   const received = done.received > 0 ? plural(done.received, "tasklet") : "no new tasklets";
-  if (fetchOnly) return `Fetched ${received} from ${done.remote}.`;
+  if (fetchOnly) return `Fetched ${received} from ${done.remote} into ${repository}.`;
+  if (done.question) return `Sent nothing from ${repository} to ${done.remote}, and received ${received}.`;
   const sent = done.sent > 0 ? done.sent.toLocaleString("en") : "none";
-  return `Synced with ${done.remote}: received ${received}, sent ${sent}.`;
+  return `Synced ${repository} with ${done.remote}: received ${received}, sent ${sent}.`;
 }
 
 /** "31 of 40 lines remain". */

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { badRemote } from "../../scripts/testing/bad-remote.ts";
 import { projectRoot, until } from "../../scripts/testing/sandbox.ts";
@@ -9,6 +9,7 @@ import {
   CART,
   column,
   eventually,
+  fourthFolder,
   log,
   notifications,
   panelText,
@@ -37,6 +38,8 @@ function shared(dir = join(workspace(), `clone${++clones}`)) {
 const picture = (name) =>
   vscode.page.screenshot({ path: join(projectRoot, ".cache", "team", `${name}.png`), animations: "disabled" });
 const toastButton = (name) => vscode.page.locator(".notifications-toasts").getByRole("button", { name });
+const dialog = () => vscode.page.locator(".monaco-dialog-box");
+const answer = (name) => dialog().getByRole("button", { name, exact: true }).click();
 const clear = () => vscode.command("Notifications: Clear All Notifications");
 
 export function teamSuite() {
@@ -47,7 +50,7 @@ export function teamSuite() {
     await picture("offer");
     expect(mine.tracelet("log", "--json").trim()).toBe("[]");
     await press("Fetch Traces");
-    await eventually(notifications).toContain("Fetched 1 tasklet from origin.");
+    await eventually(notifications).toContain(`Fetched 1 tasklet from origin into ${basename(mine.dir)}.`);
     await eventually(column).toContain("Add up the cart|");
 
     await vscode.goToLine(2);
@@ -87,7 +90,8 @@ export function teamSuite() {
 
     mine.git("remote", "set-url", "origin", remote.dir);
     await vscode.command("Tracelet: Sync Traces");
-    await eventually(notifications).toContain("Synced with origin: received 1 tasklet, sent 1.");
+    await answer("Send");
+    await eventually(notifications).toContain("with origin: received 1 tasklet, sent 1.");
     expect(silent.requests()).toBe(1);
     theirs.tracelet("sync");
     expect(theirs.tracelet("log")).toContain("Add tax");
@@ -106,11 +110,12 @@ export function teamSuite() {
     theirs.git("push", "--quiet", "origin", "HEAD", ":tax");
     await vscode.open(mine.path("tax.py"));
     await vscode.command("Tracelet: Sync Traces");
-    await eventually(notifications).toContain("This clone lacks some commits of origin.");
+    await eventually(notifications).toContain("lacks some commits of origin.");
     await picture("unfetched");
 
     mine.git("fetch", "--quiet");
     await toastButton("Sync Again").click();
+    await answer("Send");
     await eventually(notifications).toContain("received no new tasklets, sent 1.");
     await clear();
 
@@ -127,6 +132,37 @@ export function teamSuite() {
     mine.tracelet("forget", JSON.parse(mine.tracelet("log", "--json")).find((tasklet) => tasklet.id !== id).id);
     await vscode.command("Tracelet: Sync Traces");
     await eventually(notifications).toContain("Removed the text of 1 forgotten tasklet from origin.");
+    await clear();
+  });
+
+  test("the first sync asks, for the repository that the view shows", async () => {
+    const { mine, remote } = shared(fourthFolder());
+    agent(mine).play({ text: "Add <b>tax</b>", files: { "tax.py": "tax = rate * price_of(item)\n" } });
+    mine.commit("Add tax");
+    mine.git("push", "--quiet");
+    const name = basename(mine.dir);
+    const traces = () => remote.git("rev-parse", "refs/tracelet/traces");
+    const before = traces();
+    await blame(shared().mine.path("cart.py"));
+    await vscode.toggleView("Tasklets");
+    await vscode.command("Tracelet: Choose Repository");
+    await vscode.accept(name, name);
+    await eventually(() => vscode.page.locator(".part.sidebar").innerText()).toContain(`${name} by`);
+
+    await vscode.command("Tracelet: Sync Traces");
+    await eventually(() => dialog().innerText()).toContain(`Send the traces of ${name} to origin?`);
+    for (const text of [remote.dir, "1 tasklet, with prompts", "Add <b>tax</b>"])
+      expect(await dialog().innerText()).toContain(text);
+    await picture("question");
+    await answer("Cancel");
+    await eventually(notifications).toContain(`Sent nothing from ${name} to origin, and received 1 tasklet.`);
+    expect(traces()).toBe(before);
+
+    await vscode.command("Tracelet: Sync Traces");
+    await answer("Send");
+    await eventually(notifications).toContain(`Synced ${name} with origin: received no new tasklets, sent 1.`);
+    expect(traces()).not.toBe(before);
+    await vscode.toggleView("Tasklets");
     await clear();
   });
 

@@ -13,15 +13,19 @@ export let vscode: VSCode;
 let repositories = 0;
 
 export const workspace = () => join(sandbox.root, "workspace");
-/** The workspace has three roots. */
+/** The workspace has four roots. */
 export const secondFolder = () => join(sandbox.root, "second");
 export const thirdFolder = () => join(sandbox.root, "third");
+export const fourthFolder = () => join(sandbox.root, "fourth");
 export const gitPath = () => join(sandbox.root, "chosen-git");
 export const openCodePath = () => join(sandbox.root, "opencode-stand-in");
 
 export async function openWindow(programs) {
   sandbox = new Sandbox();
-  const [folders, file] = [[workspace(), secondFolder(), thirdFolder()], join(sandbox.root, "all.code-workspace")];
+  const [folders, file] = [
+    [workspace(), secondFolder(), thirdFolder(), fourthFolder()],
+    join(sandbox.root, "all.code-workspace"),
+  ];
   for (const folder of folders) mkdirSync(folder);
   writeFileSync(file, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
   // The extension asks whichever agents it finds, so it must find only those that a test provides.

@@ -1093,7 +1093,7 @@ export interface SyncCancelledParams extends Where {
 export interface SyncParams extends Where {
   /**
    * Remote is a remote's name or a URL. Without it, the setting share.remote
-   * decides, then the branch's upstream, then "origin".
+   * decides, then the named remote that the branch is pushed to, then "origin".
    */
   remote?: string;
   /** DryRun tells what would be sent. It sends nothing and takes nothing in. */
@@ -1102,8 +1102,25 @@ export interface SyncParams extends Where {
   fetch_only?: boolean;
   /** Interactive lets git and ssh ask for credentials on the terminal. */
   interactive?: boolean;
+  /**
+   * Ask says that the host can put a question to the user. The first sync that would send
+   * to an address then only receives, and its result has a Question.
+   */
+  ask?: boolean;
+  /** Approval is that of a Question to which the user has said yes. */
+  approval?: string;
   /** Ticket is any text that tells this sync from the host's others, for "sync_cancelled". */
   ticket?: string;
+}
+
+/** SyncQuestion is what to show before the first sync that sends to an address. */
+export interface SyncQuestion {
+  /** Address is where the push would go, without credentials. */
+  address: string;
+  /** Contents says what would go, a line for each item. It quotes users' text. */
+  contents: string[];
+  /** Approval lets another sync send to this address, and to no other. */
+  approval: string;
 }
 
 /** Synced is the result of "sync". After a dry run, its counts say what a real one would send. */
@@ -1127,6 +1144,8 @@ export interface Synced {
    * tasklets which are still unsent. A sync after "git fetch" can tell.
    */
   unfetched?: string;
+  /** Question is set if nothing was sent because the user has to agree first. */
+  question?: SyncQuestion;
   /** Tasklets, set by a dry run, is those to be sent, as a teammate would see them. */
   tasklets?: Tasklet[];
   /** Files, set by a dry run, is the content of each file that would be written on the remote, by its path there. */

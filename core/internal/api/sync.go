@@ -4,7 +4,7 @@ package api
 type SyncParams struct {
 	Where
 	// Remote is a remote's name or a URL. Without it, the setting share.remote
-	// decides, then the branch's upstream, then "origin".
+	// decides, then the named remote that the branch is pushed to, then "origin".
 	Remote string `json:"remote,omitempty"`
 	// DryRun tells what would be sent. It sends nothing and takes nothing in.
 	DryRun bool `json:"dry_run,omitempty"`
@@ -12,6 +12,11 @@ type SyncParams struct {
 	FetchOnly bool `json:"fetch_only,omitempty"`
 	// Interactive lets git and ssh ask for credentials on the terminal.
 	Interactive bool `json:"interactive,omitempty"`
+	// Ask says that the host can put a question to the user. The first sync that would send
+	// to an address then only receives, and its result has a Question.
+	Ask bool `json:"ask,omitempty"`
+	// Approval is that of a Question to which the user has said yes.
+	Approval string `json:"approval,omitempty"`
 	// Ticket is any text that tells this sync from the host's others, for "sync_cancelled".
 	Ticket string `json:"ticket,omitempty"`
 }
@@ -42,11 +47,23 @@ type Synced struct {
 	// Unfetched is the code's remote, if it has commits that this clone lacks and that may hold
 	// tasklets which are still unsent. A sync after "git fetch" can tell.
 	Unfetched string `json:"unfetched,omitempty"`
+	// Question is set if nothing was sent because the user has to agree first.
+	Question *SyncQuestion `json:"question,omitempty"`
 	// Tasklets, set by a dry run, is those to be sent, as a teammate would see them.
 	Tasklets []Tasklet `json:"tasklets,omitzero"`
 	// Files, set by a dry run, is the content of each file that would be written on the remote, by its path there.
 	Files    map[string]string `json:"files,omitzero"`
 	Warnings []string          `json:"warnings,omitempty"`
+}
+
+// SyncQuestion is what to show before the first sync that sends to an address.
+type SyncQuestion struct {
+	// Address is where the push would go, without credentials.
+	Address string `json:"address"`
+	// Contents says what would go, a line for each item. It quotes users' text.
+	Contents []string `json:"contents"`
+	// Approval lets another sync send to this address, and to no other.
+	Approval string `json:"approval"`
 }
 
 // ForgetParams are the parameters of "forget".

@@ -17,8 +17,16 @@ const syncAuto = "sync.auto"
 // someone started may use one, but in an editor's terminal it opens a dialog.
 type unattended struct{ host.System }
 
+// Getenv hides a forced askpass program, which sync would otherwise let ssh use.
+func (u unattended) Getenv(name string) string {
+	if name == "SSH_ASKPASS_REQUIRE" {
+		return ""
+	}
+	return u.System.Getenv(name)
+}
+
 func (u unattended) Run(command host.Command) (host.Output, error) {
-	command.Env = slices.Concat(command.Env, []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS=false"})
+	command.Env = slices.Concat(command.Env, []string{"GIT_ASKPASS="})
 	return u.System.Run(command)
 }
 

@@ -56,10 +56,12 @@ type mirror struct {
 	progress
 }
 
-// progress is how far this clone has got with a remote. Losing it costs time, and changes no result.
+// progress is how far this clone has got with a remote. Losing it costs time and a question, and changes no result.
 type progress struct {
 	// Tips reach the commits that have been examined.
 	Tips []objects.ID `json:"tips,omitempty"`
+	// SentTo is the places that a push has reached. Release 0.1.0 did not write it.
+	SentTo []string `json:"sent_to,omitzero"`
 	// Evidence, Team and Noted are positions in those journals.
 	Evidence store.Position `json:"evidence"`
 	Team     store.Position `json:"team"`

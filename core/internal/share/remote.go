@@ -53,18 +53,64 @@ func (s settings) forTransport(seen settings) settings {
 	})
 }
 
-// expand applies url.BASE.insteadOf.
-func (s settings) expand(url string) string {
-	expanded, longest := url, -1
+// rewrite applies the longest of the settings url.BASE.RULE that matches.
+func (s settings) rewrite(url, rule string) (rewritten string, matched bool) {
+	rewritten, longest := url, -1
 	for _, entry := range s {
 		base, isURL := strings.CutPrefix(entry.key, "url.")
-		base, isAlias := strings.CutSuffix(base, ".insteadof")
+		base, isAlias := strings.CutSuffix(base, "."+rule)
 		if rest, ok := strings.CutPrefix(url, entry.value); ok && isURL && isAlias && len(entry.value) > longest {
-			expanded, longest = base+rest, len(entry.value)
+			rewritten, longest = base+rest, len(entry.value)
 		}
 	}
+	return rewritten, longest >= 0
+}
+
+// expand applies url.BASE.insteadOf.
+func (s settings) expand(url string) string {
+	expanded, _ := s.rewrite(url, "insteadof")
 	return expanded
 }
+
+// pushAddress is where git sends a push to a remote.
+func (s settings) pushAddress(r remote) string {
+	if rewritten, matched := s.rewrite(r.url, "pushinsteadof"); matched && r.pushURL == "" {
+		return rewritten
+	}
+	return s.expand(cmp.Or(r.pushURL, r.url))
+}
+
+// names lists the remotes that have an address.
+func (s settings) names() (names []string) {
+	for _, entry := range s {
+		name, isRemote := strings.CutPrefix(entry.key, "remote.")
+		if name, isURL := strings.CutSuffix(name, ".url"); isRemote && isURL && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// pushRemote names the remote that a branch is pushed to, in git's order. It passes over the
+// repository itself, and over a bare address, which checking out a stranger's pull request leaves.
+func (s settings) pushRemote(branch string) (name, passedOver string) {
+	names := s.names()
+	for _, key := range []string{"branch." + branch + ".pushremote", "remote.pushdefault", "branch." + branch + ".remote"} {
+		switch value := s.last(key); {
+		case value == "" || value == ".":
+		case isAddress(value) && !slices.Contains(names, value):
+			passedOver = cmp.Or(passedOver, value)
+		default:
+			return value, passedOver
+		}
+	}
+	if len(names) == 1 {
+		return names[0], passedOver
+	}
+	return "origin", passedOver
+}
+
+func isAddress(name string) bool { return strings.ContainsAny(name, `/\:`) }
 
 // remote is a place to sync with.
 type remote struct {
@@ -80,7 +126,7 @@ type remote struct {
 func (s settings) remote(name, dir string) (remote, error) {
 	urls := s.all("remote." + name + ".url")
 	switch {
-	case len(urls) == 0 && !strings.ContainsAny(name, `/\:`):
+	case len(urls) == 0 && !isAddress(name):
 		return remote{}, api.Errorf(api.CodeNotFound, "there is no remote %q: add it with 'git remote add', or name another", name)
 	case len(urls) == 0 && strings.HasPrefix(name, "."):
 		return remote{url: disk.Abs(dir, name)}, nil
@@ -112,11 +158,18 @@ func (r remote) settings() settings {
 }
 
 // String holds no credentials.
-func (r remote) String() string {
-	if scheme, rest, ok := strings.Cut(r.url, "://"); ok && r.name == "" {
-		return scheme + "://" + withoutUser(rest)
+func (r remote) String() string { return cmp.Or(r.name, withoutCredentials(r.url)) }
+
+// withoutCredentials drops a URL's user and password, and its query, which can hold a token.
+func withoutCredentials(url string) string {
+	scheme, rest, ok := strings.Cut(url, "://")
+	if !ok {
+		return url
 	}
-	return cmp.Or(r.name, r.url)
+	if rest = withoutUser(rest); strings.Contains(scheme, "http") {
+		rest, _, _ = strings.Cut(rest, "?")
+	}
+	return scheme + "://" + rest
 }
 
 func withoutUser(address string) string {

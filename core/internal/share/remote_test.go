@@ -2,6 +2,7 @@ package share
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -50,6 +51,48 @@ func TestSSHRefusesInOneLine(t *testing.T) {
 		"": "the connection closed without an answer",
 	} {
 		if got := (&refusal{said + advice}).Error(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func configured(entries ...string) (s settings) {
+	for _, entry := range entries {
+		key, value, _ := strings.Cut(entry, "=")
+		s = append(s, setting{key: key, value: value})
+	}
+	return s
+}
+
+func TestTheDefaultRemoteIsWhereTheBranchIsPushed(t *testing.T) {
+	const remotes = "remote.a.url=/a remote.b.url=/b remote.c/d.url=/c "
+	for entries, want := range map[string]string{
+		remotes + "branch.x.pushremote=a remote.pushdefault=b branch.x.remote=c/d": "a",
+		remotes + "branch.y.pushremote=a remote.pushdefault=b branch.x.remote=c/d": "b",
+		remotes + "branch.x.remote=c/d":                                            "c/d",
+		remotes + "branch.x.remote=.":                                              "origin",
+		remotes + "branch.x.pushremote=. branch.x.remote=a":                        "a",
+		remotes + "branch.x.pushremote=host:x remote.pushdefault=b":                "b host:x",
+		remotes + "remote.pushdefault=../x branch.x.remote=a":                      "a ../x",
+		remotes + "branch.x.remote=https://forge.example/x":                        "origin https://forge.example/x",
+		remotes + "remote.pushdefault=gone branch.x.remote=a":                      "gone",
+		"remote.only.url=/a remote.only.url=/b":                                    "only",
+	} {
+		name, passedOver := configured(strings.Fields(entries)...).pushRemote("x")
+		if got := strings.TrimSpace(name + " " + passedOver); got != want {
+			t.Errorf("%s: got %q, want %q", entries, got, want)
+		}
+	}
+}
+
+func TestThePushAddressIsShownWithoutCredentials(t *testing.T) {
+	s := configured("url.https://me:pw@fetch.example/.insteadof=x:", "url.ssh://git@push.example/.pushinsteadof=x:")
+	for want, r := range map[string]remote{
+		"ssh://push.example/app":     {url: "x:app"},
+		"https://fetch.example/fork": {url: "x:app", pushURL: "x:fork"},
+		"https://forge.example/app":  {url: "https://to@ken@forge.example/app?token=1"},
+	} {
+		if got := withoutCredentials(s.pushAddress(r)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -48,7 +48,8 @@ type syncing struct {
 	// upstream is the name of the remote that the branch's code goes to.
 	upstream string
 	remote   remote
-	place    string
+	// place stands for the repository that fetches come from, and pushPlace for the one that pushes go to.
+	place, pushPlace string
 
 	mirror    *mirror
 	transport *transport
@@ -118,7 +119,7 @@ func (s *syncing) configure() (err error) {
 		return nil
 	})
 	listed, listErr := r.Config()
-	branch, branchErr := r.Branch()
+	branch, branchErr := s.branch()
 	if err = cmp.Or(err, listErr, branchErr); err != nil {
 		return err
 	}
@@ -126,12 +127,12 @@ func (s *syncing) configure() (err error) {
 	if err := s.checkRules(); err != nil && !s.FetchOnly {
 		return err
 	}
-	if s.upstream = s.settings.last("branch." + branch + ".remote"); s.upstream == "" || s.upstream == "." {
-		s.upstream = "origin"
-	}
+	var passedOver string
+	s.upstream, passedOver = s.settings.pushRemote(branch)
 	// A repository can ask for one of the user's remotes, and never for an address of its own choice.
 	wanted := s.repository.String(remoteKey, "")
-	usual := cmp.Or(s.user.String(remoteKey, ""), wanted, s.upstream)
+	configured := cmp.Or(s.user.String(remoteKey, ""), wanted)
+	usual := cmp.Or(configured, s.upstream)
 	if s.Remote == "" && usual == wanted && s.settings.last("remote."+wanted+".url") == "" {
 		return api.Errorf(api.CodeNotFound, "%s sends traces to the remote %q, which this clone lacks: add it with 'git remote add'", config.File, wanted)
 	}
@@ -139,8 +140,32 @@ func (s *syncing) configure() (err error) {
 		return err
 	}
 	s.place = place(s.settings.expand(s.remote.url), r.Root)
+	s.pushPlace = place(s.settings.pushAddress(s.remote), r.Root)
 	s.result.Remote, s.result.Default = s.remote.String(), s.Remote == "" || s.Remote == usual
+	if passedOver != "" && s.Remote+configured == "" && !s.FetchOnly && place(s.settings.pushAddress(remote{url: passedOver}), r.Root) != s.pushPlace {
+		s.warn("this branch's address %s is no named remote, so it gets no traces unless you name it; this sync is with %s", withoutCredentials(passedOver), s.remote)
+	}
 	return nil
+}
+
+// branch is the one that is checked out or being rebased, so that a sync in the middle of a rebase goes nowhere new.
+func (s *syncing) branch() (string, error) {
+	r := s.store.Repo
+	branch, err := r.Branch()
+	for _, folder := range []string{"rebase-merge", "rebase-apply"} {
+		if branch == "" {
+			name, _ := s.store.Disk.Read(r.GitDir + "/" + folder + "/head-name") // There is seldom one.
+			branch = strings.TrimPrefix(strings.TrimSpace(string(name)), "refs/heads/")
+		}
+	}
+	return branch, err
+}
+
+// atPushAddress is the remote as pushes find it.
+func (s *syncing) atPushAddress() remote {
+	r := s.remote
+	r.url = cmp.Or(r.pushURL, s.settings.pushAddress(r))
+	return r
 }
 
 func (s *syncing) exchange() (err error) {
@@ -174,6 +199,9 @@ func (s *syncing) exchange() (err error) {
 		if s.result.Unfetched, err = s.unfetched(p, out); err != nil {
 			return err
 		}
+	}
+	if s.result.Question = s.question(u, out); s.result.Question != nil {
+		return nil
 	}
 	s.result.Sent, s.result.Witnesses = out.tasklets, out.witnesses
 	if s.DryRun {
@@ -209,6 +237,16 @@ func (s *syncing) pull(from remote) (*union, error) {
 func (s *syncing) pushed(branches map[string]objects.ID) (pushed, error) {
 	r := s.store.Repo
 	name := s.user.String(codeRemoteKey, "")
+	if s.pushPlace != s.place {
+		// Code that was pushed to a fork is only there. If that does not answer, less is sent.
+		more, _ := s.transport.branches(s.atPushAddress())
+		for branch, tip := range more {
+			if !branches[branch].IsZero() {
+				branch += ":pushed" // No branch has such a name.
+			}
+			branches[branch] = tip
+		}
+	}
 	p, err := findPushed(r, s.remote, branches)
 	if err != nil || cmp.Or(name, s.upstream) == s.remote.name {
 		return p, err
@@ -261,8 +299,8 @@ func (s *syncing) deliver(u *union, out *outgoing) error {
 		}
 		if stuck++; u.theirs != old {
 			stuck = 0
-		} else if from.pushURL != "" && strings.Contains(refused.output, "stale info") {
-			from.url = from.pushURL // Pushes go to another repository than fetches come from.
+		} else if strings.Contains(refused.output, "stale info") {
+			from = s.atPushAddress() // Pushes go to another repository than fetches come from.
 		}
 	}
 	for key := range out.keys {
@@ -272,6 +310,9 @@ func (s *syncing) deliver(u *union, out *outgoing) error {
 		return err
 	}
 	out.next.Tombstones, out.next.Soiled = s.mirror.Tombstones, s.mirror.Soiled
+	if out.next.SentTo = s.sentTo(); len(u.edits) > 0 && !slices.Contains(out.next.SentTo, s.pushPlace) {
+		out.next.SentTo = append(out.next.SentTo, s.pushPlace)
+	}
 	s.mirror.progress = out.next
 	return s.mirror.save()
 }

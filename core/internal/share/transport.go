@@ -1,7 +1,9 @@
 package share
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -44,8 +46,22 @@ func newTransport(m *mirror, user settings, timeout time.Duration, interactive b
 	// Ssh opens the terminal by itself, unless it is made to ask a program. One that is forced already answers for a script.
 	if m.lock.system.Getenv("SSH_ASKPASS_REQUIRE") != "force" {
 		t.env = append(t.env, "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS=false")
+		t.env = append(t.env, batchSSH(m.lock.system, user, timeout)...)
 	}
 	return t, err
+}
+
+// batchSSH adds options if git runs plain ssh. Without them it takes a refusal to ask for an empty password, which
+// a server counts as a failed login, and it waits on a silent server long after git has been stopped.
+func batchSSH(system host.System, user settings, timeout time.Duration) []string {
+	command := cmp.Or(system.Getenv("GIT_SSH_COMMAND"), user.last("core.sshcommand"))
+	if command == "" && system.Getenv("GIT_SSH") == "" {
+		command = "ssh"
+	}
+	if program, _, _ := strings.Cut(command, " "); path.Base(program) != "ssh" {
+		return nil
+	}
+	return []string{fmt.Sprintf("GIT_SSH_COMMAND=%s -o BatchMode=yes -o ConnectTimeout=%.0f", command, timeout.Seconds()+1)}
 }
 
 func (t *transport) git(r remote, timeout time.Duration, args ...string) ([]byte, error) {
