@@ -28,6 +28,9 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 		return
 	}
 	for _, prompt := range tasklet.Prompts {
+		if prompt.Forgotten {
+			prompt.Text = "(forgotten)"
+		}
 		a.printSpeech(term.Cyan, "Prompt ("+cell(prompt.Type)+")", prompt.Text)
 		for _, question := range prompt.Questions {
 			a.printQuestion(question)

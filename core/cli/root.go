@@ -25,6 +25,7 @@ func (a *app) commands() []*cobra.Command {
 		a.whyCommand(),
 		a.logCommand(),
 		a.showCommand(),
+		a.searchCommand(),
 		a.statsCommand(),
 		a.reportCommand(),
 		a.predicateCommand(),

@@ -99,6 +99,8 @@ func (a *app) printChange(change api.Change) {
 	size := fmt.Sprintf("+%d -%d", change.Added, change.Removed)
 	if change.Binary {
 		size = "binary"
+	} else if change.Erased {
+		size = "no diff: a version was erased by 'tracelet forget --files'"
 	}
 	a.println(a.paint(term.Bold, term.Line(change.Status+" "+change.Path)), " ", a.paint(term.Dim, "("+size+")"))
 	for _, line := range term.Lines(change.Diff) {

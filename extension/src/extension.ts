@@ -8,6 +8,7 @@ import { decisions } from "./decisions/index.ts";
 import { Diagnoses } from "./diagnoses.ts";
 import type { Feature } from "./feature.ts";
 import { firstRun } from "./first-run.ts";
+import { forget } from "./forget.ts";
 import { hover } from "./hover.ts";
 import { pack } from "./pack.ts";
 import { Panel } from "./panel.ts";
@@ -30,6 +31,7 @@ const FEATURES: Feature[] = [
   tree,
   search,
   reuse,
+  forget,
   pack,
   decisions,
   sync,

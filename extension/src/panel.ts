@@ -57,6 +57,12 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.#draw();
   }
 
+  /** Drops what is pinned, which is a copy that nothing else would bring up to date. */
+  reset(): void {
+    this.#pinned = undefined;
+    this.#draw();
+  }
+
   resolveWebviewView(host: vscode.WebviewView): void {
     const assets = vscode.Uri.joinPath(this.extensionUri, "webview");
     this.#host = host;

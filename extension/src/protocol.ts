@@ -17,6 +17,8 @@ export const VERBS = [
   "packTasklet",
   "editPrompt",
   "blameSession",
+  "forgetTasklet",
+  "forgetPrompt",
 ] as const;
 export type Verb = (typeof VERBS)[number];
 

@@ -74,7 +74,7 @@ async function bySession(core: Core, root: string, signal: AbortSignal): Promise
     label: oneLine(title),
     description: facts(age(timestamp), plural(prompts, "prompt"), plural(tasklets.length, "tasklet")),
     iconPath: icon("comment-discussion"),
-    contextValue: tasklets.length > 0 ? "session" : undefined,
+    contextValue: tasklets.length > 0 ? "conversation session" : "conversation",
     target: { root, id: "", session },
     children: async () => (await core.read("history", { dir: root, session })).turns.map((turn) => turnRow(root, turn)),
   }));
@@ -88,7 +88,7 @@ function turnRow(root: string, turn: Turn): Row {
     label: oneLine(turn.title),
     description: facts(turn.type, outcome, age(turn.timestamp)),
     iconPath: icon(turn.changed ? "tools" : turn.type === "plan" ? "checklist" : "comment"),
-    contextValue: turn.tasklet ? "prompt tasklet" : "prompt",
+    contextValue: turn.tasklet ? "turn prompt tasklet" : "turn prompt",
     command: { command: SHOW_PROMPT, title: "Show Prompt", arguments: [{ target }] },
     target,
   };

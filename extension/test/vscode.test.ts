@@ -9,6 +9,7 @@ import { browseSuite } from "./browse.ts";
 import { columnSuite } from "./column.ts";
 import { compareSuite } from "./compare.ts";
 import { firstRunSuite } from "./first-run.ts";
+import { forgetSuite } from "./forget.ts";
 import { notesSuite } from "./notes.ts";
 import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
@@ -38,6 +39,7 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("before and after", compareSuite);
   describe("reuse", reuseSuite);
   describe("browsing", browseSuite);
+  describe("forgetting", forgetSuite);
   describe("packs", packSuite);
   describe("git-ai notes", notesSuite);
   describe("the whole way", wholeWaySuite);

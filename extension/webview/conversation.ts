@@ -26,8 +26,13 @@ function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
       !Number.isNaN(time) && h("time", { class: "dim", datetime: prompt.timestamp }, dateAndTime.format(time)),
       iconButton("copy", "Copy Prompt", () => ask("copyPrompt", part)),
       iconButton("edit", "Edit Prompt and Send to OpenCode", () => ask("editPrompt", part)),
+      iconButton("trash", "Forget Prompt…", () => ask("forgetPrompt", part)),
     ),
-    h("div", { class: "input", role: "group", "aria-label": "Prompt" }, plainText(prompt.text)),
+    h(
+      "div",
+      { class: "input", role: "group", "aria-label": "Prompt" },
+      plainText(prompt.forgotten ? "(forgotten)" : prompt.text),
+    ),
     ...prompt.questions.map(drawQuestion),
     !!prompt.reply && h("div", { class: "reply", role: "group", "aria-label": "Reply" }, markdownText(prompt.reply)),
   );

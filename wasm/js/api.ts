@@ -20,7 +20,7 @@ export interface Methods {
   "export_git_ai": { params: ExportParams; result: ExportedNotes };
   /** File gives a file as it was before or after a tasklet. */
   "file": { params: FileParams; result: File };
-  /** Forget removes a tasklet's text, here at once and from a remote at the next sync. */
+  /** Forget removes the text of tasklets, sessions and prompts, here at once and from a remote at the next sync. */
   "forget": { params: ForgetParams; result: Forgot };
   /** GC packs the store and removes what nothing needs. */
   "gc": { params: GCParams; result: Collected };
@@ -183,6 +183,8 @@ export interface Change {
   binary?: boolean;
   added: number;
   removed: number;
+  /** Erased says that "forget" took one of its two versions, so it has no diff and no counts. */
+  erased?: boolean;
   /** Diff is the hunks of a unified diff, without file headers. */
   diff: string;
 }
@@ -270,6 +272,23 @@ export interface Diagnosis {
   next?: string;
   tool?: string;
   checks: Finding[];
+}
+
+/** ErasedPrompt is a prompt that goes, with its replies and questions. */
+export interface ErasedPrompt {
+  session_id: string;
+  prompt_id: string;
+  /** Title is given by a dry run only, so that the output of a real one is no new copy. */
+  title?: string;
+}
+
+/** ErasedVersion is a stored version of a file that goes. */
+export interface ErasedVersion {
+  /** Root is set for another work tree's. */
+  root?: string;
+  /** Path is empty if the store no longer knows the file's name. */
+  path: string;
+  blob: string;
 }
 
 /** Error is how a method fails. Message is one sentence that names the cause. */
@@ -426,15 +445,36 @@ export interface Finding {
 
 /** ForgetParams are the parameters of "forget". */
 export interface ForgetParams extends Where {
-  /** ID may be cut short while it stays unique. */
-  id: string;
+  /**
+   * ID is a tasklet's id, which may be cut short while it stays unique, a session's or a prompt's.
+   * "SESSION/PROMPT" names one session's prompt, and "SESSION/" a session alone.
+   */
+  id?: string;
+  /** IDs names more. Nothing is erased unless all are found. */
+  ids?: string[];
+  /** Files also erases the tasklets' stored versions of files that git does not have. */
+  files?: boolean;
+  /** DryRun tells what would go, and changes nothing. */
+  dry_run?: boolean;
 }
 
 /** Forgot is the result of "forget". */
 export interface Forgot {
+  /** ID is the first that was given, in full. */
   id: string;
+  /** Tasklets lists those whose whole conversation goes, and Prompts each turn that still had its text. */
+  tasklets: string[];
+  prompts: ErasedPrompt[];
+  /** Summaries lists the tasklets that lose a summary which a model wrote. */
+  summaries: string[];
+  /** Versions lists the stored versions of files that go. */
+  versions: ErasedVersion[];
+  /** Copies lists the other work trees whose copy of the text goes too. */
+  copies: string[];
   /** Synced is whether this clone has ever synced, so that a remote may hold the text until the next sync. */
   synced: boolean;
+  /** Remains says, in sentences, what forgetting does not reach. */
+  remains: string[];
   warnings?: string[];
 }
 
@@ -489,11 +529,16 @@ export interface Hit {
   timestamp: string;
   /** Excerpt is one line of text around the query's first word. */
   excerpt: string;
+  /** Text is the prompt's own, wherever in its turn the words are. */
+  text: string;
+  undone?: boolean;
+  /** Held says that the turn is in no store of this repository. */
+  held?: boolean;
 }
 
 /** Hits is the result of "search". */
 export interface Hits {
-  /** Hits is newest first. */
+  /** Hits is newest first, unless ranked. */
   hits: Hit[];
   /** Total counts the hits beyond the limit too. */
   total: number;
@@ -789,6 +834,8 @@ export interface Prompt {
   model?: string;
   tokens: Tokens;
   cost: number;
+  /** Forgotten says that its text, reply and questions were erased. */
+  forgotten?: boolean;
 }
 
 /** Question is something that the model asked. Answers is empty if it was dismissed. */
@@ -892,6 +939,10 @@ export interface SearchParams extends Where {
   query: string;
   /** Limit, unless zero, is the most hits to return. */
   limit?: number;
+  /** Ranked puts the best match first. */
+  ranked?: boolean;
+  /** Held also searches the conversations that began outside any repository. Dir then need not be in one. */
+  held?: boolean;
 }
 
 /** Session is one conversation with an agent. */

@@ -56,11 +56,15 @@ type SearchParams struct {
 	Query string `json:"query"`
 	// Limit, unless zero, is the most hits to return.
 	Limit int `json:"limit,omitempty"`
+	// Ranked puts the best match first.
+	Ranked bool `json:"ranked,omitempty"`
+	// Held also searches the conversations that began outside any repository. Dir then need not be in one.
+	Held bool `json:"held,omitempty"`
 }
 
 // Hits is the result of "search".
 type Hits struct {
-	// Hits is newest first.
+	// Hits is newest first, unless ranked.
 	Hits []Hit `json:"hits"`
 	// Total counts the hits beyond the limit too.
 	Total    int      `json:"total"`
@@ -77,6 +81,11 @@ type Hit struct {
 	Timestamp string `json:"timestamp"`
 	// Excerpt is one line of text around the query's first word.
 	Excerpt string `json:"excerpt"`
+	// Text is the prompt's own, wherever in its turn the words are.
+	Text   string `json:"text"`
+	Undone bool   `json:"undone,omitempty"`
+	// Held says that the turn is in no store of this repository.
+	Held bool `json:"held,omitempty"`
 }
 
 // Commits is the result of "commits".

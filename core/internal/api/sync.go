@@ -49,21 +49,6 @@ type Synced struct {
 	Warnings []string          `json:"warnings,omitempty"`
 }
 
-// ForgetParams are the parameters of "forget".
-type ForgetParams struct {
-	Where
-	// ID may be cut short while it stays unique.
-	ID string `json:"id"`
-}
-
-// Forgot is the result of "forget".
-type Forgot struct {
-	ID string `json:"id"`
-	// Synced is whether this clone has ever synced, so that a remote may hold the text until the next sync.
-	Synced   bool     `json:"synced"`
-	Warnings []string `json:"warnings,omitempty"`
-}
-
 // Absence says why a tasklet has no conversation text.
 type Absence string
 

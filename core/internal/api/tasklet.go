@@ -68,6 +68,8 @@ type Prompt struct {
 	Model     string     `json:"model,omitempty"`
 	Tokens    Tokens     `json:"tokens"`
 	Cost      float64    `json:"cost"`
+	// Forgotten says that its text, reply and questions were erased.
+	Forgotten bool `json:"forgotten,omitempty"`
 }
 
 // Question is something that the model asked. Answers is empty if it was dismissed.
@@ -144,6 +146,8 @@ type Change struct {
 	Binary  bool   `json:"binary,omitempty"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
+	// Erased says that "forget" took one of its two versions, so it has no diff and no counts.
+	Erased bool `json:"erased,omitempty"`
 	// Diff is the hunks of a unified diff, without file headers.
 	Diff string `json:"diff"`
 }

@@ -89,7 +89,9 @@ type cache struct {
 func (e *Engine) remember(key mapKey, derive func() Map) cached {
 	c, ok := e.recall(key)
 	if !ok && !e.stopped() {
-		c.stamp = e.stamped(func() { c.lineMap = derive() })
+		if c, ok = e.recallKept(key); !ok {
+			c = e.watched(key, derive)
+		}
 		e.keep(key, c)
 	}
 	return c
@@ -121,7 +123,7 @@ func (c *cache) put(key mapKey, m cached) (isNew bool) {
 
 // recallCommit finds a commit's map in memory or on disk.
 func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
-	if c, ok = e.recall(key); !ok {
+	if c, ok = e.recall(key); !ok && e.keeping == nil {
 		var saved savedMap
 		if c.stamp, ok = e.load("maps", key, &saved); ok {
 			c.lineMap = saved.lineMap()

@@ -54,6 +54,8 @@ type draft struct {
 	tried      map[any]bool
 	deltas     map[objects.ID][]objects.Delta
 	vocabulary *fingerprint.Vocabulary
+	// allWords also has the settled lines and the parents', for rebuilding an erased version.
+	allWords *fingerprint.Vocabulary
 }
 
 type similarLine struct {

@@ -46,7 +46,10 @@ type Engine struct {
 	commits *lru.Cache[objects.ID, objects.Commit]
 	noted   *lru.Cache[mapKey, notedMap]
 	cache   cache
-	walk    walk
+	// erasures says that the store has erased versions, and keeping is set while more are about to go.
+	erasures bool
+	keeping  *keeping
+	walk     walk
 }
 
 // New returns an Engine for a store.
@@ -74,7 +77,7 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	if err = e.findHorizons(); err != nil {
 		return result, err
 	}
-	e.shallow = e.store.Repo.Shallowness()
+	e.shallow, e.erasures = e.store.Repo.Shallowness(), e.store.HasErased()
 	result = call()
 	if e.damage != nil {
 		e.cache = cache{maps: map[mapKey]cached{}}
@@ -158,7 +161,7 @@ func (e *Engine) stopped() bool {
 // Read implements objects.Reader, for trees and blobs that a commit on this machine names.
 func (e *Engine) Read(id objects.ID) (objects.Object, error) {
 	object, err := e.store.Read(id)
-	if errors.Is(err, objects.ErrNotFound) {
+	if errors.Is(err, objects.ErrNotFound) && !e.erased(id) {
 		return e.store.Repo.Fetch(id)
 	}
 	return object, err
@@ -177,6 +180,9 @@ func (e *Engine) readable(blob objects.ID) bool {
 }
 
 func (e *Engine) textFrom(r objects.Reader, blob objects.ID) *diff.Text {
+	if e.keeping != nil && e.keeping.doomed[blob] {
+		e.keeping.touched = true
+	}
 	text, ok := e.texts.Get(blob)
 	if !ok {
 		data, err := objects.ReadBlob(r, blob)

@@ -76,7 +76,7 @@ func (e evidence) witness(s side, latest bool) witness {
 	return witness{
 		id: s, path: s.path(), name: s.path(), base: &s.change.Base, latest: latest, removed: !s.after,
 		order: 2*int64(s.window.Position) + int64(oneIf(s.after)),
-		text:  func(*draft) *diff.Text { return e.text(s.blob()) }, lineMap: func() Map { return e.sideMap(s) }, step: s.step,
+		text:  func(d *draft) *diff.Text { return d.recorded(s.blob()) }, lineMap: func() Map { return e.sideMap(s) }, step: s.step,
 	}
 }
 
@@ -135,9 +135,9 @@ func (s side) sameFile(d *draft) bool {
 	case s.path() == d.formerPath:
 		return true
 	case d.files.read(s.path()) == nil:
-		return isRenamed(d.engine.text(s.blob()), d.text)
+		return isRenamed(d.recorded(s.blob()), d.text)
 	}
-	return d.first.blob.IsZero() && d.formerPath == "" && isCopy(d.engine.text(s.blob()), d.text)
+	return d.first.blob.IsZero() && d.formerPath == "" && isCopy(d.recorded(s.blob()), d.text)
 }
 
 func (s side) step(d *draft) api.Step {

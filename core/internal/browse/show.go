@@ -42,6 +42,9 @@ func describeChange(st *store.Store, delta objects.Delta) (api.Change, error) {
 	} else if !delta.After.Exists() {
 		change.Status = "deleted"
 	}
+	if change.Erased = st.Erased(delta.Before.ID) || st.Erased(delta.After.ID); change.Erased {
+		return change, nil
+	}
 	beforeData, beforeErr := objects.ReadBlob(st, delta.Before.ID)
 	afterData, afterErr := objects.ReadBlob(st, delta.After.ID)
 	before, after := diff.Parse(beforeData), diff.Parse(afterData)
@@ -85,6 +88,9 @@ func File(repos *catalog.Repositories, params api.FileParams) (api.File, error) 
 		file = versions[0]
 	} else {
 		file, err = objects.LookupIn(c.Store, checkpoint, path)
+	}
+	if c.Store.Erased(file.ID) {
+		return api.File{}, api.Errorf(api.CodeNotFound, "that version of %s was erased by 'tracelet forget --files'", params.Path)
 	}
 	content, readErr := objects.ReadBlob(c.Store, file.ID)
 	if err = errors.Join(err, readErr); errors.Is(err, objects.ErrNotFound) && len(versions) == 0 {

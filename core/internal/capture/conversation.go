@@ -58,6 +58,10 @@ func (r *recording) addToPrompt() error {
 	if err != nil {
 		return err
 	}
+	entry := r.entry()
+	if session.Silences(entry.Event) { // A copy that was made after the turn was forgotten has no tombstone of its own.
+		entry.Event = tasklet.WithoutText(entry.Event)
+	}
 	told := map[*store.Store]bool{}
 	for _, root := range session.Elsewhere(r.event.PromptID) {
 		stores, gone := r.following(root)
@@ -66,12 +70,12 @@ func (r *recording) addToPrompt() error {
 				continue
 			}
 			told[other] = true
-			if err := other.Note(r.event.SessionID, r.entry()); err != nil {
+			if err := other.Note(r.event.SessionID, entry); err != nil {
 				r.warn("the conversation in %s was not updated: %v", other.Repo.Root, err)
 			}
 		}
 	}
-	return r.journal().Note(r.event.SessionID, r.entry())
+	return r.journal().Note(r.event.SessionID, entry)
 }
 
 func (r *recording) isIn(s *store.Store, prompt string) bool {

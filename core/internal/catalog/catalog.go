@@ -27,7 +27,8 @@ type source interface {
 	history(session string, entries []*Entry) []api.Turn
 	// written counts the lines that a tasklet wrote. It is -1 if only the commits can tell.
 	written(e *Entry) (int, error)
-	forget(e *Entry) error
+	// forgettable tells why a tasklet's text cannot be erased, if it cannot.
+	forgettable(e *Entry) error
 }
 
 // Entry is a tasklet without its conversation.
@@ -222,8 +223,11 @@ func (c *Catalog) CommitsOf(e *Entry) ([]string, error) {
 // Written counts the lines that a tasklet wrote. It is -1 if only its commits can tell.
 func (c *Catalog) Written(e *Entry) (int, error) { return e.source.written(e) }
 
-// Forget removes a tasklet's text.
-func (c *Catalog) Forget(e *Entry) error { return e.source.forget(e) }
+// Forgettable tells why a tasklet's text cannot be erased, if it cannot.
+func (c *Catalog) Forgettable(e *Entry) error { return e.source.forgettable(e) }
+
+// Prompt is the id of the prompt that ends it.
+func (e *Entry) Prompt() string { return e.prompt }
 
 // Histories visits the prompts of one session or, with none named, of each.
 func (c *Catalog) Histories(only string, visit func(session string, turns []api.Turn)) error {

@@ -74,7 +74,7 @@ func (n notes) written(e *Entry) (int, error) {
 	return n.Engine.Notes.Written(e.record.(*interop.Tasklet)), nil
 }
 
-func (notes) forget(e *Entry) error {
+func (notes) forgettable(e *Entry) error {
 	return api.Errorf(api.CodeFailed,
 		"tasklet %.8s is in a git-ai note, which Tracelet only reads: remove it with git notes --ref=ai remove %.8s", e.ID, e.Commits[0])
 }

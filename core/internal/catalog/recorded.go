@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
-	"github.com/tracelet/tracelet/core/internal/share"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
@@ -106,31 +105,7 @@ func (r recorded) written(e *Entry) (int, error) {
 	return r.Engine.Written(e.Windows)
 }
 
-// forget also reaches the other repositories that the tasklet changed, and a conversation that is held outside them all.
-func (r recorded) forget(e *Entry) error {
-	if err := share.Forget(r.Host.System, r.Store, e.ID, e.Session, e.prompt); err != nil {
-		return err
-	}
-	session, _, err := r.Store.Session(e.Session)
-	if held := r.Registry.Held(); err == nil && held != nil && held.Holds(e.Session) {
-		if session, _, err = held.Session(e.Session); err == nil {
-			err = held.Drop(e.Session)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	for _, root := range session.Elsewhere(e.prompt) {
-		other, err := r.Registry.At(root)
-		if err == nil && other.Exists() {
-			err = share.Forget(r.Host.System, other, e.ID, e.Session, e.prompt)
-		}
-		if err != nil {
-			r.Warn(fmt.Sprintf("the copy in %s was not removed: %v", root, err))
-		}
-	}
-	return nil
-}
+func (recorded) forgettable(*Entry) error { return nil }
 
 // Relabel replaces the variables of a tasklet whose conversation is in this clone's journals.
 func (c *Catalog) Relabel(e *Entry, values map[string]string) error {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/share"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
@@ -75,6 +74,8 @@ func (s *team) text(id string) (text *store.SharedText, forgotten bool) {
 	text, err := s.Store.TeamText(id)
 	if err != nil {
 		s.Warn(fmt.Sprintf("the conversation of tasklet %s cannot be read: %v", id, err))
+	} else if text != nil && len(s.forgotten) > 0 {
+		text.Without(s.forgotten)
 	}
 	return text, false
 }
@@ -99,4 +100,4 @@ func (s *team) history(id string, entries []*Entry) []api.Turn {
 
 func (*team) written(*Entry) (int, error) { return -1, nil }
 
-func (s *team) forget(e *Entry) error { return share.Forget(s.Host.System, s.Store, e.ID, "", "") }
+func (*team) forgettable(*Entry) error { return nil }

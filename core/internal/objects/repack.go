@@ -216,3 +216,21 @@ func (f *Folder) Mark(set, shallow map[ID]bool, root ID) error {
 	}
 	return nil
 }
+
+// Files visits the files below a tree, as far as this folder has the trees. It passes over those in seen, and adds to them.
+func (f *Folder) Files(tree ID, prefix string, seen map[ID]bool, visit func(path string, blob ID)) error {
+	if seen[tree] || !f.Has(tree) {
+		return nil
+	}
+	seen[tree] = true
+	var below error
+	err := scanTree(f, tree, func(name []byte, entry Entry) bool {
+		if entry.Mode == filemode.Dir {
+			below = f.Files(entry.ID, prefix+string(name)+"/", seen, visit)
+		} else {
+			visit(prefix+string(name), entry.ID)
+		}
+		return below == nil
+	})
+	return errors.Join(err, below)
+}

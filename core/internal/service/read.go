@@ -53,7 +53,7 @@ func (s *Service) Search(params api.SearchParams) (api.Hits, error) {
 	if params.Limit < 0 {
 		return api.Hits{}, api.Errorf(api.CodeUsage, "the limit %d is negative", params.Limit)
 	}
-	return within(s, params.Dir, params, browse.Search)
+	return across(s, params, browse.Search)
 }
 
 // Survival tells how much of some tasklets is left, and where.

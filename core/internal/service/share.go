@@ -6,6 +6,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/browse"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/export"
+	"github.com/tracelet/tracelet/core/internal/forget"
 	"github.com/tracelet/tracelet/core/internal/report"
 	"github.com/tracelet/tracelet/core/internal/share"
 )
@@ -36,16 +37,9 @@ func (s *Service) AutoSync(where api.Where) (api.AutoSynced, error) {
 	return within(s, where.Dir, where, autosync.IfDue)
 }
 
-// Forget removes a tasklet's text, here at once and from a remote at the next sync.
+// Forget removes the text of tasklets, sessions and prompts, here at once and from a remote at the next sync.
 func (s *Service) Forget(params api.ForgetParams) (api.Forgot, error) {
-	return within(s, params.Dir, params.ID, func(c *catalog.Catalog, id string) (api.Forgot, error) {
-		e, err := c.Resolve(id)
-		if err != nil {
-			return api.Forgot{}, err
-		}
-		err = c.Forget(e)
-		return api.Forgot{ID: e.ID, Synced: c.Store.Synced(), Warnings: c.Warnings}, err
-	})
+	return across(s, params, forget.Run)
 }
 
 // Markdown writes a tasklet for a review or a ticket, and so without its secrets.

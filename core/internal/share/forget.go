@@ -6,18 +6,43 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/host"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
-// Forget removes a tasklet's text from a store. Session and prompt are empty
-// for a teammate's. The next sync with a remote that has the text removes it there.
-func Forget(system host.System, s *store.Store, id, session, prompt string) error {
+// Erasure is what to forget of one session.
+type Erasure struct {
+	Session           string
+	Tasklets, Prompts []string
+}
+
+// Forget removes text from a store. The next sync with a remote that has the text removes it there.
+func Forget(system host.System, s *store.Store, erasures []Erasure) error {
 	tombstones, err := s.Tombstones()
-	if err == nil && !slices.Contains(tombstones, id) {
-		err = s.Bury(id)
+	if err != nil {
+		return err
 	}
-	if err == nil && session != "" {
-		err = s.Erase(session, prompt)
+	forgotten := setOf(tombstones)
+	var fresh []string
+	for _, e := range erasures {
+		ids := slices.Clone(e.Tasklets)
+		for _, prompt := range e.Prompts {
+			ids = append(ids, tasklet.PromptKey(e.Session, prompt))
+		}
+		for _, id := range ids {
+			if !forgotten[id] {
+				forgotten[id], fresh = true, append(fresh, id)
+			}
+		}
+	}
+	if len(fresh) > 0 {
+		err = s.Bury(fresh...)
+	}
+	for _, e := range erasures {
+		if err == nil {
+			err = s.Erase(e.Session, e.Prompts)
+		}
 	}
 	if err != nil || !s.Synced() {
 		return err
@@ -27,10 +52,28 @@ func Forget(system host.System, s *store.Store, id, session, prompt string) erro
 		defer l.release()
 		err = purge(s, l)
 	}
-	if err = cmp.Or(err, s.DropTeamText(id)); err != nil {
+	for _, e := range erasures {
+		for _, id := range e.Tasklets {
+			err = cmp.Or(err, s.DropTeamText(id))
+		}
+	}
+	if err = cmp.Or(err, s.DropTeamPrompts(forgotten)); err != nil {
 		return fmt.Errorf("the text is hidden, but copies of it remain in %s until the next sync: %w", s.SyncDir(), err)
 	}
 	return nil
+}
+
+// withoutPrompts is a text line without the turns that have a tombstone, and the tombstones that took something.
+func withoutPrompts(line []byte, forgotten map[string]bool) (rest []byte, applied []string) {
+	text := &store.SharedText{}
+	if len(forgotten) == 0 || decode(line, &textLine{SharedText: text}) != nil {
+		return line, nil
+	}
+	if applied = text.Without(forgotten); len(applied) == 0 {
+		return line, nil
+	}
+	rest, _ = disk.Line(textLine{version, text}) // If it cannot be encoded, all of it goes.
+	return rest, applied
 }
 
 // purge applies new tombstones to the mirrors, without the network.

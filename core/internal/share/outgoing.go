@@ -256,7 +256,11 @@ func (out *outgoing) files(forgotten map[string]bool) map[string][]byte {
 		if evidence = append(evidence, p.evidence...); forgotten[p.tasklet] {
 			files[fanOut(tombstonesDir, p.tasklet)] = nil
 		} else {
-			text = append(text, p.text...)
+			rest, applied := withoutPrompts(p.text, forgotten)
+			text = append(text, rest...)
+			for _, id := range applied {
+				files[fanOut(tombstonesDir, id)] = nil
+			}
 		}
 		if i < len(out.parcels)-1 && max(len(evidence), len(text)) < batchSize {
 			continue
@@ -275,7 +279,8 @@ func (out *outgoing) preview(forgotten map[string]bool) []api.Tasklet {
 	tasklets := []api.Tasklet{}
 	for _, p := range slices.Backward(out.parcels) {
 		if record, _ := readEvidence(p.evidence); record.Tasklet != nil { // Add has checked both lines.
-			text, _ := readText(p.text)
+			rest, _ := withoutPrompts(p.text, forgotten)
+			text, _ := readText(rest)
 			tasklets = append(tasklets, record.Tasklet.Describe(text, forgotten[p.tasklet]))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
 const textKey = "share.text"
@@ -154,6 +155,9 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		}}
 		if prompt.Tokens != (api.Tokens{}) {
 			turn[0].Tokens = &prompt.Tokens
+		}
+		if prompt.Forgotten {
+			turn = append(turn, api.Event{Event: tasklet.Forgotten})
 		}
 		for n, q := range prompt.Questions[:min(len(prompt.Questions), 100)] {
 			turn = append(turn, api.Event{

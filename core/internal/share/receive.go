@@ -3,9 +3,11 @@ package share
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
 // receive takes in the files that have arrived. It can be repeated, so the
@@ -20,6 +22,11 @@ func (s *syncing) receive(u *union, tombstones []string) error {
 			if err := s.drop(id, known[id]); err != nil {
 				return err
 			}
+		}
+	}
+	if slices.ContainsFunc(u.arrived, func(file objects.Delta) bool { return buried(file.Path) != "" }) {
+		if err := s.store.DropTeamPrompts(u.forgotten); err != nil {
+			return err
 		}
 	}
 	for _, file := range u.arrived {
@@ -77,12 +84,30 @@ func (s *syncing) eachLine(u *union, file objects.Delta, take func(line []byte) 
 
 func (s *syncing) receiveText(u *union, line []byte) error {
 	text, err := readText(line)
-	if err != nil {
+	switch {
+	case err != nil:
 		s.skip(s.reading, err)
-	} else if !u.forgotten[text.Tasklet] && !s.isOwn(text.Tasklet) {
+	case u.forgotten[text.Tasklet]:
+	case s.isOwn(text.Tasklet):
+		s.warnOfForgotten(text)
+	default:
+		text.Without(u.forgotten)
 		return s.store.KeepTeamText(text)
 	}
 	return nil
+}
+
+// warnOfForgotten names the prompts that a teammate took out of a tasklet that was recorded here.
+func (s *syncing) warnOfForgotten(text *store.SharedText) {
+	for _, e := range text.Events {
+		if e.Event != tasklet.Forgotten {
+			continue
+		}
+		if session, _, err := s.store.Session(e.SessionID); err == nil && session.Has(e.PromptID) && !session.IsForgotten(e.PromptID) {
+			s.warn("a teammate forgot a prompt of your tasklet %s, so it is no longer shared; 'tracelet forget %s/%s' erases your own copy",
+				text.Tasklet, e.SessionID, e.PromptID)
+		}
+	}
 }
 
 func (s *syncing) receiveEvidence(u *union, file objects.Delta) error {

@@ -139,7 +139,7 @@ func (u *union) search(tombstones []string) error {
 	return nil
 }
 
-// scrub rewrites a text file without the lines of some tasklets, and adds their tombstones.
+// scrub rewrites a text file without some tasklets and prompts, and adds their tombstones.
 func (u *union) scrub(name string, blob objects.ID, forgotten map[string]bool, onRemote bool) error {
 	if !isText(name) || len(forgotten) == 0 || u.oversized[blob] {
 		return nil
@@ -150,13 +150,18 @@ func (u *union) scrub(name string, blob objects.ID, forgotten map[string]bool, o
 	}
 	var kept []byte
 	for line := range bytes.Lines(data) {
-		if id := subject(line); !forgotten[id] {
+		applied := []string{subject(line)}
+		if !forgotten[applied[0]] {
+			line, applied = withoutPrompts(line, forgotten)
 			kept = append(kept, line...)
-		} else if err := u.bury(id); err != nil {
-			return err
+		}
+		for _, id := range applied {
+			if err := u.bury(id); err != nil {
+				return err
+			}
 		}
 	}
-	if len(kept) == len(data) {
+	if bytes.Equal(kept, data) {
 		return nil
 	}
 	u.rewritten, u.mirror.Soiled = u.rewritten || onRemote, true

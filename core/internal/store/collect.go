@@ -54,7 +54,7 @@ func (s *Store) needed() (map[objects.ID]bool, error) {
 		if w := record.Window; w != nil {
 			roots = append(roots, w.Before, w.After)
 			for _, change := range w.Changes {
-				for _, blob := range change.blobs() {
+				for _, blob := range change.Blobs() {
 					set[blob] = true
 				}
 			}
@@ -79,7 +79,8 @@ func (s *Store) needed() (map[objects.ID]bool, error) {
 	return set, nil
 }
 
-func (c Change) blobs() []objects.ID {
+// Blobs lists the versions that it names, and the zero ID for each that did not exist.
+func (c Change) Blobs() []objects.ID {
 	blobs := []objects.ID{c.Base, c.Before.ID, c.After.ID}
 	for _, source := range c.Sources {
 		blobs = append(blobs, source.Blob)

@@ -3,20 +3,22 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
-// Tombstone says that a tasklet's text is never to be sent or taken in again.
+// Tombstone says that a tasklet's text is never to be sent or taken in again. A prompt's has its tasklet.PromptKey.
 type Tombstone struct {
 	Tasklet string `json:"tasklet"`
 }
 
 func (s *Store) tombstonesPath() string { return s.Dir + "/forgotten.jsonl" }
 
-// Tombstones lists the tasklets that were forgotten here or by a teammate, oldest first.
+// Tombstones lists the tasklets and prompts that were forgotten here or by a teammate, oldest first.
 func (s *Store) Tombstones() ([]string, error) {
 	data, err := s.readOptional(s.tombstonesPath())
 	var ids []string
@@ -29,39 +31,63 @@ func (s *Store) Tombstones() ([]string, error) {
 	return ids, err
 }
 
-// Bury adds a tombstone.
-func (s *Store) Bury(id string) error {
-	err := disk.Append(s.Disk, s.tombstonesPath(), Tombstone{id})
+// Bury adds tombstones.
+func (s *Store) Bury(ids ...string) error {
+	var tombstones []Tombstone
+	for _, id := range ids {
+		tombstones = append(tombstones, Tombstone{id})
+	}
+	err := disk.Append(s.Disk, s.tombstonesPath(), tombstones...)
 	_ = s.Disk.Replace(s.NotedPath(), nil) // At worst an editor shows the text a little longer.
 	return err
 }
 
-// Erase takes the text of the tasklet that a prompt ends out of its session's journal. Bury it first.
-func (s *Store) Erase(id, last string) error {
-	session, _, err := s.Session(id)
-	if err != nil || !session.Has(last) {
-		return err
-	}
-	return s.Note(id, session.Forget(last)...)
-}
-
-// forgottenIn tells which prompts of a session are forgotten. It reads no session in a store where none is.
-func (s *Store) forgottenIn(id string) (func(prompt string) bool, error) {
-	if !s.Disk.Lstat(s.tombstonesPath()).Exists {
-		return func(string) bool { return false }, nil
-	}
+// Erase takes some prompts' turns out of a session's journal. Bury them first.
+func (s *Store) Erase(id string, prompts []string) error {
 	session, _, err := s.Session(id)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return session.IsForgotten, nil
+	entries := session.Forget(prompts)
+	if len(entries) == 0 {
+		return nil
+	}
+	// What a repair took out of the journal cannot say whose words it holds.
+	return errors.Join(s.Note(id, entries...), s.dropAside(s.sessionPath(id)))
+}
+
+// note appends to a journal in which turns may be forgotten, and leaves their words out.
+func (s *journals) note(id string, entries []tasklet.Entry) error {
+	session, _, err := s.Session(id)
+	if err != nil {
+		return err
+	}
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		if session.Silences(entry.Event) {
+			entries[i].Event = tasklet.WithoutText(entry.Event)
+		}
+	}
+	if err := disk.Append(s.disk, s.sessionPath(id), entries...); err != nil {
+		return err
+	}
+	return s.blankAfter(id, entries)
+}
+
+// blankAfter follows an append. If another process has forgotten the turn meanwhile, whichever of the two appended last blanks it.
+func (s *journals) blankAfter(id string, entries []tasklet.Entry) error {
+	session, _, err := s.Session(id)
+	if err != nil || !slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return session.Silences(entry.Event) }) {
+		return err
+	}
+	return s.blank(id, session)
 }
 
 // blank overwrites the forgotten text in a journal. Each line keeps its length
 // and the file stays where it is, so nothing that another process appends is lost.
-func (s *Store) blank(id string, forgotten func(prompt string) bool) error {
+func (s *journals) blank(id string, session *tasklet.Session) error {
 	path := s.sessionPath(id)
-	data, err := s.Disk.Read(path)
+	data, err := s.disk.Read(path)
 	if err != nil {
 		return err
 	}
@@ -72,7 +98,7 @@ func (s *Store) blank(id string, forgotten func(prompt string) bool) error {
 		var entry tasklet.Entry
 		if json.Unmarshal(line, &entry) == nil {
 			event := tasklet.WithoutText(entry.Event)
-			if !forgotten(entry.PromptID) || reflect.DeepEqual(event, entry.Event) {
+			if !session.Silences(entry.Event) || reflect.DeepEqual(event, entry.Event) {
 				continue
 			}
 			entry.Event = event
@@ -81,9 +107,9 @@ func (s *Store) blank(id string, forgotten func(prompt string) bool) error {
 			}
 		}
 		padded := append(bare, bytes.Repeat([]byte(" "), len(line))...)[:len(line)]
-		if err := s.Disk.Overwrite(path, offset, padded); err != nil {
+		if err := s.disk.Overwrite(path, offset, padded); err != nil {
 			return err
 		}
 	}
-	return s.dropAside(path) // They cannot say whose words they hold either.
+	return nil
 }

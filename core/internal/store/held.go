@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
@@ -29,13 +30,22 @@ func NewHeld(d disk.Disk, dir string) *Held {
 // Holds reports whether a session has its journal here.
 func (h *Held) Holds(session string) bool { return h.disk.Lstat(h.sessionPath(session)).Exists }
 
-// Note appends to a session's journal.
-func (h *Held) Note(session string, entries ...tasklet.Entry) error {
-	return disk.Append(h.disk, h.sessionPath(session), entries...)
-}
+// Note appends to a session's journal. The words of a forgotten turn are left out.
+func (h *Held) Note(session string, entries ...tasklet.Entry) error { return h.note(session, entries) }
 
-// Drop deletes a session's journal.
-func (h *Held) Drop(session string) error { return h.disk.Delete(h.sessionPath(session)) }
+// SessionIDs lists the sessions that have their journal here.
+func (h *Held) SessionIDs() (ids []string, err error) {
+	names, err := h.disk.Names(h.dir)
+	for _, name := range names {
+		if !strings.HasSuffix(name, ".jsonl") {
+			continue
+		}
+		if id := h.firstEntry(h.dir + "/" + name).SessionID; id != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
 
 // Release bounds what stays in memory between calls.
 func (h *Held) Release() { h.sessions.Rest() }

@@ -77,7 +77,7 @@ func (in *inspection) short(name string) string { return strings.TrimPrefix(name
 // folders finds the files that stand where the store needs a folder.
 func (in *inspection) folders() {
 	for _, folder := range []string{
-		"cache", "cache/derived", "cache/index", "cache/scan", "objects", "objects/info", "objects/pack", "refs", "refs/heads",
+		"cache", "cache/derived", "cache/index", "cache/scan", "erased", "objects", "objects/info", "objects/pack", "refs", "refs/heads",
 		"sessions", "state", "state/agents", "state/overlaps", "state/windows", "sync", "team", "vars",
 	} {
 		name := in.Dir + "/" + folder
@@ -180,7 +180,7 @@ func (in *inspection) windows() error {
 		if checked[id] {
 			return
 		}
-		if checked[id] = true; in.own.Has(id) {
+		if checked[id] = true; in.own.Has(id) || in.Erased(id) {
 			return
 		}
 		in.found(fmt.Sprintf("object %s, %s of tasklet %s, is missing", id, what, w.Tasklet), func() (string, error) {

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/disk"
@@ -35,28 +33,18 @@ func newJournals(d disk.Disk, path func(digest string) string) journals {
 
 // Note appends to a session's journal. The words of a forgotten turn are left out.
 func (s *Store) Note(session string, entries ...tasklet.Entry) error {
-	forgotten, err := s.forgottenIn(session)
+	// No session is read in a store where nothing is forgotten.
+	var err error
+	if s.Disk.Lstat(s.tombstonesPath()).Exists {
+		err = s.note(session, entries)
+	} else if err = disk.Append(s.Disk, s.sessionPath(session), entries...); err == nil && s.Disk.Lstat(s.tombstonesPath()).Exists {
+		err = s.blankAfter(session, entries)
+	}
 	if err != nil {
 		return err
 	}
-	entries = slices.Clone(entries)
-	for i, entry := range entries {
-		if forgotten(entry.PromptID) {
-			entries[i].Event = tasklet.WithoutText(entry.Event)
-		}
-	}
-	if err := disk.Append(s.Disk, s.sessionPath(session), entries...); err != nil {
-		return err
-	}
 	_ = s.Disk.Replace(s.NotedPath(), nil) // At worst an editor shows the entries later.
-	// Asked again: if another process has forgotten the turn meanwhile, whichever of the two appended last blanks it.
-	if forgotten, err = s.forgottenIn(session); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return forgotten(entry.PromptID) }) {
-		err = s.blank(session, forgotten)
-	}
-	return cmp.Or(err, s.noteForSync(session, entries))
+	return s.noteForSync(session, entries)
 }
 
 // Session reads a session's conversation, which is empty if none was recorded.

@@ -60,9 +60,9 @@ func (s *Store) sessionFiles() ([]disk.File, error) {
 }
 
 // firstEntry reads as much of a journal as it takes to learn whose it is, which its name does not tell.
-func (s *Store) firstEntry(path string) tasklet.Entry {
+func (s *journals) firstEntry(path string) tasklet.Entry {
 	for size := 4 << 10; ; size *= 16 {
-		data, err := s.Disk.ReadRange(path, 0, size)
+		data, err := s.disk.ReadRange(path, 0, size)
 		for _, line := range disk.Records(data) {
 			var entry tasklet.Entry
 			if json.Unmarshal(line, &entry) == nil && s.sessionPath(entry.SessionID) == path {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"reflect"
 	"runtime"
 	"slices"
 	"time"
@@ -40,6 +41,30 @@ type SharedText struct {
 	Tasklet  string      `json:"tasklet"`
 	Revision int64       `json:"revision,omitempty"`
 	Events   []api.Event `json:"events"`
+}
+
+// Without takes out the turns that have a tombstone, and with them the summary. It gives the
+// tombstones that took something. The revision grows by one for each, so their order does not matter.
+func (t *SharedText) Without(forgotten map[string]bool) (applied []string) {
+	var events []api.Event
+	for _, e := range t.Events {
+		key := tasklet.PromptKey(e.SessionID, e.PromptID)
+		switch {
+		case !forgotten[key]:
+			events = append(events, e)
+			continue
+		case e.Event == api.EventPrompt:
+			events = append(events, tasklet.WithoutText(e), api.Event{Event: tasklet.Forgotten, SessionID: e.SessionID, PromptID: e.PromptID})
+		}
+		if !reflect.DeepEqual(e, tasklet.WithoutText(e)) && !slices.Contains(applied, key) {
+			applied = append(applied, key)
+		}
+	}
+	if len(applied) > 0 {
+		t.Events = slices.DeleteFunc(events, func(e api.Event) bool { return e.Event == api.EventSummary })
+		t.Revision += int64(len(applied))
+	}
+	return applied
 }
 
 // Replay adds a shared tasklet to a session. Without text it has one empty prompt.
@@ -158,3 +183,15 @@ func (s *Store) KeepTeamText(text *SharedText) error {
 
 // DropTeamText removes a teammate's conversation.
 func (s *Store) DropTeamText(id string) error { return s.Disk.Delete(s.teamTextPath(id)) }
+
+// DropTeamPrompts takes the turns that have a tombstone out of every teammate's conversation.
+func (s *Store) DropTeamPrompts(forgotten map[string]bool) error {
+	files, err := s.Disk.Walk(s.Dir + "/team")
+	for _, file := range files {
+		var text SharedText
+		if s.Disk.ReadJSON(file.Path, &text) == nil && len(text.Without(forgotten)) > 0 { // Its readers report a damaged one.
+			err = errors.Join(err, s.Disk.ReplaceJSON(file.Path, text))
+		}
+	}
+	return err
+}

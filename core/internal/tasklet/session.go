@@ -147,6 +147,14 @@ func (s *Session) Elsewhere(prompt string) []string {
 	return s.byID[prompt].elsewhere
 }
 
+// AllElsewhere lists the other work trees in which any prompt changed files.
+func (s *Session) AllElsewhere() (roots []string) {
+	for _, t := range s.turns {
+		roots = append(roots, t.elsewhere...)
+	}
+	return roots
+}
+
 // group is the turns since the previous tasklet, up to the given prompt's.
 func (s *Session) group(last string) []*turn {
 	end := slices.Index(s.turns, s.byID[last])
@@ -176,7 +184,7 @@ func (s *Session) Entries(last string) []Entry {
 		if t.forgotten {
 			entries = append(entries, t.tombstone())
 		}
-		if t.summary != nil {
+		if s.HasSummary(t.prompt.PromptID) {
 			entries = append(entries, Entry{Event: *t.summary})
 		}
 		if len(t.vars) > 0 {
@@ -196,13 +204,14 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 		tasklet.Tool, tasklet.Model, tasklet.Vars = prompt.Tool, prompt.Model, maps.Clone(t.vars)
 		tasklet.Tokens, tasklet.Cost = AddTokens(tasklet.Tokens, prompt.Tokens), tasklet.Cost+prompt.Cost
 	}
+	remaining := slices.DeleteFunc(slices.Clone(tasklet.Prompts), func(p api.Prompt) bool { return p.Forgotten })
 	gist, ok := s.gists[last]
 	if !ok {
-		gist.title = Title(tasklet.Prompts)
-		if t := s.byID[last]; t != nil && t.summary != nil {
-			gist.summary = written(*t.summary)
+		gist.title = Title(remaining)
+		if s.HasSummary(last) {
+			gist.summary = written(*s.byID[last].summary)
 		} else {
-			gist.summary = Summarise(tasklet.Prompts)
+			gist.summary = Summarise(remaining)
 		}
 		if s.gists == nil {
 			s.gists = map[string]taskletGist{}
@@ -211,7 +220,7 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 	}
 	tasklet.Title, tasklet.Summary = gist.title, gist.summary
 	tasklet.Summary.Decisions, tasklet.Summary.Reasons = slices.Clone(gist.summary.Decisions), slices.Clone(gist.summary.Reasons)
-	if s.IsForgotten(last) {
+	if s.IsForgotten(last) && len(remaining) == 0 {
 		tasklet.Absent, tasklet.Title = api.AbsenceForgotten, Placeholder(api.AbsenceForgotten)
 	}
 }
@@ -225,7 +234,7 @@ func (t *turn) describe() api.Prompt {
 	p := t.prompt
 	prompt := api.Prompt{
 		PromptID: p.PromptID, SessionID: p.SessionID, Type: p.Type, Timestamp: p.Timestamp, Text: p.Text,
-		Tool: p.Tool, Agent: p.Agent, Model: p.Model, Questions: []api.Question{},
+		Tool: p.Tool, Agent: p.Agent, Model: p.Model, Questions: []api.Question{}, Forgotten: t.forgotten,
 	}
 	var replies []string
 	for _, part := range append([]api.Event{p}, t.parts...) {

@@ -46,7 +46,7 @@ const summariesByModel = "summaries.byModel"
 // SummaryRequest tells whether a model should summarise the tasklet that a prompt ends, and what to ask it.
 func SummaryRequest(c *catalog.Catalog, params api.SummaryParams) (api.SummaryRequest, error) {
 	session, _, err := c.Store.Session(params.SessionID)
-	if err != nil || !session.HasChanged(params.PromptID) {
+	if err != nil || !session.HasChanged(params.PromptID) || session.Silences(api.Event{Event: api.EventSummary, PromptID: params.PromptID}) {
 		return api.SummaryRequest{}, err
 	}
 	settings, err := c.Config.User(c.Store.Repo)

@@ -26,7 +26,7 @@ core core/cli core/host/oshost
 service tsgen
 tools report
 contextpack browse stats
-decisions survival export gc autosync vars hooks diagnosis
+decisions survival export forget gc autosync vars hooks diagnosis
 catalog capture agents/known
 share capture/arrival agents/* problems
 blame publish workspace agents/guests
