@@ -130,6 +130,17 @@ publish("State the hours", "hours.txt", "The shop opens at nine.\n");
 owner.git("pull", "--quiet");
 forget(owner, "Keep a copy");
 
+// One prompt of a tasklet is forgotten, and another with the version of a file that it wrote.
+const aside = new Session(owner, "aside");
+aside.prompt("Draft a private note");
+aside.prompt("Try the depot's password");
+aside.append("depot.txt", "The depot's password is on the wall.\n");
+owner.git("clean", "--quiet", "--force", "depot.txt");
+for (const words of ["private note", "depot's password"]) {
+  const [hit] = JSON.parse(tracelet(owner, ["search", "--json", words]));
+  tracelet(owner, ["forget", "--files", `${hit.session_id}/${hit.prompt_id}`]);
+}
+
 // A call during a merge, and one whose file another session changes before it ends.
 owner.git("switch", "--quiet", "--create", "side");
 owner.write({ "notes.txt": "Prices come from the catalogue.\n" });

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -17,7 +16,7 @@ type Turn struct {
 // AtOrOutside is At, but gives nil for a folder in no repository while some conversation is held outside them all.
 func (r *Repositories) AtOrOutside(dir string) (*Catalog, error) {
 	c, err := r.At(dir)
-	if failure, ok := errors.AsType[*api.Error](err); ok && failure.Code == api.CodeNoRepository && r.Registry.Held() != nil {
+	if api.HasCode(err, api.CodeNoRepository) && r.Registry.Held() != nil {
 		if ids, _ := r.Registry.Held().SessionIDs(); len(ids) > 0 { // Otherwise the first error says more.
 			return nil, nil
 		}

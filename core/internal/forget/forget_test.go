@@ -60,7 +60,7 @@ func search(p *coretest.Project, query string) (names []string) {
 }
 
 func send(p *coretest.Project, dir string, event api.Event) {
-	coretest.Call[api.Recorded](p, "record", api.RecordParams{Where: api.Where{Dir: dir}, Event: event})
+	coretest.Call[api.Recorded](p, "record", api.RecordParams{Where: api.Where{Dir: dir}, Event: event, Hold: true})
 }
 
 // edit plays one more call of the latest prompt. No text deletes the file.
@@ -159,6 +159,7 @@ func TestASharedPromptLeavesTheRemoteAndTeammates(t *testing.T) {
 			p.Record("s", api.Event{Event: api.EventReply, Text: "Added it."})
 			sync(p)
 			sync(mate)
+			p.Git("--git-dir", remote, "gc", "--quiet", "--prune=now")
 			p.Equal([]bool{strings.Contains(stored(p, remote), "landlord"), holds(mate, "landlord"), holds(p, "landlord")}, []bool{false, false, who == "teammate"})
 			shown := show(mate, id)
 			p.Equal([]any{shown.Title, shown.Prompts[0].Forgotten, shown.Prompts[1].Reply}, []any{"Add the total", true, "Added it."})
@@ -171,12 +172,15 @@ func TestAHeldConversationIsFoundAndForgottenWithItsCopy(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	outside := *p
 	outside.Dir = filepath.ToSlash(t.TempDir())
-	outside.Say("s", "Write to my landlord", "")
-	outside.Say("s", "Add the total", "")
-	outside.Record("s", api.Event{Event: api.EventToolStart, CallID: "c", Paths: []string{p.Dir + "/app.py"}})
+	say := func(id, text string) {
+		send(p, outside.Dir, api.Event{Event: api.EventPrompt, SessionID: "s", PromptID: id, Type: "build", Text: text, Timestamp: "2026-03-01T09:0" + id + ":00Z"})
+	}
+	say("1", "Write to my landlord")
+	say("2", "Add the total")
+	send(p, outside.Dir, api.Event{Event: api.EventToolStart, SessionID: "s", PromptID: "2", CallID: "c", Paths: []string{p.Dir + "/app.py"}})
 	p.Write("app.py", coretest.Total)
-	outside.Record("s", api.Event{Event: api.EventToolEnd, CallID: "c"})
-	outside.Say("s", "And the landlord?", "")
+	send(p, outside.Dir, api.Event{Event: api.EventToolEnd, SessionID: "s", PromptID: "2", CallID: "c"})
+	say("3", "And the landlord?")
 	p.Equal([]any{holds(p, "landlord"), search(p, "landlord")}, []any{true, []string{"s/3", "s/1"}})
 
 	p.Equal(forget(&outside, api.ForgetParams{IDs: []string{"1", "3"}}).Copies, []string{p.Dir})

@@ -1,8 +1,6 @@
 package forget
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,18 +25,18 @@ func (f *forgetting) resolve(id string) (string, error) {
 		entry, err = f.here.Resolve(id)
 	}
 	meanings := f.meanings(id)
-	switch failure, _ := errors.AsType[*api.Error](err); {
+	switch {
 	case err == nil && (len(meanings) == 0 || strings.EqualFold(entry.ID, id)):
 		return entry.ID, f.addTasklet(entry)
-	case err != nil && (failure == nil || failure.Code != api.CodeNotFound):
+	case err != nil && !api.HasCode(err, api.CodeNotFound):
 		return "", err
-	case len(meanings) == 0 && strings.HasPrefix(failure.Message, "there is no tasklet"):
+	case len(meanings) == 0 && strings.HasPrefix(err.Error(), "there is no tasklet"):
 		return "", api.Errorf(api.CodeNotFound, "there is no tasklet, session or prompt %.60q", id)
 	case len(meanings) == 0:
 		return "", err
 	case len(meanings) > 1:
-		return "", api.Errorf(api.CodeUsage, "%q names %d prompts or sessions: name one as SESSION/PROMPT, or a whole session as SESSION/, such as %s",
-			id, len(meanings), fmt.Sprintf("%q or %q", meanings[0], meanings[1]))
+		return "", api.Errorf(api.CodeUsage, "%q names %d prompts or sessions: name one as SESSION/PROMPT, or a whole session as SESSION/, such as %q or %q",
+			id, len(meanings), meanings[0], meanings[1])
 	}
 	return id, f.addTurns(meanings[0])
 }
