@@ -14,6 +14,11 @@ function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
   const part = { session: prompt.session_id, prompt: prompt.prompt_id };
   const plan = prompt.type === "plan";
   const time = Date.parse(prompt.timestamp);
+  const tools = [
+    iconButton("copy", "Copy Prompt", () => ask("copyPrompt", part)),
+    iconButton("edit", "Edit Prompt and Send to OpenCode", () => ask("editPrompt", part)),
+    iconButton("trash", "Forget Prompt…", () => ask("forgetPrompt", part)),
+  ];
   return h(
     "li",
     { class: "prompt" },
@@ -24,9 +29,7 @@ function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
       h("span", { class: "type" }, plan ? "Plan" : "Build"),
       !!prompt.agent && prompt.agent !== prompt.type && h("span", { class: "dim" }, prompt.agent),
       !Number.isNaN(time) && h("time", { class: "dim", datetime: prompt.timestamp }, dateAndTime.format(time)),
-      iconButton("copy", "Copy Prompt", () => ask("copyPrompt", part)),
-      iconButton("edit", "Edit Prompt and Send to OpenCode", () => ask("editPrompt", part)),
-      iconButton("trash", "Forget Prompt…", () => ask("forgetPrompt", part)),
+      ...(prompt.forgotten ? [] : tools),
     ),
     h(
       "div",

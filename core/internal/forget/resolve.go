@@ -20,7 +20,7 @@ func (f *forgetting) resolve(id string) (string, error) {
 		return "", api.Errorf(api.CodeUsage, "the id is missing")
 	}
 	var entry *catalog.Entry
-	var err error = api.Errorf(api.CodeNotFound, "there is no held session or prompt %.60q, and this folder is in no repository", id)
+	err := api.Errorf(api.CodeNotFound, "there is no held session or prompt %.60q, and this folder is in no repository", id)
 	if f.here != nil {
 		entry, err = f.here.Resolve(id)
 	}
