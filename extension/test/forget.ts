@@ -1,6 +1,4 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { projectRoot } from "../../scripts/testing/sandbox.ts";
 import { agent, blame, column, eventually, panelText, panelTexts, press, repository, vscode } from "./window.ts";
 
 const CODE = "print('a line that an agent wrote')\n";
@@ -36,7 +34,6 @@ export function forgetSuite() {
 
     await press("Forget…");
     await eventually(() => dialog().innerText()).toMatch(/Print a line[\s\S]*1 stored version[\s\S]*app\.py/);
-    await vscode.page.screenshot({ path: join(projectRoot, ".cache", "forget.png") });
     await answer("Forget with File Versions");
     await eventually(column).toEqual(["(forgotten)|"]);
     await eventually(panelText).not.toContain("Print a line");
