@@ -51,7 +51,7 @@ export function panelSuite() {
     await vscode.goToLine(4);
     await eventually(highlighted).toBe(1);
     await eventually(() => panelText(".survival")).toBe("1 of 1 line remains");
-    await vscode.panel.getByRole("button", { name: "Context pack" }).focus();
+    await vscode.panel.getByRole("button", { name: "Forget…" }).focus();
     await vscode.page.keyboard.press("Tab");
     await vscode.page.keyboard.press("Enter");
     await vscode.panel.getByRole("button", { name: /^Add up the cart overwritten/, expanded: true }).waitFor();
