@@ -14,6 +14,11 @@ function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
   const part = { session: prompt.session_id, prompt: prompt.prompt_id };
   const plan = prompt.type === "plan";
   const time = Date.parse(prompt.timestamp);
+  const tools = [
+    iconButton("copy", "Copy Prompt", () => ask("copyPrompt", part)),
+    iconButton("edit", "Edit Prompt and Send to OpenCode", () => ask("editPrompt", part)),
+    iconButton("trash", "Forget Prompt…", () => ask("forgetPrompt", part)),
+  ];
   return h(
     "li",
     { class: "prompt" },
@@ -24,10 +29,13 @@ function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
       h("span", { class: "type" }, plan ? "Plan" : "Build"),
       !!prompt.agent && prompt.agent !== prompt.type && h("span", { class: "dim" }, prompt.agent),
       !Number.isNaN(time) && h("time", { class: "dim", datetime: prompt.timestamp }, dateAndTime.format(time)),
-      iconButton("copy", "Copy Prompt", () => ask("copyPrompt", part)),
-      iconButton("edit", "Edit Prompt and Send to OpenCode", () => ask("editPrompt", part)),
+      ...(prompt.forgotten ? [] : tools),
     ),
-    h("div", { class: "input", role: "group", "aria-label": "Prompt" }, plainText(prompt.text)),
+    h(
+      "div",
+      { class: "input", role: "group", "aria-label": "Prompt" },
+      plainText(prompt.forgotten ? "(forgotten)" : prompt.text),
+    ),
     ...prompt.questions.map(drawQuestion),
     !!prompt.reply && h("div", { class: "reply", role: "group", "aria-label": "Reply" }, markdownText(prompt.reply)),
   );
