@@ -80,7 +80,7 @@ describe.each(VERSIONS)("OpenCode %i", (version) => {
     const failed = [{ tools: [tool.bash("until grep -qs failing .git/tracelet/auto-sync.json; do sleep 0.2; done")] }];
     const first = await run(repo, "Wait for it", failed, { GIT_ASKPASS: repo.path("ask.sh") });
     // Version 2 shows nothing of its server's, so there it is the next command that tells.
-    const told = version === 1 ? first.output : problems(setup.sandbox).join();
+    const told = version === 1 ? first.output : problems(setup.sandbox).find((line) => line.includes(repo.dir));
     expect(told.match(/Automatic sync failed: cannot reach origin/g)).toHaveLength(1);
     expect(locked.requests()).toBeGreaterThan(0);
     expect(existsSync(repo.path("ask.sh.ran"))).toBe(false);
