@@ -51,7 +51,11 @@ const event = (type: string, fields: object = {}): string =>
   `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
 
 const chat: Protocol = {
-  said: ({ messages }) => userTexts(messages).slice(-1),
+  // OpenCode 2 tells of a switch of agents in a message of its own, before or after the prompt.
+  said: ({ messages }) =>
+    userTexts(messages)
+      .filter((text) => !/^<system-reminder>\nYou are (NO LONGER )?in Plan mode/.test(text))
+      .slice(-1),
   stream({ reasoning, text, tools, tokens: { input, output } }) {
     const chunk = (delta: object, finish?: string, usage?: object): string =>
       `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: finish }], usage })}\n\n`;
