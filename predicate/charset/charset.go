@@ -5,6 +5,7 @@ package charset
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -13,7 +14,12 @@ import (
 
 // Decode reads a file in the encoding that its byte order mark names, and drops the mark.
 // It guesses nothing: other bytes stay as they are, valid or not.
-func Decode(data []byte) []byte { return DecodeDeclared(data, encoding.Nop) }
+func Decode(data []byte) []byte {
+	if len(data) == 0 || data[0] < utf8.RuneSelf { // No mark starts so, and the copy would slow a warm blame.
+		return data
+	}
+	return DecodeDeclared(data, encoding.Nop)
+}
 
 // DecodeDeclared is Decode for a file that names its encoding. A byte order mark overrules that.
 func DecodeDeclared(data []byte, declared encoding.Encoding) []byte {
