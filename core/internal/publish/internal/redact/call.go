@@ -50,6 +50,7 @@ var logins = [...]struct {
 	{"mysqliconnect", 2, labelled}, {"mysqli", 2, labelled}, {"pdo", 2, labelled}, {"credentialsprovider", 1, guessed},
 	{"signin", 1, guessed}, {"auth", 1, guessed}, {"basic", 1, guessed}, {"credentials", 1, guessed}, {"credential", 2, guessed},
 	{"authenticationtoken", 1, guessed}, {"bind", 1, guessed}, {"connect", 2, guessed}, {"sequelize", 2, labelled},
+	{"hashpw", 0, guessed}, {"hashsync", 0, guessed},
 }
 
 // login finds the password of login("ann", "…") and of auth=("ann", "…").

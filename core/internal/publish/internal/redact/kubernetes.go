@@ -63,8 +63,10 @@ func (s *scanner) yamlSecrets() {
 		start := offset
 		offset += len(line)
 		line = strings.TrimRight(line, " \t\r\n")
-		if strings.HasPrefix(line, "+") { // A line that a diff adds.
-			line, start = line[1:], start+1
+		for _, margin := range []string{"> ", ">", "+"} { // A quotation, or a line that a diff adds.
+			for strings.HasPrefix(line, margin) {
+				line, start = line[len(margin):], start+len(margin)
+			}
 		}
 		indent := skip(line, 0, blank)
 		if indent == len(line) || line[indent] == '#' || strings.HasPrefix(line[indent:], "{{") {

@@ -144,6 +144,7 @@ func builtIn(text string) []span {
 			runtime.Gosched() // Nothing preempts a goroutine in WebAssembly.
 		}
 	}
+	s.tables()
 	if s.manifests {
 		s.yamlSecrets()
 		s.jsonSecrets()

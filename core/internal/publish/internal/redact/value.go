@@ -150,6 +150,9 @@ func bare(text string, i int) string {
 
 // namesAField knows constants such as CLIENT_SECRET = "client_secret".
 func namesAField(name, value string) bool {
+	if first, _, _ := strings.Cut(value, "|"); among(first, "required nullable sometimes hashed") {
+		return true // Rules for validating it.
+	}
 	if !only(value, letter|joiner|dot|blank) {
 		return false
 	}
