@@ -4,6 +4,7 @@
 package forget
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/share"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
+	"github.com/tracelet/tracelet/predicate"
 )
 
 // forgetting is one call.
@@ -165,6 +167,7 @@ func (f *forgetting) listText() {
 	}
 	// The walk is backwards, so that an undone prompt finds the tasklet whose summary could quote it.
 	var next api.Turn
+	seen := map[string]bool{}
 	for _, turn := range slices.Backward(f.turns) {
 		if turn.Changed {
 			next = turn.Turn
@@ -177,13 +180,30 @@ func (f *forgetting) listText() {
 			prompt.Title = turn.Title
 		}
 		f.result.Prompts = append(f.result.Prompts, prompt)
-		if next.SessionID == turn.SessionID && !slices.Contains(f.result.Summaries, next.Tasklet) {
-			if e, err := f.here.Get(next.Tasklet); err == nil && f.here.Describe(e, true).Summary.Model != "" { // It goes in any case.
-				f.result.Summaries = append(f.result.Summaries, next.Tasklet)
-			}
+		if next.SessionID == turn.SessionID && !seen[next.Tasklet] {
+			seen[next.Tasklet] = true
+			f.listDerived(next.Tasklet)
 		}
 	}
 	slices.Reverse(f.result.Prompts)
+}
+
+// listDerived notes what was made from a tasklet's words: its summary, and the predicates of its files that credit it.
+func (f *forgetting) listDerived(id string) {
+	e, err := f.here.Get(id)
+	if err != nil {
+		return // It goes in any case.
+	}
+	if f.here.Describe(e, true).Summary.Model != "" {
+		f.result.Summaries = append(f.result.Summaries, id)
+	}
+	const credited = 8
+	for _, file := range e.Files {
+		name := predicate.PathOf(file)
+		if data, _ := f.here.WorkFile(name, name); bytes.Contains(data, []byte(id[:min(len(id), credited)])) { // Most files have none.
+			f.warn("%s may still quote it: run tracelet predicate generate on it", gitpath.Quote(name))
+		}
+	}
 }
 
 // erase goes on after a failure, so that as much goes as can.

@@ -291,3 +291,11 @@ func TestAnErasedVersionIsNamedAndOthersStay(t *testing.T) {
 	_, failure = coretest.Try[api.File](p, "file", api.FileParams{Where: p.Where, ID: id, Path: "env.py", Side: "after"})
 	p.Equal(failure != nil && strings.Contains(failure.Message, "was erased"), true)
 }
+
+func TestAPredicateThatQuotesItIsNamed(t *testing.T) {
+	p := coretest.New(t)
+	id := p.Say("s", "Add the total", coretest.Total)
+	p.Equal(len(forget(p, api.ForgetParams{ID: id, DryRun: true}).Warnings), 0)
+	coretest.Call[api.PredicatesGenerated](p, "predicate_generate", api.PredicateGenerateParams{Where: p.Where})
+	p.Equal(forget(p, api.ForgetParams{ID: id}).Warnings, []string{".app.py.predicate may still quote it: run tracelet predicate generate on it"})
+}
