@@ -43,7 +43,7 @@ func (s *syncing) question(u *union, out *outgoing) *api.SyncQuestion {
 	add(all-len(tasklets), "%s, without prompts or replies", "tasklet")
 	add(out.witnesses, "The paths, owners and line fingerprints of %s", "file version")
 	add(len(slices.DeleteFunc(u.names(), func(name string) bool { return buried(name) == "" })), "The tombstones of %s", "forgotten tasklet")
-	add(u.restored, "%s of records that the remote had lost", "file")
+	add(u.restored, "%s of records from earlier syncs, with their prompts and replies, which it lacks", "file")
 	if len(q.Contents) == 0 {
 		q.Contents = []string{"Changes to the records that the remote has"}
 	}
