@@ -45,7 +45,13 @@ func TestAPackHoldsASealedFileOnlyIfTheUserNamesIt(t *testing.T) {
 			t.Errorf("an agent got: %s", answer)
 		}
 	}
-	p.Git("rm", "--quiet", "--force", "app.py")
+	p.Git("mv", "app.py", "moved.py")
+	p.Write(".gitattributes", "moved.py filter=git-crypt\n")
+	if pack := answerOf(p, "pack", fields{"tasklet": id}); strings.Contains(pack, "northwind") {
+		t.Errorf("once it has moved with its rule: %s", pack)
+	}
+	p.Write(".gitattributes", "app.py filter=git-crypt\n")
+	p.Git("rm", "--quiet", "--force", "moved.py")
 	p.Commit("Remove it")
 	if pack := answerOf(p, "pack", fields{"tasklet": id}); strings.Contains(pack, "northwind") {
 		t.Errorf("once it is gone: %s", pack)

@@ -3,6 +3,7 @@ package contextpack
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -156,6 +157,14 @@ func (p *packing) ofTasklet() (files []File, err error) {
 	// Its versions are plain text, also those of a file that is gone.
 	if err := p.seal(p.repo, "", found.Files); err != nil {
 		return nil, err
+	}
+	// The rule that sealed a file may have moved with it.
+	if filters := slices.Sorted(maps.Values(p.sealed)); len(filters) > 0 {
+		for _, name := range found.Files {
+			if p.sealed[name] == "" && !p.isListed(name) && (p.ByAgent || name != p.within) {
+				p.sealed[name] = filters[0]
+			}
+		}
 	}
 	p.addDeltas("The tasklet's change", found.Deltas(), nil, nil)
 	survivals, err := survival.Of(p.catalog, api.SurvivalParams{IDs: p.subjects})
