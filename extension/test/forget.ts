@@ -58,6 +58,7 @@ export function forgetSuite() {
     await answer("Forget");
     await row(/\(forgotten\).*2 prompts/).waitFor();
     expect(found(folder, "line")).toBe(0);
+    await vscode.command("Tracelet: Group Tasklets by File");
     await vscode.page.locator(".pane-header.expanded", { hasText: "Tasklets" }).locator(".title").click();
   });
 }
