@@ -19,6 +19,8 @@ type Agent struct {
 	// Setup and Dialect are nil for an agent that runs no hooks.
 	Setup   *Setup  `json:"setup,omitempty"`
 	Dialect Dialect `json:"-"`
+	// Archive reads its past sessions.
+	Archive Archive `json:"-"`
 
 	// Wrappers are the tags around what the agent itself puts before a user's message.
 	// Reports are those around a message that is wholly the agent's.
