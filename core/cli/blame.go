@@ -20,7 +20,8 @@ func (a *app) blameCommand() *cobra.Command {
 
 A traced line starts with the id of the tasklet that wrote it, and the first
 line of each block also has the tasklet's title. A ~ after the id marks a mixed
-line: an agent wrote it and a person changed it. A line with no id is untraced.`,
+line: an agent wrote it and a person changed it. A line with no id is untraced.
+Where an agent was at work on such a line, the reason follows on stderr.`,
 		Example: `  tracelet blame src/app.py
   tracelet blame -L 40,+10 v1.2 -- src/app.py
   tracelet blame --json --contents - src/app.py < draft.py`,
@@ -73,6 +74,9 @@ line: an agent wrote it and a person changed it. A line with no id is untraced.`
 			a.say(blame.Path + " is binary, so it has no lines to blame")
 		default:
 			a.printBlame(blame, max(1, params.Start))
+			for _, gap := range blame.Gaps {
+				a.say(explainGap(gap))
+			}
 			if len(blame.Ranges) == 0 {
 				a.hintIfIgnored(params)
 			}

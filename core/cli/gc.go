@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/term"
 )
 
 func (a *app) gcCommand() *cobra.Command {
@@ -65,6 +66,12 @@ func (a *app) printCollected(result api.Collected, dryRun bool) {
 	}
 	for _, tasklet := range result.Dropped {
 		a.println("  ", short(tasklet.ID), "  ", cell(tasklet.Title))
+	}
+	if len(result.Unjudged) > 0 {
+		a.println("Keeping ", plural(len(result.Unjudged), "tasklet"), " that cannot be proved abandoned:")
+	}
+	for _, kept := range result.Unjudged {
+		a.println("  ", short(kept.Tasklet), "  ", term.Line(kept.Reason))
 	}
 	a.println(remove, plural(result.DroppedObjects, "unneeded object"), " and ", plural(result.Leftovers, "leftover file"), ".")
 	if result.WaitingObjects > 0 {

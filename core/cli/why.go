@@ -86,7 +86,7 @@ func (a *app) whyParams(command *cobra.Command, args []string) (api.BlameParams,
 	if shorter, line, ok := cutLocation(file); ok && !a.exists(file) {
 		file, lines = shorter, line
 	}
-	return api.BlameParams{Where: a.where(), Path: a.path(file), Rev: revision, Start: lines.start, End: lines.end, WithText: true}, nil
+	return api.BlameParams{Where: a.where(), Path: a.path(file), Rev: revision, Start: lines.start, End: lines.end, WithText: true, Explain: true}, nil
 }
 
 // printWhy explains blame.Text, which starts at line first.
@@ -100,7 +100,12 @@ func (a *app) printWhy(blame api.Blame, first int) {
 			a.println("  ", a.paint(term.Dim, fmt.Sprintf("%*d)", digits, number)), " ", a.sourceLine(blame.Text[number-first]))
 		}
 		a.println()
-		a.printProse("", term.Plain, verdict(r))
+		a.printProse("", term.Plain, verdict(r, blame.Gaps))
+		for _, gap := range blame.Gaps {
+			if gap.Start <= r.End && r.Start <= gap.End {
+				a.printProse("  ", term.Plain, explainGap(gap))
+			}
+		}
 		for _, step := range explain(r.Via) {
 			a.printProse("  ", term.Plain, step)
 		}
@@ -147,7 +152,10 @@ func newestFirst(blame api.Blame) []string {
 }
 
 // verdict says who wrote a range.
-func verdict(r api.Range) string {
+func verdict(r api.Range, gaps []api.Gap) string {
+	if slices.ContainsFunc(gaps, func(gap api.Gap) bool { return gap.Start <= r.Start && r.End <= gap.End }) {
+		return "Untraced."
+	}
 	if len(r.Tasklets) == 0 {
 		return "Untraced: written by a person, or by an agent that Tracelet was not recording."
 	}
@@ -160,6 +168,20 @@ func verdict(r api.Range) string {
 		sentence += " Earlier versions came from " + strings.Join(shortAll(earlier), ", ") + "."
 	}
 	return sentence
+}
+
+// explainGap says why some lines are untraced.
+func explainGap(gap api.Gap) string {
+	lines := "Lines " + span{gap.Start, gap.End}.String()
+	if gap.Start == gap.End {
+		lines = "Line " + strconv.Itoa(gap.Start)
+	}
+	return lines + " came in during an agent's call, " + map[api.GapReason]string{
+		api.GapSearch:  "and the search for an older source was cut short, so the author is unknown.",
+		api.GapOverlap: "while another tasklet's call was running too, so the author is unknown.",
+		api.GapLate:    "or after the agent had stopped waiting for Tracelet, so the author is unknown.",
+		api.GapCopied:  "from a file or a commit that no recorded agent wrote.",
+	}[gap.Reason]
 }
 
 // explain says in one sentence a step how lines got from the tool call to here.

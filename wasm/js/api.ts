@@ -142,6 +142,8 @@ export interface Blame {
   /** Ranges is in order. Untraced lines are in no range. */
   ranges: Range[];
   tasklets: Record<string, Tasklet>;
+  /** Gaps is the untraced lines for which a reason is known, in order. */
+  gaps?: Gap[];
   /** Text holds the lines from Start to End without their line ends, if asked for. */
   text?: string[];
   warnings?: string[];
@@ -164,6 +166,8 @@ export interface BlameParams extends Where {
   brief?: boolean;
   /** WithText asks for the text of the blamed lines. */
   with_text?: boolean;
+  /** Explain looks harder for the reasons of gaps, at a cost for each untraced line. */
+  explain?: boolean;
 }
 
 /** CallToolParams are the parameters of "call_tool". A tool reaches no file outside Dir's work tree. */
@@ -242,6 +246,7 @@ export interface Collected {
   leftovers: number;
   /** Dropped is the abandoned tasklets, newest first and without their prompts. */
   dropped: Tasklet[];
+  unjudged?: Unjudged[];
 }
 
 /** Commit is a commit and the tasklets whose changes it brought in. */
@@ -490,6 +495,24 @@ export interface GCParams extends Where {
   /** DryRun changes nothing. */
   dry_run?: boolean;
 }
+
+/** Gap is a run of untraced lines that came into the file during a tool call. */
+export interface Gap {
+  start: number;
+  end: number;
+  reason: GapReason;
+}
+
+/** GapReason says why the call does not claim them. */
+export type GapReason =
+  /** "search" is a search for their source that was cut short. */
+  | "search"
+  /** "overlap" is another tasklet's call, which could have written them too. */
+  | "overlap"
+  /** "late" is a change that may date from after the agent had stopped waiting. */
+  | "late"
+  /** "copied" is lines that the call took from an untraced file or commit. */
+  | "copied";
 
 /** Group is the tally of one model, author, folder or value. */
 export interface Group extends Tally {
@@ -1319,6 +1342,12 @@ export interface Turn extends Prompt {
   /** Changed is whether the prompt's own turn changed files here. */
   changed?: boolean;
   undone?: boolean;
+}
+
+/** Unjudged is a tasklet that was kept because it could not be proved abandoned. */
+export interface Unjudged {
+  tasklet: string;
+  reason: string;
 }
 
 /** Unlabelled is a tasklet that lacks required variables. */

@@ -16,6 +16,8 @@ type BlameParams struct {
 	Brief bool `json:"brief,omitempty"`
 	// WithText asks for the text of the blamed lines.
 	WithText bool `json:"with_text,omitempty"`
+	// Explain looks harder for the reasons of gaps, at a cost for each untraced line.
+	Explain bool `json:"explain,omitempty"`
 }
 
 // Blame is the result of "blame".
@@ -29,10 +31,34 @@ type Blame struct {
 	// Ranges is in order. Untraced lines are in no range.
 	Ranges   []Range            `json:"ranges"`
 	Tasklets map[string]Tasklet `json:"tasklets"`
+	// Gaps is the untraced lines for which a reason is known, in order.
+	Gaps []Gap `json:"gaps,omitempty"`
 	// Text holds the lines from Start to End without their line ends, if asked for.
 	Text     []string `json:"text,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
+
+// Gap is a run of untraced lines that came into the file during a tool call.
+type Gap struct {
+	Start  int       `json:"start"`
+	End    int       `json:"end"`
+	Reason GapReason `json:"reason"`
+}
+
+// GapReason says why the call does not claim them.
+type GapReason string
+
+// The reasons for a Gap.
+const (
+	// GapSearch is a search for their source that was cut short.
+	GapSearch GapReason = "search"
+	// GapOverlap is another tasklet's call, which could have written them too.
+	GapOverlap GapReason = "overlap"
+	// GapLate is a change that may date from after the agent had stopped waiting.
+	GapLate GapReason = "late"
+	// GapCopied is lines that the call took from an untraced file or commit.
+	GapCopied GapReason = "copied"
+)
 
 // Origin says who wrote a traced line.
 type Origin string

@@ -19,6 +19,12 @@ type GCParams struct {
 	DryRun bool `json:"dry_run,omitempty"`
 }
 
+// Unjudged is a tasklet that was kept because it could not be proved abandoned.
+type Unjudged struct {
+	Tasklet string `json:"tasklet"`
+	Reason  string `json:"reason"`
+}
+
 // Collected is the result of "gc".
 type Collected struct {
 	// BytesBefore and BytesAfter are the size of the store's files, each rounded up to 4 KiB.
@@ -33,5 +39,6 @@ type Collected struct {
 	// Leftovers counts the other files that were removed.
 	Leftovers int `json:"leftovers"`
 	// Dropped is the abandoned tasklets, newest first and without their prompts.
-	Dropped []Tasklet `json:"dropped"`
+	Dropped  []Tasklet  `json:"dropped"`
+	Unjudged []Unjudged `json:"unjudged,omitempty"`
 }

@@ -24,7 +24,7 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 			return nil
 		}
 		before, step := withOwners(e.text(change.Before.ID), found), api.Step{}
-		removals := e.removalsOf(w, change)
+		removals, unread := e.removalsOf(w, change)
 		if !change.Before.Exists() {
 			if i := e.renamedFrom(change, s.text, removals); i >= 0 {
 				before = withOwners(e.text(removals[i].blob), removals[i].lineMap())
@@ -42,6 +42,11 @@ func (e *Engine) agentMap(w *store.Window, change *store.Change) Map {
 			e.takeMoved(s, change, r, edited)
 		}
 		// What could not be compared may have held the rest.
+		for i := range s.open {
+			if s.open[i] && s.text.Weight(i) > 0 && mayHave(unread, s.text.Mark(i)) {
+				s.settle(i, nil)
+			}
+		}
 		if e.readable(change.Before.ID) && !slices.ContainsFunc(change.Sources, func(from store.Source) bool { return !e.readable(from.Blob) }) &&
 			!slices.ContainsFunc(removals, func(r removal) bool { return !e.readable(r.blob) }) {
 			writeRest(s, w, before, alignment, edited)
@@ -80,9 +85,10 @@ type removal struct {
 func (r removal) path() string { return string(r.change.Path) }
 
 // removalsOf lists them, the nearest first. An agent often writes the copy in one call and removes the original in the next.
-func (e *Engine) removalsOf(w *store.Window, change *store.Change) []removal {
+// unread is the lines that the others removed, where there are too many to compare.
+func (e *Engine) removalsOf(w *store.Window, change *store.Change) (removals []removal, unread []store.Marks) {
 	if len(change.Added) == 0 {
-		return nil
+		return nil, nil
 	}
 	windows, err := e.store.Evidence.OfTasklet(w.Tasklet)
 	e.check(err)
@@ -94,7 +100,7 @@ func (e *Engine) removalsOf(w *store.Window, change *store.Change) []removal {
 			if other.Position >= w.Position && asFound[c.Path] == nil {
 				asFound[c.Path] = c
 			}
-			if other.Position == w.Position && c.Path == change.Path || change.Added.Shared(c.Removed) == 0 {
+			if other.Position == w.Position && c.Path == change.Path || !change.Added.MayShare(c.Removed) {
 				continue
 			}
 			if other.Position <= w.Position {
@@ -106,12 +112,20 @@ func (e *Engine) removalsOf(w *store.Window, change *store.Change) []removal {
 		}
 	}
 	slices.Reverse(earlier)
-	removals := append(earlier, later...)
+	removals = append(earlier, later...)
 	// A removal that has most of the lines goes before the many that share an import.
 	slices.SortStableFunc(removals, func(a, b removal) int {
 		return change.Added.Shared(b.change.Removed) - change.Added.Shared(a.change.Removed)
 	})
-	return removals[:min(len(removals), maxCompared)]
+	compared := min(len(removals), maxCompared)
+	for _, r := range removals[compared:] {
+		unread = append(unread, r.change.Removed)
+	}
+	return removals[:compared], unread
+}
+
+func mayHave(sets []store.Marks, mark uint32) bool {
+	return slices.ContainsFunc(sets, func(marks store.Marks) bool { return marks.MayHave(mark) })
 }
 
 // renamedFrom is the index of the removal whose deleted file a new one continues, or -1.
@@ -128,21 +142,22 @@ func (e *Engine) renamedFrom(change *store.Change, text *diff.Text, removals []r
 
 // takeMoved settles the blocks that a removal took out, and notes the lines that were changed on the way.
 func (e *Engine) takeMoved(s *builder, change *store.Change, r removal, edited map[int][]*Owner) {
-	if s.openMarks().Shared(r.change.Removed) == 0 {
+	if !slices.ContainsFunc(s.openMarks(), r.change.Removed.MayHave) {
 		return
 	}
-	text := e.text(r.blob)
+	text, after := e.text(r.blob), e.text(r.change.After.ID)
 	var gone []bool
 	if r.blob == r.change.Before.ID {
-		gone = diff.Align(text, e.text(r.change.After.ID)).Gone
+		gone = diff.Align(text, after).Gone
 	} else {
 		gone = make([]bool, text.Len())
 		for j := range gone {
-			gone[j] = text.Weight(j) == 0 || r.change.Removed.Has(text.Mark(j))
+			gone[j] = text.Weight(j) == 0 || r.change.Removed.Has(text.Mark(j)) || r.change.Removed.MayHave(text.Mark(j)) && len(after.Marked(text.Mark(j))) == 0
 		}
 	}
 	links := diff.Moves(text, gone, s.text, s.open)
-	if !slices.ContainsFunc(links, kept) {
+	beside := editedBeside(text, gone, s, links)
+	if !slices.ContainsFunc(links, kept) || len(beside) == 0 && coincides(text, gone, s, links) {
 		return
 	}
 	old, step := withOwners(text, r.lineMap()), api.Step{Kind: api.StepMove}
@@ -150,9 +165,26 @@ func (e *Engine) takeMoved(s *builder, change *store.Change, r removal, edited m
 		step.Path = gitpath.Quote(r.path())
 	}
 	s.keep(old, links, step)
-	for i, link := range editedBeside(text, gone, s, links) {
+	for i, link := range beside {
 		edited[i] = old.owners[link.From:link.To]
 	}
+}
+
+// coincides reports whether all that seems to have moved is one ordinary line, out of
+// a block that went nowhere and into one that is new. Its author wrote it again.
+func coincides(old *diff.Text, gone []bool, s *builder, links []diff.Link) bool {
+	at := -1
+	for i, link := range links {
+		if kept(link) && s.text.Weight(i) > 0 {
+			if at >= 0 || s.text.Weight(i) >= distinctRun {
+				return false
+			}
+			at = i
+		}
+	}
+	isNew := func(i int) bool { return i >= 0 && s.open[i] }
+	return at >= 0 && (goneBeside(old, gone, int(links[at].From), -1) || goneBeside(old, gone, int(links[at].To)-1, +1)) &&
+		(isNew(nextWeighty(s.text, at, -1)) || isNew(nextWeighty(s.text, at, +1)))
 }
 
 // writeRest gives the open lines to the window. Each carries on the chain of the line or the block that it replaced.

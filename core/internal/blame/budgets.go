@@ -1,24 +1,26 @@
 package blame
 
-// Budgets of searches. One that runs out keeps what it has found, so changing these changes maps, and algorithm must grow.
+import "github.com/tracelet/tracelet/core/internal/budget"
+
+// Budgets of searches. One that runs out leaves its lines untraced, so changing these changes maps, and algorithm must grow.
 const (
-	maxRounds          = 6       // Searches for witnesses in one pass. Each looks up the lines that the last left open.
-	maxCandidates      = 12      // This clone's witnesses in one round. Each costs an alignment.
-	recentWindows      = 2       // A file's newest windows, offered even if every line that they wrote has been edited.
-	identicalWindows   = 4       // Windows that saw the very same content. They seldom disagree.
-	baseWindows        = 8       // Windows searched for one on the same parent. Work on other branches can come between.
-	interruptedWindows = 4       // Windows searched for an interrupted change, which is recorded right after its interrupter.
-	contentWindows     = 24      // Windows read in a search by content. Each can hold many changes.
-	maxShared          = 48      // Teammates' witnesses read in such a search. Each holds only one.
-	maxVoters          = 64      // Marks looked up in such a search. They are hashes, so the lowest are a fair sample.
-	maxVotes           = 24      // Records taken for one mark. A line that is in more tells little.
-	maxCopies          = 100     // Copies of a line that are counted. More are not told apart.
-	maxExamined        = 1000    // Equal lines looked at to count them, which would otherwise be quadratic.
-	maxCompared        = 100     // Files read in search of a rename, a copy or a move. A commit can change thousands.
-	maxAligned         = 8       // Those of them that are aligned token by token, which costs far more.
-	maxNeighbour       = 8 << 20 // Bytes of another work tree file searched for moved lines. Larger ones are data.
-	maxLookedBehind    = 16      // Commits without a note that one blame looks behind. Each can take a `git blame`.
-	maxSharedRuns      = 1 << 18 // Runs in a teammate's map. Spans that repeat the parent's could multiply in every commit.
+	maxRounds          = max(1, 6/budget.Divisor)   // Searches for witnesses in one pass. Each looks up the lines that the last left open.
+	maxCandidates      = max(1, 12/budget.Divisor)  // This clone's witnesses in one round. Each costs an alignment.
+	recentWindows      = max(1, 2/budget.Divisor)   // A file's newest windows, offered even if every line that they wrote has been edited.
+	identicalWindows   = max(1, 4/budget.Divisor)   // Windows that saw the very same content. They seldom disagree.
+	baseWindows        = max(1, 8/budget.Divisor)   // Windows searched for one on the same parent. Work on other branches can come between.
+	interruptedWindows = max(1, 4/budget.Divisor)   // Windows searched for an interrupted change, which is recorded right after its interrupter.
+	contentWindows     = max(1, 24/budget.Divisor)  // Windows read in a search by content. Each can hold many changes.
+	maxShared          = max(1, 48/budget.Divisor)  // Teammates' witnesses read in such a search. Each holds only one.
+	maxVoters          = max(1, 64/budget.Divisor)  // Marks looked up in such a search. They are hashes, so the lowest are a fair sample.
+	maxVotes           = max(1, 24/budget.Divisor)  // Records taken for one mark. A line that is in more tells little.
+	maxCopies          = 100                        // Copies of a line that are counted. More are not told apart.
+	maxExamined        = 1000                       // Equal lines looked at to count them, which would otherwise be quadratic.
+	maxCompared        = max(1, 100/budget.Divisor) // Files read in search of a rename, a copy or a move. A commit can change thousands.
+	maxAligned         = max(1, 8/budget.Divisor)   // Those of them that are aligned token by token, which costs far more.
+	maxNeighbour       = 8 << 20                    // Bytes of another work tree file searched for moved lines. Larger ones are data.
+	maxLookedBehind    = max(1, 16/budget.Divisor)  // Commits without a note that one blame looks behind. Each can take a `git blame`.
+	maxSharedRuns      = 1 << 18                    // Runs in a teammate's map. Spans that repeat the parent's could multiply in every commit.
 )
 
 // Budgets that change no map of this clone.

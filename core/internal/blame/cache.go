@@ -214,7 +214,7 @@ func (e *Engine) Warm(now func() time.Time, budget time.Duration) {
 		}
 	}
 	for _, path := range paths {
-		if _, err := e.recorded(head, path); err != nil {
+		if _, err := e.Recorded(head, path); err != nil {
 			return
 		}
 	}

@@ -80,7 +80,7 @@ func (e *Engine) brought(id objects.ID) []string {
 		}
 	})
 	tasklets = slices.Sorted(maps.Keys(found))
-	if e.err == nil && e.damage == nil {
+	if e.err == nil && e.damage == nil && !e.locked {
 		e.save("commits", key, stamp, tasklets)
 	}
 	return tasklets
@@ -93,12 +93,16 @@ func (e *Engine) broughtTo(id objects.ID, commit objects.Commit, delta objects.D
 		return
 	}
 	sides := e.sidesAt(delta.Path, bound, maxCompared)
+	if len(sides) > 0 || team.end > 0 {
+		e.notePath(delta.Before.ID, delta.Path)
+		e.notePath(delta.After.ID, delta.Path)
+	}
 	added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
 	if len(sides) > 0 || anyHas(e.sources(bound, team), added) {
 		e.broughtLines(id, commit.Parents, delta, bound, found)
 	}
 	if !merged {
-		broughtWithoutLines(delta, removed, sides, found)
+		broughtWithoutLines(e.checkedOut(delta), delta.Before.ID, removed, sides, found)
 		for _, tasklet := range team.brought(id, delta, removed) {
 			found[tasklet] = true
 		}
@@ -144,14 +148,15 @@ func (e *Engine) broughtLines(id objects.ID, parents []objects.ID, delta objects
 }
 
 // broughtWithoutLines finds the tasklets that left no line to show for it: they deleted, renamed or reformatted, or the file is binary.
-func broughtWithoutLines(delta objects.Delta, removed store.Marks, sides []side, found map[string]bool) {
+// The delta is in the work tree's form, and base is git's form of its first side.
+func broughtWithoutLines(delta objects.Delta, base objects.ID, removed store.Marks, sides []side, found map[string]bool) {
 	state := delta.After // Each change that leads to it is followed back to the one before.
 	for _, w := range slices.Backward(sides) {
 		c := w.change
 		if !w.after {
 			continue
 		}
-		if c.After == state && state != delta.Before && (c.Base == delta.Before.ID || c.Before.ID == delta.Before.ID) {
+		if c.After == state && state != delta.Before && (c.Base == base || c.Before.ID == delta.Before.ID) {
 			if state == delta.After || len(c.Added) == 0 && c.Removed.Shared(removed) == len(c.Removed) {
 				found[w.window.Tasklet] = true
 			}

@@ -33,6 +33,10 @@ type Engine struct {
 	err   error
 	// damage is why the call had to do without an object that is damaged. Its maps then have gaps, and last only as long as it does.
 	damage error
+	// locked says that a filter could not give it a file's text. Its maps then last no longer either.
+	locked bool
+	// sealed has the path of each blob that git stores through a filter.
+	sealed map[objects.ID]string
 	// warnings names the notes that the call had to do without.
 	warnings []string
 	// late, if set, tells when to give up.
@@ -55,7 +59,7 @@ type Engine struct {
 // New returns an Engine for a store.
 func New(s *store.Store) *Engine {
 	return &Engine{
-		Notes: interop.NewNotes(s), store: s, cache: cache{maps: map[mapKey]cached{}},
+		Notes: interop.NewNotes(s), store: s, sealed: map[objects.ID]string{}, cache: cache{maps: map[mapKey]cached{}},
 		texts: lru.New[objects.ID, *diff.Text](textBytes), noted: lru.New[mapKey, notedMap](smallBytes),
 	}
 }
@@ -63,7 +67,7 @@ func New(s *store.Store) *Engine {
 // derive runs one call.
 func derive[T any](e *Engine, call func() T) (result T, err error) {
 	e.begin()
-	e.damage, e.warnings = nil, nil
+	e.damage, e.locked, e.warnings = nil, false, nil
 	if traced, err := e.store.Traced(); err != nil || !traced {
 		return result, err
 	}
@@ -79,7 +83,7 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	}
 	e.shallow, e.erasures = e.store.Repo.Shallowness(), e.store.HasErased()
 	result = call()
-	if e.damage != nil {
+	if e.damage != nil || e.locked {
 		e.cache = cache{maps: map[mapKey]cached{}}
 	}
 	e.finish()
@@ -92,7 +96,7 @@ func (e *Engine) begin() {
 	e.err, e.commits = nil, lru.New[objects.ID, objects.Commit](smallBytes)
 	e.walk = walk{
 		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, later: map[[2]objects.ID]bool{},
-		steps: map[string]int{}, skips: map[fileAt]objects.ID{},
+		steps: map[string]int{}, skips: map[fileAt]objects.ID{}, sealed: map[string]bool{},
 	}
 }
 
@@ -107,17 +111,17 @@ func (e *Engine) Warnings() []string {
 	return e.warnings
 }
 
-// Committed is the map of a file in a commit.
+// Committed is the map of a file in a commit, by the lines of its blob. One that a filter has made has none.
 func (e *Engine) Committed(commit objects.ID, path string) (Map, error) {
-	own, err := e.recorded(commit, path)
-	if err != nil {
+	own, err := e.Recorded(commit, path)
+	if err != nil || e.isSealed(path) {
 		return nil, err
 	}
 	return e.withNotes(own, func() Map { return e.notedAt(commit, path) }), nil
 }
 
-// recorded is Committed without the notes.
-func (e *Engine) recorded(commit objects.ID, path string) (Map, error) {
+// Recorded is the map of a file's Content, without the notes.
+func (e *Engine) Recorded(commit objects.ID, path string) (Map, error) {
 	return derive(e, func() Map { return e.commitMap(commit, path, e.end) })
 }
 
@@ -185,8 +189,8 @@ func (e *Engine) textFrom(r objects.Reader, blob objects.ID) *diff.Text {
 	}
 	text, ok := e.texts.Get(blob)
 	if !ok {
-		data, err := objects.ReadBlob(r, blob)
-		if text = diff.Parse(data); e.check(err) {
+		data, err := e.content(r, blob)
+		if text = diff.Parse(data); e.check(err) && (!e.locked || e.sealed[blob] == "") {
 			const perLine = 96
 			e.texts.Put(blob, text, len(data)+perLine*text.Len())
 		}
@@ -217,6 +221,7 @@ func (e *Engine) blobAt(id objects.ID, path string) objects.ID {
 		entry, err := objects.Lookup(e, commit.Tree, path)
 		e.check(err)
 		blob, e.walk.blobs[key] = entry.ID, entry.ID
+		e.notePath(blob, path)
 	}
 	return blob
 }
@@ -247,6 +252,7 @@ func (t treeFiles) read(path string) *diff.Text {
 	if !t.engine.check(err) || !entry.Exists() {
 		return nil
 	}
+	t.engine.notePath(entry.ID, path)
 	return t.engine.textFrom(t.reader, entry.ID)
 }
 

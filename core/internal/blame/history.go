@@ -18,6 +18,9 @@ type walk struct {
 	// steps counts the commits passed that left a path alone, and skips leads past more of them.
 	steps map[string]int
 	skips map[fileAt]objects.ID
+	// sealed tells whether git stores a path through a filter, and cut lists the sightings that were cut.
+	sealed map[string]bool
+	cut    []*horizon
 	// until is the stamp of the derivation under way, so far.
 	until int64
 }

@@ -30,6 +30,13 @@ var noHorizon = &horizon{Sighting: &store.Sighting{}}
 
 // findHorizons sets this clone's horizon, and the earliest of all. Either is nil if it is not known.
 func (e *Engine) findHorizons() error {
+	cut, err := e.store.Evidence.CutSightings()
+	if err != nil {
+		return err
+	}
+	for _, sighting := range cut {
+		e.walk.cut = append(e.walk.cut, &horizon{Sighting: sighting, recent: map[objects.ID]bool{}})
+	}
 	own, err := e.store.Evidence.Horizon()
 	previous := cmp.Or(e.horizon, noHorizon)
 	if e.horizon = nil; own != nil {
@@ -66,6 +73,9 @@ func (e *Engine) boundOf(id objects.ID) store.Position {
 		}
 	case !seen:
 		bound = e.end
+		if i := slices.IndexFunc(e.walk.cut, func(h *horizon) bool { return e.behind(h, id) }); i >= 0 {
+			bound = e.walk.cut[i].Position
+		}
 	}
 	// A teammate's horizon is only a claim, so it cannot hide what was traced here.
 	if (e.horizon == nil || bound == teamOnly) && e.earliest != nil && e.earliest != e.horizon && e.behind(e.earliest, id) {

@@ -19,6 +19,7 @@ type Introduction struct {
 
 // Introduced tells that for each file where there is something to tell. The commit's own note counts if asked for.
 func (e *Engine) Introduced(id objects.ID, withNote bool) (map[string]Introduction, error) {
+	e.begin()
 	commit, err := objects.ReadCommit(e.store.Repo, id)
 	if err != nil {
 		return nil, err
@@ -31,10 +32,10 @@ func (e *Engine) Introduced(id objects.ID, withNote bool) (map[string]Introducti
 	parents := slices.DeleteFunc(slices.Clone(commit.Parents), func(p objects.ID) bool { return !e.store.Repo.Has(p) })
 	introduced := map[string]Introduction{}
 	for _, delta := range deltas {
-		if !delta.After.Exists() {
+		if !delta.After.Exists() || e.isSealed(delta.Path) {
 			continue
 		}
-		m, err := e.recorded(id, delta.Path)
+		m, err := e.Recorded(id, delta.Path)
 		if err = cmp.Or(err, e.damage); err != nil {
 			return nil, err
 		}
@@ -46,7 +47,7 @@ func (e *Engine) Introduced(id objects.ID, withNote bool) (map[string]Introducti
 				return nil
 			})
 		}
-		if old, _ := e.recorded(cmp.Or(parents...), delta.Path); len(m) == 0 && len(old) == 0 { // It was just derived.
+		if old, _ := e.Recorded(cmp.Or(parents...), delta.Path); len(m) == 0 && len(old) == 0 { // It was just derived.
 			continue
 		}
 		runs, err := e.store.Repo.Blame(id, delta.Path, parents, nil)
@@ -74,7 +75,7 @@ func (e *Engine) introduction(id objects.ID, m Map, runs []repo.Blamed) (Introdu
 		}
 		from := fileAt{run.Commit, run.Path}
 		if before[from] == nil {
-			old, err := e.recorded(from.commit, from.path)
+			old, err := e.Recorded(from.commit, from.path)
 			if err != nil {
 				return Introduction{}, err
 			}

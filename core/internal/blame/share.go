@@ -85,6 +85,9 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 			w.Spans, fresh[i] = extend(w.Spans, i, number(owner)), !kept(link)
 		}
 	}
+	if e.isSealed(delta.Path) { // Fingerprints of short words can be guessed.
+		return w
+	}
 	if !fork.IsZero() && fork != parent {
 		for i, link := range diff.Align(e.text(e.blobAt(fork, delta.Path)), current.text).Links {
 			fresh[i] = fresh[i] || !kept(link) && current.owners[i] != nil

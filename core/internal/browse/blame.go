@@ -41,6 +41,9 @@ func Blame(repos *catalog.Repositories, params api.BlameParams) (api.Blame, erro
 		result.Text = append(result.Text, string(text.Line(i)))
 	}
 	c.Warn(c.Engine.Warnings()...)
+	if result.Gaps, err = c.Engine.Gaps(path, text, lineMap, from, to, params.Explain); err != nil {
+		return api.Blame{}, err
+	}
 	for _, r := range result.Ranges {
 		for _, id := range r.Tasklets {
 			if _, described := result.Tasklets[id]; described {

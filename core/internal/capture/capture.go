@@ -31,6 +31,8 @@ type recording struct {
 	result api.Recorded
 	// scanned has the work trees in which the event opens a shell window.
 	scanned []*store.Store
+	// gaps counts those that the event has noted.
+	gaps int
 }
 
 // Record stores an event.

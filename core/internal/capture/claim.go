@@ -75,6 +75,13 @@ func describe(s *store.Store, w *window, step arrival.Step) (store.Change, error
 		return change, err
 	}
 	change.Added, change.Removed = store.MarksBetween(before, after)
+	if before.HasJujutsuConflict() { // Taking a side out of its diff is not writing it.
+		sides, err := s.Write(objects.Blob(before.JujutsuSides()))
+		if err != nil {
+			return change, err
+		}
+		change.Sources = []store.Source{{Path: change.Path, Blob: sides}}
+	}
 	// The base's version is a help, not a need: a partial clone may lack it, and the call may have pruned it.
 	if base, err := objects.LookupIn(s, w.Snapshot.Base, step.Path); err == nil {
 		change.Base = base.ID
@@ -141,17 +148,20 @@ func rounds(changes []store.Change) [][]store.Change {
 	return lists
 }
 
-// finishesMove reports whether the changes remove a line that one of the earlier windows added.
+// finishesMove reports whether the changes may remove a line that one of the earlier windows added.
 func finishesMove(changes []store.Change, earlier []*store.Window) bool {
 	removed := map[uint32]bool{}
 	for _, change := range changes {
+		if change.Removed.Sampled() && len(earlier) > 0 {
+			return true
+		}
 		for _, mark := range change.Removed {
 			removed[mark] = true
 		}
 	}
 	for _, w := range earlier {
 		for _, change := range w.Changes {
-			if slices.ContainsFunc(change.Added, func(mark uint32) bool { return removed[mark] }) {
+			if change.Added.Sampled() && len(removed) > 0 || slices.ContainsFunc(change.Added, func(mark uint32) bool { return removed[mark] }) {
 				return true
 			}
 		}

@@ -62,7 +62,7 @@ func (r *recording) claimFirst(s *store.Store, w *window) error {
 func firstWindow(outer *store.Store, w *window, s *store.Store) (*window, bool) {
 	first := &window{
 		Session: w.Session, Prompt: w.Prompt, Call: w.Call, Worktree: s.Repo.Name(), PID: w.PID, Start: w.Start,
-		Git: &arrival.State{Mentioned: w.Git.Mentioned}, since: w.opened(outer),
+		Git: &arrival.State{Command: w.Git.Command}, since: w.opened(outer),
 	}
 	moves, err := s.Repo.MovesSince(0)
 	if err != nil || s.Disk.Lstat(s.Repo.GitDir+"/HEAD").Modified < first.since {

@@ -59,6 +59,7 @@ func (r *recording) timely(s *store.Store, w *window, deltas []objects.Delta) []
 			return false
 		}
 		r.warnOf(api.WarningLate, "%s is not traced: it may have changed after the call's deadline", delta.Path)
+		r.noteGap(s, api.GapLate, delta)
 		return true
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
@@ -85,6 +86,9 @@ func (r *recording) overlaps(n *neighbours, delta objects.Delta) ([]overlap, err
 			if before, err = objects.Lookup(n.store, other.Snapshot.Tree, delta.Path); err != nil {
 				return nil, err
 			}
+		}
+		if other.yieldsTo(n.window) {
+			r.noteGap(n.store, api.GapOverlap, objects.Delta{Path: delta.Path, Before: before, After: delta.After})
 		}
 		spans = append(spans, overlap{Start: other.Start, End: n.end, Before: before, After: delta.After})
 	}

@@ -18,8 +18,8 @@ const maxChildren = 8
 // reached lists the work trees in which a call that names no files may write: that of its folder, and those that
 // its command line points to. Scanning any more would be slow, and would claim what people do there meanwhile.
 func (r *recording) reached() (stores []*store.Store) {
-	dir := disk.Abs(r.dir, cmp.Or(r.event.Dir, "."))
-	touched := shell.Touched(r.event.Command, dir, disk.Slashed(cmp.Or(r.system.Getenv("HOME"), r.system.Getenv("USERPROFILE"))))
+	dir := r.callDir()
+	touched := shell.Touched(r.event.Command, dir, r.userHome())
 	roots := r.registry.RootsOf(append([]string{dir}, touched...))
 	for _, name := range touched {
 		if i := strings.IndexAny(name, "*?["); i >= 0 {
@@ -40,6 +40,13 @@ func (r *recording) reached() (stores []*store.Store) {
 		}
 	}
 	return stores
+}
+
+// callDir is the folder in which a shell call runs.
+func (r *recording) callDir() string { return disk.Abs(r.dir, cmp.Or(r.event.Dir, ".")) }
+
+func (r *recording) userHome() string {
+	return disk.Slashed(cmp.Or(r.system.Getenv("HOME"), r.system.Getenv("USERPROFILE")))
 }
 
 // children lists the repositories whose names match, in a folder that is in none.

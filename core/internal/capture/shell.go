@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -27,8 +28,8 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 	if len(deltas) == 0 && end.Base == w.Snapshot.Base && s.Repo.IndexStamp() == w.Git.Index {
 		return nil
 	}
-	began := &arrival.Window{Base: w.Snapshot.Base, Tree: w.Snapshot.Tree, Git: w.Git, Start: w.Start, Opened: w.opened(s)}
-	history, err := arrival.Read(s, began, end.Base)
+	began := &arrival.Window{Base: w.Snapshot.Base, Tree: w.Snapshot.Tree, Git: w.Git, Start: w.Start, Opened: w.opened(s), Now: r.system.Now}
+	history, err := arrival.Read(s, began, end.Status)
 	if err != nil || r.movedLate(s) {
 		return err
 	}
@@ -57,15 +58,19 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		return isPredicate
 	})
 	steps = r.limitSteps(s, steps)
-	if err := history.Guess(steps); err != nil {
-		return err
+	pending, err := r.describeSteps(s, w, end, steps)
+	if err == nil {
+		pending, err = history.Explain(pending, deltas, end.read)
 	}
-	changes, err := r.ownChanges(s, w, end, history, steps)
 	if err != nil {
 		return err
 	}
-	if err := history.FindCopies(changes, deltas, end.read); err != nil {
-		return err
+	var changes []store.Change
+	for _, p := range pending {
+		if changes = append(changes, p.Change); p.Unknown {
+			r.warn("%s is not traced: the search for where its new lines came from was cut short", p.Path)
+			r.noteGap(s, api.GapSearch, objects.Delta{Path: string(p.Path), Before: p.Before, After: p.After})
+		}
 	}
 	r.findRestored(s, w, changes)
 	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.Made)
@@ -102,11 +107,11 @@ func behindLink(s *store.Store, name string) bool {
 	return err == nil && disk.Clean(resolved) != folder
 }
 
-// ownChanges describes the steps that history does not explain.
-func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *arrival.Arrivals, steps []arrival.Step) ([]store.Change, error) {
+// describeSteps makes the evidence for each step, as if the agent had written it all.
+func (r *recording) describeSteps(s *store.Store, w *window, end scanned, steps []arrival.Step) ([]*arrival.Pending, error) {
 	var paths []string
 	for _, step := range steps {
-		if s.Repo.Has(step.Before.ID) { // Any other version was read from the disk.
+		if s.Repo.Has(step.Before.ID) || w.Git.History { // Any other version was read from the disk.
 			paths = append(paths, step.Path)
 		}
 	}
@@ -114,7 +119,7 @@ func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *
 	if err != nil {
 		return nil, err
 	}
-	var changes []store.Change
+	var changes []*arrival.Pending
 	for _, step := range steps {
 		inGit := step.Delta
 		step.Delta, err = r.asOnDisk(s, step.Delta, end, filtered[step.Path])
@@ -132,13 +137,7 @@ func (r *recording) ownChanges(s *store.Store, w *window, end scanned, history *
 		if err != nil {
 			return nil, err
 		}
-		arrived, err := history.Explain(&change, inGit.After.ID, step.Arrived)
-		if err != nil {
-			return nil, err
-		}
-		if !arrived {
-			changes = append(changes, change)
-		}
+		changes = append(changes, &arrival.Pending{Change: change, InGit: inGit.After.ID, Filtered: filtered[step.Path], Arrived: step.Arrived})
 	}
 	return changes, nil
 }

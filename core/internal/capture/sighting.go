@@ -3,15 +3,16 @@ package capture
 import (
 	"slices"
 
+	"github.com/tracelet/tracelet/core/internal/budget"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // How many commits a sighting lists. The first stands for all of older history,
-// and needs only enough of it to outlive a rebase.
+// and needs only enough of it to outlive a rebase. So does any other that is cut.
 const (
-	horizonDepth = 256
-	maxSighted   = 10_000
+	horizonDepth = max(1, 256/budget.Divisor)
+	maxSighted   = max(1, 10_000/budget.Divisor)
 )
 
 // surveyed is the work tree and the history before an agent acts.
@@ -53,22 +54,23 @@ func (r *recording) sight(s *store.Store, tips []objects.ID) error {
 	if !first && slices.Equal(tips, known) {
 		return nil
 	}
-	var commits []objects.ID
 	horizon, err := s.Evidence.Horizon()
 	if err != nil {
 		return err
 	}
+	limit := maxSighted
 	if first {
-		commits, err = s.Repo.Commits(tips, nil, horizonDepth)
+		known, limit = nil, horizonDepth
+	} else if horizon != nil {
+		known = append(known, horizon.Commits...)
+	}
+	commits, err := s.Repo.Commits(tips, known, limit)
+	cut := !first && len(commits) == limit
+	if first || cut {
 		commits = append(commits, slices.DeleteFunc(slices.Clone(tips), func(tip objects.ID) bool { return slices.Contains(commits, tip) })...)
-	} else {
-		if horizon != nil {
-			known = append(known, horizon.Commits...)
-		}
-		commits, err = s.Repo.Commits(tips, known, maxSighted)
 	}
 	if err == nil && (first || len(commits) > 0) {
-		err = s.Evidence.Append(store.Record{Sighting: &store.Sighting{Time: r.system.Now().UTC(), Commits: commits}})
+		err = s.Evidence.Append(store.Record{Sighting: &store.Sighting{Time: r.system.Now().UTC(), Commits: commits, Cut: cut}})
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture/arrival"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -167,6 +168,9 @@ func (r *recording) startShell(s *store.Store, elsewhere []gitpath.Path) error {
 		return err
 	}
 	w.Snapshot, w.Git = survey.snapshot, arrival.Note(s, survey.Status, survey.tips, survey.stashed, r.event.Command)
+	if dir, err := s.Disk.Realpath(r.callDir()); err == nil { // If it is gone, so is whatever the command names in it.
+		w.Git.Command = arrival.ReadCommand(s, r.event.Command, disk.Clean(dir), r.userHome())
+	}
 	for _, folder := range survey.Nested {
 		root := s.Repo.Path(folder)
 		if !s.Disk.Lstat(root + "/.git").Exists {

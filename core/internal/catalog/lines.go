@@ -41,11 +41,15 @@ func (c *Catalog) LineMap(path string, params api.BlameParams) (*diff.Text, blam
 	if !entry.Exists() {
 		return nil, nil, api.Errorf(api.CodeNotFound, "there is no file %s in %s", params.Path, params.Rev)
 	}
-	content, err := objects.ReadBlob(engine, entry.ID)
+	content, filtered, err := engine.Content(entry.ID, path)
 	if err != nil {
 		return nil, nil, err
 	}
-	lineMap, err := engine.Committed(commit, path)
+	derive := engine.Committed
+	if filtered {
+		derive = engine.Recorded
+	}
+	lineMap, err := derive(commit, path)
 	return diff.Parse(content), lineMap, err
 }
 

@@ -7,11 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
+
+const isBinary = "is binary, so a later version may rest on the agent's"
 
 // sifting finds the tasklets that left nothing behind. Every doubt keeps one.
 type sifting struct {
@@ -19,19 +23,22 @@ type sifting struct {
 	candidates map[string]bool
 	// touching holds, for a path, the windows of the first candidates that changed it.
 	touching map[string][]*store.Window
+	// converted marks those of the paths that git stores in another form than the work tree's.
+	converted map[string]bool
 	// held is the blobs that a work tree or a kept window starts from.
 	held map[objects.ID]bool
+	// unjudged says why some candidates cannot be proved abandoned.
+	unjudged map[string]string
 }
 
 // abandoned lists, oldest first, the windows of the tasklets that ended before
-// a time and that no commit, stash, work tree or other tasklet rests on.
-func abandoned(c *catalog.Catalog, cutoff time.Time) ([]*store.Window, error) {
+// a time and that no commit, stash, work tree or other tasklet rests on. It names those that it cannot judge.
+func abandoned(c *catalog.Catalog, cutoff time.Time) (windows []*store.Window, unjudged []api.Unjudged, err error) {
 	st := c.Store
-	var windows []*store.Window
 	if _, err := st.Evidence.Scan(func(w *store.Window) { windows = append(windows, w) }); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	f := &sifting{candidates: map[string]bool{}, touching: map[string][]*store.Window{}, held: map[objects.ID]bool{}}
+	f := &sifting{candidates: map[string]bool{}, touching: map[string][]*store.Window{}, held: map[objects.ID]bool{}, unjudged: map[string]string{}}
 	for _, w := range windows {
 		f.candidates[w.Tasklet] = true
 	}
@@ -52,17 +59,34 @@ func abandoned(c *catalog.Catalog, cutoff time.Time) ([]*store.Window, error) {
 		}
 	}
 	if _, err := st.Evidence.Refresh(); err != nil || len(f.candidates) == 0 {
-		return nil, err
+		return nil, nil, err
+	}
+	if f.converted, err = st.Repo.Filtered(slices.Collect(maps.Keys(f.touching))); err != nil {
+		return nil, nil, err
 	}
 	// The work trees come first: what is committed meanwhile is then seen in one place or the other.
 	if err := f.keepUncommitted(c, windows); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := f.keepCommitted(c); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	f.keepPredecessors(windows)
-	return slices.DeleteFunc(windows, func(w *store.Window) bool { return !f.candidates[w.Tasklet] }), nil
+	for _, id := range slices.Sorted(maps.Keys(f.unjudged)) {
+		if f.candidates[id] {
+			unjudged = append(unjudged, api.Unjudged{Tasklet: id, Reason: f.unjudged[id]})
+			delete(f.candidates, id)
+		}
+	}
+	f.keepPredecessors(windows)
+	return slices.DeleteFunc(windows, func(w *store.Window) bool { return !f.candidates[w.Tasklet] }), unjudged, nil
+}
+
+// doubt marks the candidates that changed a file which cannot be compared with their work.
+func (f *sifting) doubt(path, why string) {
+	for _, w := range f.touching[path] {
+		f.unjudged[w.Tasklet] = gitpath.Quote(path) + " " + why
+	}
 }
 
 func (f *sifting) keepCommitted(c *catalog.Catalog) error {
@@ -87,14 +111,15 @@ func (f *sifting) keepCommitted(c *catalog.Catalog) error {
 		for _, tasklet := range brought {
 			delete(f.candidates, tasklet)
 		}
-		if err := f.keepAlikeIn(st, id); err != nil {
+		if err := f.keepAlikeIn(c, id); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *sifting) keepAlikeIn(st *store.Store, id objects.ID) error {
+func (f *sifting) keepAlikeIn(c *catalog.Catalog, id objects.ID) error {
+	st := c.Store
 	commit, err := objects.ReadCommit(st, id)
 	if err != nil {
 		return err
@@ -102,14 +127,31 @@ func (f *sifting) keepAlikeIn(st *store.Store, id objects.ID) error {
 	parent, _ := objects.ReadCommit(st, cmp.Or(commit.Parents...)) // A shallow clone's first commit adds everything.
 	deltas, err := objects.DiffTrees(st, parent.Tree, commit.Tree)
 	for _, delta := range deltas {
+		f.held[delta.After.ID] = true
 		if len(f.touching[delta.Path]) > 0 {
-			before, _ := objects.ReadBlob(st, delta.Before.ID) // Without it, every line counts as new.
-			after, readErr := objects.ReadBlob(st, delta.After.ID)
-			f.keepAlike(delta.Path, before, after)
-			f.held[delta.After.ID], err = true, errors.Join(err, readErr)
+			before, _, _ := c.Engine.Content(delta.Before.ID, delta.Path) // Without it, every line counts as new.
+			f.keepAlike(delta.Path, before, f.stored(c, delta.After.ID, delta.Path))
 		}
 	}
 	return err
+}
+
+// stored reads a version of git's as the work tree would hold it. It doubts a file for which that cannot be done.
+func (f *sifting) stored(c *catalog.Catalog, blob objects.ID, path string) []byte {
+	if blob.IsZero() {
+		return nil
+	}
+	content, filtered, err := c.Engine.Content(blob, path)
+	id := objects.Blob(content).ID()
+	switch f.held[id] = true; {
+	case err != nil:
+		f.doubt(path, "has a version in git that cannot be read")
+	case f.converted[path] && (!filtered || id == blob):
+		f.doubt(path, "is stored by git in another form, which cannot be compared here")
+	case diff.Parse(content).Binary():
+		f.doubt(path, isBinary)
+	}
+	return content
 }
 
 // keepAlike keeps the tasklets that did to a file much of what another version
@@ -158,7 +200,7 @@ func (f *sifting) keepDirty(c *catalog.Catalog) error {
 	}
 	keep := func(path string, content []byte) error {
 		entry, _ := objects.LookupIn(tree, status.Head, path)
-		before, _ := objects.ReadBlob(tree, entry.ID) // Without it, every line counts as new.
+		before, _, _ := c.Engine.Content(entry.ID, path) // Without it, every line counts as new.
 		f.keepAlike(path, before, content)
 		f.held[objects.Blob(content).ID()] = true
 		lineMap, err := c.Engine.Uncommitted(path, content, diff.Parse(content))
@@ -172,24 +214,26 @@ func (f *sifting) keepDirty(c *catalog.Catalog) error {
 	paths := status.Untracked
 	for _, changed := range status.Changed {
 		paths = append(paths, changed.Path)
-		if staged, err := objects.ReadBlob(tree, changed.Staged.ID); err == nil && changed.OnDisk {
-			if err := keep(changed.Path, staged); err != nil {
+		if head, _ := objects.LookupIn(tree, status.Head, changed.Path); changed.OnDisk && changed.Staged.ID != head.ID {
+			if err := keep(changed.Path, f.stored(c, changed.Staged.ID, changed.Path)); err != nil {
 				return err
 			}
 		}
 	}
-	// A file that has become ignored is in no status.
-	ignored, err := tree.Repo.Ignored(slices.Collect(maps.Keys(f.touching)))
-	if err != nil {
+	// A file that has become ignored, or that git is told to overlook, is in no status.
+	ignored, ignoredErr := tree.Repo.Ignored(slices.Collect(maps.Keys(f.touching)))
+	overlooked, err := tree.Repo.Overlooked()
+	if err = errors.Join(ignoredErr, err); err != nil {
 		return err
 	}
-	for path, is := range ignored {
-		if is {
-			paths = append(paths, path)
+	paths = slices.AppendSeq(paths, maps.Keys(ignored))
+	for _, path := range append(paths, slices.DeleteFunc(overlooked, func(path string) bool { return len(f.touching[path]) == 0 })...) {
+		content, err := c.WorkFile(path, path)
+		if err != nil && !api.HasCode(err, api.CodeNotFound) {
+			f.doubt(path, "cannot be read in the work tree")
+		} else if diff.Parse(content).Binary() {
+			f.doubt(path, isBinary)
 		}
-	}
-	for _, path := range paths {
-		content, _ := c.WorkFile(path, path) // One that is gone or too large holds no lines.
 		if err := keep(path, content); err != nil {
 			return err
 		}

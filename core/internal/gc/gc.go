@@ -66,8 +66,8 @@ func collect(c *catalog.Catalog, params api.GCParams, cutoff time.Time, result *
 }
 
 func dropAbandoned(c *catalog.Catalog, cutoff time.Time, dryRun bool, result *api.Collected) error {
-	windows, err := abandoned(c, cutoff)
-	if err != nil {
+	windows, unjudged, err := abandoned(c, cutoff)
+	if result.Unjudged = unjudged; err != nil {
 		return err
 	}
 	seen := map[string]bool{}

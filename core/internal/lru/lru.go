@@ -38,6 +38,12 @@ func (c *Cache[K, V]) Put(key K, value V, size int) {
 	c.size += size + overhead
 }
 
+// Delete drops a value.
+func (c *Cache[K, V]) Delete(key K) {
+	delete(c.newer, key)
+	delete(c.older, key)
+}
+
 // Rest is for the end of a call. The limit is set for one long walk, and a process that
 // makes many short calls would fill it with what it never reads again. So this
 // keeps what the last calls used, and lets go of the rest at a much smaller size.

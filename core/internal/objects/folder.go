@@ -70,6 +70,17 @@ func (f *Folder) Has(id ID) bool {
 	return f.inPack(id, func(*pack) bool { return true }) || f.disk.Lstat(f.loosePath(id)).Size > 0
 }
 
+// HadBefore reports whether the object was certainly here before a time, by the file system's clock. Git
+// touches a pack or a loose file when it is asked to write the object again, but not the index or the folder.
+func (f *Folder) HadBefore(id ID, nanoseconds int64) bool {
+	older := func(info host.Info) bool { return info.Exists && info.Modified < nanoseconds }
+	if f.inPack(id, func(p *pack) bool { return older(f.disk.Lstat(p.path + ".idx")) }) {
+		return true
+	}
+	loose := f.disk.LstatAll([]string{f.loosePath(id), disk.Parent(f.loosePath(id))})
+	return loose[0].Size > 0 && slices.ContainsFunc(loose, older)
+}
+
 // Keeps reports whether the object is here to stay: in no file that is cut
 // short, and not waiting to be dropped. It may miss one that has just been packed.
 func (f *Folder) Keeps(id ID) bool { return f.keptInPack(id) || f.disk.Lstat(f.loosePath(id)).Size > 0 }

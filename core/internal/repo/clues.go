@@ -2,9 +2,9 @@ package repo
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
@@ -12,10 +12,28 @@ import (
 // it, so it never goes to the network; where a partial clone lacks an object,
 // or a ref does not exist, the answer is what git had found until then.
 func (r *Repo) clue(stdin []byte, args ...string) []byte {
+	out, _ := r.run(r.offline(stdin, args...))
+	return out
+}
+
+func (r *Repo) offline(stdin []byte, args ...string) host.Command {
 	command := r.command(args...)
 	command.Stdin, command.Env = stdin, setEnv(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	out, _ := r.run(command)
-	return out
+	return command
+}
+
+// Lookup resolves names such as "v1.0" and "HEAD~2:f". It gives the zero ID for one that is no object.
+func (r *Repo) Lookup(names []string) []objects.ID {
+	if len(names) == 0 {
+		return nil
+	}
+	ids := make([]objects.ID, len(names))
+	for i, answer := range lines(r.clue([]byte(strings.Join(names, "\n")+"\n"), "cat-file", "--batch-check=%(objectname)")) {
+		if i < len(ids) {
+			ids[i], _ = objects.ParseID(answer)
+		}
+	}
+	return ids
 }
 
 // Stashes lists the newest stash entries.
@@ -23,41 +41,11 @@ func (r *Repo) Stashes(limit int) []objects.ID {
 	return parseIDs(r.clue(nil, "rev-list", "--walk-reflogs", maxCount(limit), "refs/stash", "--"))
 }
 
-// Outlying lists the newest commits that a tag or a remote branch reaches, and no local branch.
-func (r *Repo) Outlying(limit int) []objects.ID {
-	return parseIDs(r.clue(nil, "rev-list", maxCount(limit), "--tags", "--remotes", "--not", "--branches", "--"))
-}
-
-// Visited lists where HEAD has been, newest first, before its last few moves.
-func (r *Repo) Visited(skip, limit int) []objects.ID {
-	return parseIDs(r.clue(nil, "rev-list", "--walk-reflogs", "--skip="+strconv.Itoa(skip), maxCount(limit), "HEAD", "--"))
-}
-
 func (r *Repo) diffEach(commits []objects.ID, options ...string) []byte {
 	if len(commits) == 0 {
 		return nil
 	}
 	return r.clue(revisions(commits, nil), append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames"}, options...)...)
-}
-
-// Touching lists which of the given commits changed one of the paths.
-func (r *Repo) Touching(commits []objects.ID, paths []string) []objects.ID {
-	return parseIDs(r.diffEach(commits, append([]string{"--no-patch", "--"}, paths...)...))
-}
-
-// Introducing finds one of the given commits that put a blob somewhere, and the path. That is empty if none did.
-func (r *Repo) Introducing(commits []objects.ID, blob objects.ID) (commit objects.ID, path string) {
-	// Each commit's id is followed by pairs of ":<modes> <old blob> <new blob> <status>" and a path.
-	fields := split(r.diffEach(commits, "-z", "--find-object="+blob.String()), "\x00")
-	for i := 0; i+1 < len(fields); i++ {
-		words := strings.Fields(fields[i])
-		if len(words) < 5 {
-			commit, _ = objects.ParseID(fields[i])
-		} else if i++; words[3] == blob.String() {
-			return commit, fields[i]
-		}
-	}
-	return objects.ID{}, ""
 }
 
 // RenamedTo gives the former names of some paths, from the last few commits up to head that deleted a file.

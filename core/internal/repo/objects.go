@@ -47,6 +47,11 @@ func (r *Repo) Has(id objects.ID) bool {
 	return slices.ContainsFunc(r.objectFolders(), func(f *objects.Folder) bool { return f.Has(id) })
 }
 
+// HadBefore reports whether an object was certainly on this machine before a time, by the file system's clock.
+func (r *Repo) HadBefore(id objects.ID, nanoseconds int64) bool {
+	return slices.ContainsFunc(r.objectFolders(), func(f *objects.Folder) bool { return f.HadBefore(id, nanoseconds) })
+}
+
 // Read implements objects.Reader. It never goes to the network.
 func (r *Repo) Read(id objects.ID) (objects.Object, error) {
 	var missing error

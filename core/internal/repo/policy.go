@@ -84,3 +84,20 @@ func (r *Repo) Sealed(paths []string) (map[string]string, error) {
 func (r *Repo) CheckedOut(blob objects.ID, path string) ([]byte, error) {
 	return r.git("cat-file", "--filters", "--path="+path, blob.String())
 }
+
+// Overlooked lists the files that are marked assume-unchanged or skip-worktree.
+func (r *Repo) Overlooked() (paths []string, err error) {
+	out, err := r.git("ls-files", "-v", "-z")
+	for _, entry := range split(out, "\x00") {
+		if tag, path, _ := strings.Cut(entry, " "); tag == "S" || tag == strings.ToLower(tag) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// Precomposes reports whether git takes a name in decomposed Unicode for the composed one.
+func (r *Repo) Precomposes() bool {
+	out, _ := r.git("config", "--type=bool", "core.precomposeUnicode") // It fails where that is not set.
+	return string(out) == "true\n"
+}

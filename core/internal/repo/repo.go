@@ -4,6 +4,7 @@ package repo
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -31,6 +32,7 @@ type Repo struct {
 	// gitHead is HEAD as git last told it, for refs that only git can read.
 	gitHead knownRef
 	notes   knownRef
+	filters map[string]knownFilter
 }
 
 // knownRef is a ref's value for as long as its files look the same.
@@ -151,7 +153,7 @@ func exitedWith(err error, status int) bool {
 }
 
 func (r *Repo) run(command host.Command) ([]byte, error) {
-	command.Timeout = gitTimeout
+	command.Timeout = cmp.Or(command.Timeout, gitTimeout)
 	out, err := r.system.Run(command)
 	out.Stderr = r.takeTrace(out.Stderr)
 	switch {

@@ -1,4 +1,4 @@
-// Package shell guesses from a command line where it may write. It runs nothing, and is pure.
+// Package shell guesses from a command line where it may write, and what it may read. It runs nothing, and is pure.
 package shell
 
 import (
@@ -10,6 +10,9 @@ import (
 
 // maxTouched is how many of a command line's paths are looked at.
 const maxTouched = 1000
+
+// maxNesting is how deep substitutions are followed.
+const maxNesting = 2
 
 // Touched lists absolute paths at or below which a command line may write: the arguments of each command that does
 // more than read, its folder unless it is known to keep to those, and the targets of redirections.
@@ -23,15 +26,22 @@ func Touched(line, dir, home string) []string {
 type walk struct {
 	start, dir, home string
 	touched          []string
+	// reading is nil unless it is asked for.
+	reading *Reading
+	nesting int
 }
 
 func (w *walk) line(line string) {
 	var outer []string // The folders to return to as each parenthesis closes.
-	for _, c := range split(line) {
+	commands := split(line)
+	for i, c := range commands {
 		if c.depth > len(outer) {
 			outer = append(outer, w.dir)
 		} else if c.depth < len(outer) {
 			w.dir, outer = outer[c.depth], outer[:c.depth]
+		}
+		if w.reading != nil {
+			w.read(commands[i:])
 		}
 		for _, output := range c.outputs {
 			w.touch(output)
@@ -80,6 +90,7 @@ func (w *walk) command(program string, args []string, input string) {
 // script walks what another program runs, whose cd ends with it.
 func (w *walk) script(text string) {
 	inner := *w
+	inner.nesting++
 	inner.line(text)
 	w.touched = inner.touched
 }

@@ -5,8 +5,10 @@ import "strings"
 // command is one simple command of a command line.
 type command struct {
 	words []string
-	// outputs are the files that it is redirected to.
-	outputs []string
+	// outputs and inputs are the files that it is redirected to and from.
+	outputs, inputs []string
+	// piped says that the next command reads its output.
+	piped bool
 	// input is the text of its here-documents.
 	input string
 	// depth is how many parentheses it is in.
@@ -29,6 +31,8 @@ func split(line string) []command {
 				switch redirection {
 				case '>':
 					last.outputs = append(last.outputs, string(word))
+				case '<':
+					last.inputs = append(last.inputs, string(word))
 				case hereDocument:
 					documents = append(documents, document{len(commands) - 1, strings.TrimPrefix(string(word), "-")})
 				case 0:
@@ -47,6 +51,7 @@ func split(line string) []command {
 			case c == '<' || c == '>':
 				redirection = c
 			case strings.IndexByte("\n;&|()", c) >= 0:
+				last.piped = c == '|' && !strings.HasPrefix(line[i:], "||")
 				depth := max(0, last.depth+map[byte]int{'(': 1, ')': -1}[c])
 				commands, redirection = append(commands, command{depth: depth}), 0
 				for ; c == '\n' && len(documents) > 0; documents = documents[1:] {

@@ -57,6 +57,28 @@ func (m Marks) Has(mark uint32) bool {
 	return found
 }
 
+// Sampled reports whether the set may have been cut to its lowest marks.
+func (m Marks) Sampled() bool { return len(m) == maxMarks }
+
+// MayHave is Has, but also true for a mark that the sample may have left out.
+func (m Marks) MayHave(mark uint32) bool { return m.Has(mark) || m.Sampled() && mark > m[len(m)-1] }
+
+// AllMarks is the marks of a text's lines, however many they are.
+func AllMarks(text *diff.Text) (marks Marks) {
+	for i := range text.Len() {
+		if text.Weight(i) > 0 {
+			marks = append(marks, text.Mark(i))
+		}
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+// MayShare reports whether the lines behind two sets may have one in common.
+func (m Marks) MayShare(other Marks) bool {
+	return slices.ContainsFunc(m, other.MayHave) || m.Sampled() && slices.ContainsFunc(other, m.MayHave) || m.Sampled() && other.Sampled()
+}
+
 // Shared counts the marks that both sets hold.
 func (m Marks) Shared(other Marks) int {
 	count := 0

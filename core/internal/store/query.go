@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 
@@ -23,6 +24,8 @@ func blobKey(id objects.ID) key   { return keyOf('b', string(id[:])) }
 func commitKey(id objects.ID) key { return keyOf('c', string(id[:])) }
 func sharedKey(id string) key     { return keyOf('s', id) }
 func horizonKey() key             { return keyOf('h', "") }
+func gapKey(path string) key      { return keyOf('g', path) }
+func cutKey() key                 { return keyOf('x', "") }
 func movesKey() key               { return keyOf('m', "") }
 
 func (r Record) keys() []key {
@@ -39,7 +42,13 @@ func (r Record) keys() []key {
 	if r.Horizon != nil {
 		keys = append(keys, horizonKey())
 	}
+	if r.Gap != nil {
+		keys = append(keys, gapKey(string(r.Gap.Path)))
+	}
 	if r.Sighting != nil {
+		if r.Sighting.Cut {
+			keys = append(keys, cutKey())
+		}
 		for _, commit := range r.Sighting.Commits {
 			keys = append(keys, commitKey(commit))
 		}
@@ -111,19 +120,37 @@ func (e *Evidence) findWithoutFiles(k key, bound Position) ([]Position, error) {
 	return e.find(k, bound)
 }
 
-// Windows reads the windows at some positions, passing over any other record.
-func (e *Evidence) Windows(positions []Position) ([]*Window, error) {
-	var windows []*Window
+// pick reads the records at some positions, passing over those of which it is given nil.
+func pick[T any](e *Evidence, positions []Position, part func(Record) *T) (parts []*T, err error) {
 	for _, position := range positions {
 		record, err := e.at(position)
 		if err != nil {
 			return nil, err
 		}
-		if record.Window != nil {
-			windows = append(windows, record.Window)
+		if found := part(record); found != nil {
+			parts = append(parts, found)
 		}
 	}
-	return windows, nil
+	return parts, nil
+}
+
+// Windows reads the windows at some positions, passing over any other record.
+func (e *Evidence) Windows(positions []Position) ([]*Window, error) {
+	return pick(e, positions, func(r Record) *Window { return r.Window })
+}
+
+// Gaps lists a path's gaps, oldest first.
+func (e *Evidence) Gaps(path string) ([]*Gap, error) {
+	positions, findErr := e.find(gapKey(path), e.index.end)
+	gaps, err := pick(e, positions, func(r Record) *Gap { return r.Gap })
+	return slices.DeleteFunc(gaps, func(gap *Gap) bool { return string(gap.Path) != path }), cmp.Or(findErr, err)
+}
+
+// CutSightings lists those that stand for more commits than they list, oldest first.
+func (e *Evidence) CutSightings() ([]*Sighting, error) {
+	positions, findErr := e.find(cutKey(), e.index.end)
+	sightings, err := pick(e, positions, func(r Record) *Sighting { return r.Sighting })
+	return slices.DeleteFunc(sightings, func(s *Sighting) bool { return !s.Cut }), cmp.Or(findErr, err)
 }
 
 // WithPath finds the windows before a bound that may have changed a path.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
@@ -12,6 +13,7 @@ import (
 type Record struct {
 	Window   *Window   `json:"window,omitempty"`
 	Sighting *Sighting `json:"sighting,omitempty"`
+	Gap      *Gap      `json:"gap,omitempty"`
 
 	// The team's journal has these kinds instead. Horizon is where a teammate began tracing.
 	Witness *Witness       `json:"witness,omitempty"`
@@ -77,6 +79,16 @@ type Sighting struct {
 
 	Time    time.Time    `json:"time"`
 	Commits []objects.ID `json:"commits"`
+	// Cut says that there were more than it lists, so it stands for their ancestors too.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Gap says why some lines that came into a file during a tool call are untraced.
+type Gap struct {
+	Time   time.Time     `json:"time"`
+	Reason api.GapReason `json:"reason"`
+	Path   gitpath.Path  `json:"path"`
+	Added  Marks         `json:"added"`
 }
 
 func (r Record) validate() error {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/disk"
@@ -152,7 +154,23 @@ func (r *Registry) Holding(dir, name string) (*store.Store, string, error) {
 	if !ok || slices.ContainsFunc(strings.Split(inside, "/"), func(part string) bool { return strings.EqualFold(part, ".git") }) {
 		return nil, "", api.Errorf(api.CodeNoRepository, "%s is not in a git work tree", name)
 	}
-	return s, inside, nil
+	return s, composed(s, inside), nil
+}
+
+// composed gives a path the form of Unicode by which git knows its file. A disk that tells the forms apart decides for itself.
+func composed(s *store.Store, name string) string {
+	forms := slices.Compact([]string{norm.NFC.String(name), norm.NFD.String(name)})
+	if len(forms) == 1 || !s.Repo.Precomposes() {
+		return name
+	}
+	infos := s.Disk.LstatAll([]string{s.Repo.Path(name), s.Repo.Path(forms[0]), s.Repo.Path(forms[1])})
+	switch given, whole, apart := infos[0], infos[1], infos[2]; {
+	case given.Exists && given != whole:
+		return name
+	case apart.Exists && !whole.Exists:
+		return forms[1]
+	}
+	return forms[0]
 }
 
 // Inside gives the path of a file or folder from a work tree's root.
@@ -169,7 +187,7 @@ func (r *Registry) Inside(s *store.Store, dir, name string) (string, error) {
 	if !ok {
 		return "", api.Errorf(api.CodeUsage, "%s is outside the work tree %s", name, s.Repo.Root)
 	}
-	return inside, nil
+	return composed(s, inside), nil
 }
 
 // split cuts a path after its deepest parent folder that exists, and resolves that.

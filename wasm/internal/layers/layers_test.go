@@ -36,7 +36,7 @@ repo tasklet fingerprint
 objects diff
 disk
 api term gitpath lru core/host predicate
-lang predicate/charset
+lang budget predicate/charset
 `
 
 func TestImportsPointDown(t *testing.T) {

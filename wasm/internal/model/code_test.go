@@ -26,6 +26,8 @@ type code struct {
 	authors map[string]author
 	// newest is the last version that was made of each changed statement.
 	newest map[string]string
+	// copied marks the lines that occur twice for a reason, and so keep their authors.
+	copied map[string]bool
 }
 
 var boilerplate = []string{"\tif err != nil {", "\t\treturn nil, err", "\t}"}
@@ -117,7 +119,7 @@ func (c *code) truth(text string) map[int]author {
 func (c *code) forgetDuplicates(text string) {
 	seen := map[string]bool{}
 	for line := range strings.Lines(text) {
-		if _, unique := c.authors[key(line)]; unique && seen[key(line)] {
+		if _, unique := c.authors[key(line)]; unique && seen[key(line)] && !c.copied[key(line)] {
 			c.own(line, unknown)
 		}
 		seen[key(line)] = true

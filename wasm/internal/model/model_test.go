@@ -16,6 +16,8 @@ import (
 // A short, seeded run is the default. For a long one:
 //
 //	go test ./wasm/internal/model -rapid.checks=1000 -rapid.seed=0 -timeout=0
+//
+// With -tags tinybudgets every search is cut short, and only a false claim fails.
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"checks": "12", "steps": "25", "seed": "1", "nofailfile": "true"} {
 		if err := flag.Set("rapid."+name, value); err != nil {
@@ -34,7 +36,7 @@ func TestBlameAgreesWithTheModel(outer *testing.T) {
 
 			"add a function": w.addFunction, "add another": w.addFunction, "add a line": w.addLine,
 			"change a line": w.changeLine, "change another": w.changeLine, "delete": w.deleteFunction,
-			"move": w.moveFunction, "indent": w.indent, "rename": w.rename,
+			"move": w.moveFunction, "indent": w.indent, "rename": w.rename, "copy": w.copyFile, "restore": w.restore,
 
 			"commit": w.commitAll, "commit again": w.commitAll, "switch": w.switchBranch, "switch again": w.switchBranch,
 			"combine": w.combine, "combine again": w.combine,
@@ -55,7 +57,7 @@ func (w *world) check(t *rapid.T) {
 		want, got := w.truth(text), w.blame(t, w.core, name)
 		var wrong []int
 		for line, by := range want {
-			if got[line] != by {
+			if got[line] != by && (!tinyBudgets || got[line].origin == "agent" && by.origin == "") {
 				wrong = append(wrong, line)
 			}
 		}
@@ -173,6 +175,43 @@ func (w *world) rename(t *rapid.T) {
 			t.Fatal(err)
 		}
 	}, from, to)
+}
+
+// copyFile copies in the shell, and changes one line of the copy.
+func (w *world) copyFile(t *rapid.T) {
+	from, list, at := w.pick(t)
+	to, by := w.word()+".go", w.shell(t)
+	if len(slices.Concat(list...)) < 12 {
+		t.Skip("a few lines are as likely to have been written again")
+	}
+	for _, line := range slices.Concat(list...) {
+		w.copied[key(line)] = true
+	}
+	if line := slices.IndexFunc(list[at], func(line string) bool { return strings.Contains(line, ":=") }); line >= 0 {
+		list[at][line] = w.tweak(list[at][line], by.author)
+	}
+	by.run(t, "cp "+from+" "+to+" && edit "+to, func() { w.write(t, to, list) })
+}
+
+// restore takes a file out of any commit, and may add a line to it.
+func (w *world) restore(t *rapid.T) {
+	w.commit(t)
+	commit := rapid.SampledFrom(slices.Clip(w.commits(t))).Draw(t, "commit")
+	names := strings.Fields(w.output(t, "ls-tree", "--name-only", commit))
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".go") })
+	if len(names) == 0 {
+		t.Skip("no code")
+	}
+	name, by := rapid.SampledFrom(names).Draw(t, "file"), w.shell(t)
+	how := rapid.SampledFrom([]string{"checkout " + commit + " --", "restore --source=" + commit}).Draw(t, "how")
+	add := rapid.Bool().Draw(t, "add")
+	by.run(t, "git "+how+" "+name, func() {
+		w.git(t, append(strings.Fields(how), name)...)
+		if list := functions(w.read(t, name)); add && len(list) > 0 {
+			list[0] = slices.Insert(list[0], max(1, len(list[0])-2), w.statement(w.maybe(by.author)))
+			w.write(t, name, list)
+		}
+	})
 }
 
 func (w *world) commitAll(t *rapid.T) { w.actor(t).tool(func() { w.commit(t) }) }

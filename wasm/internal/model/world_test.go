@@ -24,13 +24,20 @@ type world struct {
 	core   *core.Core
 	branch string
 	others []string
+	// filtered says that git stores the code through a filter.
+	filtered bool
 }
 
 func newWorld(outer *testing.T, t *rapid.T) *world {
 	repo := moduletest.NewRepo(outer)
 	w := &world{
-		code: code{random: rand.New(rand.NewPCG(1, 2)), authors: map[string]author{}, newest: map[string]string{}},
+		code: code{random: rand.New(rand.NewPCG(1, 2)), authors: map[string]author{}, newest: map[string]string{}, copied: map[string]bool{}},
 		dir:  repo.Dir, host: repo.Host, core: core.New(repo.Host), branch: "main",
+	}
+	if w.filtered = rapid.IntRange(0, 3).Draw(t, "filter") == 3; w.filtered { // Its stored form is binary, as git-crypt's is.
+		repo.Write(".git/info/attributes", "*.go filter=sealed\n")
+		w.git(t, "config", "filter.sealed.clean", "gzip -n")
+		w.git(t, "config", "filter.sealed.smudge", "gzip -d")
 	}
 	for _, name := range []string{"a.go", "b.go"} {
 		w.write(t, name, [][]string{w.function(author{}, true), w.function(author{}, false), w.function(author{}, true)})
@@ -52,6 +59,32 @@ func (w *world) git(t *rapid.T, args ...string) bool {
 	}
 	t.Logf("git %s: %d", strings.Join(args, " "), out.ExitCode)
 	return out.ExitCode == 0
+}
+
+func (w *world) output(t *rapid.T, args ...string) string {
+	out, err := w.host.System.Run(host.Command{Args: append([]string{"git"}, args...), Dir: w.dir})
+	if err != nil || out.ExitCode != 0 {
+		t.Fatal(err, string(out.Stderr))
+	}
+	return string(out.Stdout)
+}
+
+// commits names those of every branch in a way that does not depend on the clock.
+func (w *world) commits(t *rapid.T) (names []string) {
+	for _, branch := range append([]string{w.branch}, w.others...) {
+		for n := range strings.Count(w.output(t, "rev-list", "--first-parent", branch), "\n") {
+			names = append(names, fmt.Sprint(branch, "~", n))
+		}
+	}
+	return names
+}
+
+// maybe is the author of a line that an agent adds to what it restores. Behind a filter, history cannot be searched.
+func (w *world) maybe(by author) author {
+	if w.filtered && by.origin != "" {
+		return unknown
+	}
+	return by
 }
 
 func (w *world) commit(t *rapid.T, options ...string) {
@@ -101,12 +134,33 @@ type actor struct {
 	author
 	// tool runs an action, for an agent inside a tool call. With no paths it is a shell call.
 	tool func(action func(), paths ...string)
+	// command is the command line of the next shell call, or empty.
+	command *string
+}
+
+// shell is a person, or an agent whose calls name no files.
+func (w *world) shell(t *rapid.T) actor {
+	if rapid.Bool().Draw(t, "person") {
+		return person()
+	}
+	return w.agent(t, false)
+}
+
+func person() actor {
+	return actor{tool: func(action func(), _ ...string) { action() }, command: new(string)}
+}
+
+// run is tool for a shell call with a command line.
+func (a actor) run(t *rapid.T, command string, action func()) {
+	t.Log(command)
+	*a.command = command
+	a.tool(action)
 }
 
 func (w *world) actor(t *rapid.T) actor {
 	kind := rapid.SampledFrom([]string{"person", "edit tool", "shell"}).Draw(t, "by")
 	if kind == "person" {
-		return actor{tool: func(action func(), _ ...string) { action() }}
+		return person()
 	}
 	return w.agent(t, kind == "edit tool")
 }
@@ -120,15 +174,16 @@ func (w *world) agent(t *rapid.T, namesPaths bool) actor {
 		call(t, w.core, "record", map[string]any{"dir": w.dir, "event": event}, nil)
 	}
 	record(map[string]any{"event": "prompt", "prompt_id": "p", "type": "build", "text": prompt, "timestamp": "2026-01-01T00:00:00Z"})
+	command := new(string)
 	return actor{author{"agent", prompt}, func(action func(), paths ...string) {
-		start := map[string]any{"event": "tool-start", "call_id": "c"}
+		start := map[string]any{"event": "tool-start", "call_id": "c", "command": *command}
 		if namesPaths && paths != nil {
 			start["paths"] = paths
 		}
 		record(start)
 		action()
 		record(map[string]any{"event": "tool-end", "call_id": "c"})
-	}}
+	}, command}
 }
 
 // blame asks Tracelet for the author of each traced line.

@@ -19,25 +19,25 @@ func reftableGit(project string) (string, error) {
 			return git, nil
 		}
 	}
-	return releasedGit(project, "2.56")
+	return released(project, "git", "2.56", "git")
 }
 
-// releasedGit finds conda-forge's build of a release, which it installs into the project's .cache.
-func releasedGit(project, version string) (string, error) {
+// released finds a program in conda-forge's build of a package, which it installs into the project's .cache.
+func released(project, name, version, program string) (string, error) {
 	installing.Lock()
 	defer installing.Unlock()
-	prefix := filepath.Join(project, ".cache", "git-"+version)
-	git := filepath.Join(prefix, "bin", "git")
-	if exists(git) {
-		return git, nil
+	prefix := filepath.Join(project, ".cache", name+"-"+version)
+	path := filepath.Join(prefix, "bin", program)
+	if exists(path) {
+		return path, nil
 	}
-	create := exec.Command("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "git="+version)
+	create := exec.Command("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", name+"="+version)
 	out, err := create.CombinedOutput()
 	if errors.Is(err, exec.ErrNotFound) {
-		return "", fmt.Errorf("this needs git %s: install micromamba, with which the test gets it", version)
+		return "", fmt.Errorf("this needs %s %s: install micromamba, with which the test gets it", name, version)
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w\n%s", create, err, out)
 	}
-	return git, nil
+	return path, nil
 }

@@ -156,15 +156,21 @@ func (s *script) later(args []string) {
 
 // need skips the script, loudly, where a program cannot be had. Under CI=true it fails instead.
 func (s *script) need(args []string) {
-	if testing.Short() && (args[0] == "git" || args[0] == "reftable") {
-		s.t.Skip("-short installs no other git")
+	if testing.Short() && (args[0] == "git" || args[0] == "reftable" || args[0] == "jj") {
+		s.t.Skip("-short installs nothing")
 	}
 	var err error
 	switch args[0] {
 	case "reftable":
 		err = s.useGit(reftableGit(s.Getenv("PROJECT")))
 	case "git":
-		err = s.useGit(releasedGit(s.Getenv("PROJECT"), args[1]))
+		err = s.useGit(released(s.Getenv("PROJECT"), "git", args[1], "git"))
+	case "jj":
+		var jj string
+		jj, err = released(s.Getenv("PROJECT"), "jujutsu", "0.40", "jj")
+		s.Setenv("PATH", s.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(jj))
+		s.Setenv("JJ_USER", "Sample")
+		s.Setenv("JJ_EMAIL", "sample@example.com")
 	case "biome":
 		biome := filepath.Join(s.Getenv("PROJECT"), "node_modules", ".bin", "biome")
 		if s.Setenv("BIOME", biome); !exists(biome) {

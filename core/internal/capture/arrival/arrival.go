@@ -16,8 +16,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-const maxStashes = 32
-
 // State is what a shell window notes at its start, to tell afterwards what git did.
 type State struct {
 	Index   host.Info    `json:"index"`
@@ -26,9 +24,8 @@ type State struct {
 	Stashes []objects.ID `json:"stashes,omitempty"`
 	// Staged is the index's version of the files that have changed again since.
 	Staged gitpath.Map[objects.ID] `json:"staged,omitempty"`
-	// Mentioned tells whether the command line has "git" in it. It is nil when the command is not known.
-	Mentioned *bool `json:"mentioned,omitempty"`
-	// AddsWorkTree tells whether it has "worktree" in it. Linked is then the linked work trees that there were.
+	Command
+	// AddsWorkTree tells whether the command line has "worktree" in it. Linked is then the linked work trees that there were.
 	AddsWorkTree bool           `json:"adds_worktree,omitempty"`
 	Linked       []gitpath.Path `json:"linked,omitempty"`
 }
@@ -36,10 +33,7 @@ type State struct {
 // Note takes the state before a call, given the work tree's status and the branches' tips.
 func Note(s *store.Store, status repo.Status, tips []objects.ID, stashed bool, command string) *State {
 	state := &State{Index: s.Repo.IndexStamp(), Reflog: s.Repo.ReflogMark(), Staged: gitpath.Map[objects.ID]{}}
-	state.Tips = tips[:min(len(tips), guessTips)]
-	if command != "" {
-		state.Mentioned = new(strings.Contains(command, "git"))
-	}
+	state.Tips = tips[:min(len(tips), maxTips)]
 	if state.AddsWorkTree = strings.Contains(command, "worktree"); state.AddsWorkTree {
 		state.Linked = LinkedWorkTrees(s)
 	}
@@ -83,6 +77,7 @@ type Window struct {
 	// Start is by the system's clock, and Opened by the file system's.
 	Start  time.Time
 	Opened int64
+	Now    func() time.Time
 }
 
 // Step is a stretch of a window in which a file changed by the call alone.
@@ -99,10 +94,8 @@ type Arrivals struct {
 	window *Window
 	// ran is whether git is known to have run.
 	ran bool
-	// moves counts the entries that it added to HEAD's reflog.
-	moves int
-	// renamed has the former names of some paths.
-	renamed map[string][]string
+	// staged is the index's version of the files that differ from it at the end.
+	staged map[string]objects.ID
 	// Commits is those whose content git certainly brought into the work tree, oldest first.
 	Commits []objects.ID
 	// committed is each path's versions in the commits that the agent made.
@@ -111,8 +104,9 @@ type Arrivals struct {
 	Made []objects.ID
 	// filtered tells whether git converts a committed path. It is nil until needed.
 	filtered func(path string) bool
-	// guesses is set by Guess.
-	guesses guesses
+	// history and deadline are set by Explain.
+	history  history
+	deadline time.Time
 }
 
 type committedVersion struct {
@@ -121,11 +115,14 @@ type committedVersion struct {
 	arrived int
 }
 
-// Read tells what git did in a window that has ended at head.
-func Read(s *store.Store, w *Window, head objects.ID) (*Arrivals, error) {
-	a := &Arrivals{store: s, window: w, committed: map[string][]committedVersion{}}
+// Read tells what git did in a window that has ended with a status.
+func Read(s *store.Store, w *Window, status repo.Status) (*Arrivals, error) {
+	a, head := &Arrivals{store: s, window: w, committed: map[string][]committedVersion{}, staged: map[string]objects.ID{}}, status.Head
+	for _, changed := range status.Changed {
+		a.staged[changed.Path] = changed.Staged.ID
+	}
 	moves, err := s.Repo.MovesSince(w.Git.Reflog)
-	a.moves = len(moves)
+	logged := len(moves) > 0
 	staged := s.Repo.IndexStamp() != w.Git.Index
 	if err == nil && len(moves) == 0 && (head != w.Base || staged && w.Git.Reflog == 0) {
 		moves, err = inferMoves(s, w, head)
@@ -133,6 +130,7 @@ func Read(s *store.Store, w *Window, head objects.ID) (*Arrivals, error) {
 	if err != nil {
 		return nil, err
 	}
+	moves = append(snapshotMoves(s, w), moves...)
 	a.ran = len(moves) > 0 || staged || w.Git.Mentioned != nil && *w.Git.Mentioned
 	for _, move := range moves {
 		if !move.Authored {
@@ -146,10 +144,22 @@ func Read(s *store.Store, w *Window, head objects.ID) (*Arrivals, error) {
 	}
 	a.add(s.Repo.Incoming()...)
 	// Stashing writes the index and the reflog. Without those signs, a new entry may be another work tree's.
-	if !staged || a.moves == 0 && s.Repo.Shared() {
+	if !staged || !logged && s.Repo.Shared() {
 		return a, nil
 	}
 	return a, a.addStashed()
+}
+
+// snapshotMoves counts each of Jujutsu's snapshots as a commit of the agent's, on top of parents that were checked out.
+func snapshotMoves(s *store.Store, w *Window) (moves []repo.Move) {
+	for _, id := range s.Repo.Snapshots(w.Opened) {
+		commit, _ := objects.ReadCommit(s, id) // Snapshots has just read it.
+		for _, parent := range commit.Parents {
+			moves = append(moves, repo.Move{To: parent})
+		}
+		moves = append(moves, repo.Move{To: id, Authored: true})
+	}
+	return moves
 }
 
 // addStashed counts what the call has put into the stash as committed, for the files that it did not commit.

@@ -5,166 +5,138 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-const (
-	// minCopied is the fewest lines that count as copied. A line or two are as likely to have been written again.
-	minCopied = 3
-	// A new file was copied and then edited if it mostly consists of nearCopy of a neighbour's lines, and of minNearCopied at least.
-	nearCopy      = 0.8
-	minNearCopied = 8
-	// One call's search reads at most maxRead files, and spends a budget: 1 for a comparison, and more to list a folder or ask git.
-	maxRead                         = 64
-	copyBudget, folderCost, gitCost = 4096, 8, 512
-)
-
-// copySearch finds the files that a shell call copied.
+// copySearch finds the files that a shell call copied. This file has the exact copies, and near.go the others.
 type copySearch struct {
 	*Arrivals
 	// unstaged is the files that now differ from the index.
 	unstaged map[string]objects.Entry
 	// originals names each blob of the work tree before the call. It is listed when first needed.
 	originals map[objects.ID]string
-	// whole is set once originals has the files that were as in git, too.
-	whole bool
+	// byName lists its files by their last name, once originals has those that were as in git too.
+	byName map[string][]string
 	// removed is the files that git took away, which it may have renamed.
 	removed []string
+	// folders is those that files may have been copied out of.
+	folders []string
 	lines   map[objects.ID]store.Marks
-	budget  int
 }
 
-// FindCopies gives each file that is a copy of another that one as its source.
-func (a *Arrivals) FindCopies(changes []store.Change, deltas []objects.Delta, unstaged map[string]objects.Entry) error {
-	search := &copySearch{Arrivals: a, unstaged: unstaged, lines: map[objects.ID]store.Marks{}, budget: copyBudget}
+// findCopies gives each file that is a copy of another that one as its source.
+func (a *Arrivals) findCopies(changes []*Pending, deltas []objects.Delta, unstaged map[string]objects.Entry) error {
+	c := &copySearch{Arrivals: a, unstaged: unstaged, lines: map[objects.ID]store.Marks{}}
+	for _, folder := range a.window.Git.Folders {
+		c.folders = append(c.folders, string(folder))
+	}
 	// What the call itself deleted, blame follows as a rename or a move.
-	deleted, gone := map[objects.ID]bool{}, map[string]bool{}
-	for _, change := range changes {
-		if !change.After.Exists() {
-			deleted[change.Before.ID], gone[string(change.Path)] = true, true
+	deleted, gone, moved := map[objects.ID]bool{}, map[string]bool{}, map[uint32]bool{}
+	for _, p := range changes {
+		if !p.After.Exists() {
+			deleted[p.Before.ID], gone[string(p.Path)] = true, true
+		}
+		for _, mark := range p.Removed {
+			moved[mark] = true
 		}
 	}
 	for _, delta := range deltas {
 		if !delta.After.Exists() && !gone[delta.Path] {
-			search.removed = append(search.removed, delta.Path)
+			c.removed = append(c.removed, delta.Path)
 		}
 	}
-	for i := range changes {
-		change := &changes[i]
-		if len(change.Added) == 0 || deleted[change.After.ID] {
+	var rest []*Pending
+	for _, p := range changes {
+		if len(p.untyped) == 0 || deleted[p.After.ID] {
 			continue
 		}
-		source := search.backedUp(change)
-		var err error
-		if source.Blob.IsZero() && len(change.Added) >= minCopied {
-			if source, err = search.exact(change); err == nil && source.Blob.IsZero() && !change.Before.Exists() {
-				source = search.near(change, gone)
-			}
-		}
-		if err == nil && !source.Blob.IsZero() && source.Path != change.Path {
-			change.Sources, err = append(change.Sources, source), a.store.Own(source.Blob)
-		}
+		source, err := c.exact(p)
 		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// backedUp finds the file that one such as "f.bak" or "f~" is an exact copy of, however short.
-func (c *copySearch) backedUp(change *store.Change) store.Source {
-	name := strings.TrimSuffix(string(change.Path), "~")
-	if name == string(change.Path) {
-		name = strings.TrimSuffix(name, path.Ext(name))
-	}
-	if name == string(change.Path) || name == "" || strings.HasSuffix(name, "/") {
-		return store.Source{}
-	}
-	if entry, err := objects.Lookup(c.store, c.window.Tree, name); err != nil || entry.ID != change.After.ID {
-		return store.Source{}
-	}
-	return store.Source{Path: gitpath.Path(name), Blob: change.After.ID}
-}
-
-// exact looks for the very same content in the work tree, and then in history.
-func (c *copySearch) exact(change *store.Change) (store.Source, error) {
-	s, blob := c.store, change.After.ID
-	// Git has whatever the call has staged, so only a file that is not staged is a sign of an older copy.
-	_, unstaged := c.unstaged[string(change.Path)]
-	inGit := (unstaged || !change.Before.Exists()) && s.Repo.Has(blob)
-	if c.originals == nil || inGit && !c.whole {
-		// Listing the whole tree is slow, and needed only if git has such a file.
-		var from objects.ID
-		if base, err := objects.ReadCommit(s, c.window.Base); err == nil && !inGit {
-			from = base.Tree
+		if !source.Blob.IsZero() {
+			c.take(p, source)
+			p.untyped = nil
+		} else if open := slices.DeleteFunc(slices.Clone(p.untyped), func(mark uint32) bool { return moved[mark] }); len(open) > 0 {
+			rest = append(rest, p)
+			p.untyped = open
 		}
-		files, err := objects.DiffTrees(s, from, c.window.Tree)
-		if err != nil {
+	}
+	return c.findNear(rest)
+}
+
+// take adds a source, and looks in its folder for the originals of other files.
+func (c *copySearch) take(p *Pending, source store.Source) {
+	p.Sources = append(p.Sources, source)
+	if folder := path.Dir(string(source.Path)); source.Path != p.Path && path.Base(string(source.Path)) == path.Base(string(p.Path)) && !slices.Contains(c.folders, folder) {
+		c.folders = append(c.folders, folder)
+	}
+}
+
+// exact looks for the very same content in the work tree, and then anywhere in git.
+func (c *copySearch) exact(p *Pending) (store.Source, error) {
+	s, blob := c.store, p.After.ID
+	if source := c.backedUp(p); !source.Blob.IsZero() {
+		return source, nil
+	}
+	_, unstaged := c.unstaged[string(p.Path)]
+	old := c.old(blob) || c.old(p.InGit)
+	if len(p.Added) >= minCopied {
+		// Git has whatever the call has staged, so only a file that is not staged is a sign of an older copy.
+		inGit := old || (unstaged || !p.Before.Exists()) && s.Repo.Has(blob)
+		if err := c.list(inGit); err != nil {
 			return store.Source{}, err
 		}
-		c.originals, c.whole = make(map[objects.ID]string, len(files)), inGit
-		for _, file := range slices.Backward(files) {
-			c.originals[file.After.ID] = file.Path
+		if name, ok := c.originals[blob]; ok && name != string(p.Path) {
+			return store.Source{Path: gitpath.Path(name), Blob: blob}, nil
+		}
+		if inGit && unstaged {
+			if commit, name := s.Repo.SearchUntil(c.deadline).Introducing(c.history.reached, blob); name != "" {
+				return store.Source{Commit: commit, Path: gitpath.Path(name), Blob: blob}, nil
+			}
 		}
 	}
-	if name, ok := c.originals[blob]; ok {
-		return store.Source{Path: gitpath.Path(name), Blob: blob}, nil
-	}
-	if inGit && unstaged && c.spend(gitCost) {
-		if commit, name := s.Repo.Introducing(c.guesses.reached, blob); name != "" {
-			return store.Source{Commit: commit, Path: gitpath.Path(name), Blob: blob}, nil
-		}
+	// Where it was need not be known: blame finds the lines that an agent once wrote by their content.
+	if old && (len(p.Added) >= minCopied || c.readsHistory() || blob == p.Base) {
+		return store.Source{Path: p.Path, Blob: blob}, nil
 	}
 	return store.Source{}, nil
 }
 
-// spend reports whether the search can afford more work.
-func (c *copySearch) spend(cost int) bool {
-	c.budget -= cost
-	return c.budget >= 0
+// backedUp finds the file that one such as "f.bak" or "f~" is an exact copy of, however short.
+func (c *copySearch) backedUp(p *Pending) store.Source {
+	name := strings.TrimSuffix(string(p.Path), "~")
+	if name == string(p.Path) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if name == string(p.Path) || name == "" || strings.HasSuffix(name, "/") {
+		return store.Source{}
+	}
+	if entry, err := objects.Lookup(c.store, c.window.Tree, name); err != nil || entry.ID != p.After.ID {
+		return store.Source{}
+	}
+	return store.Source{Path: gitpath.Path(name), Blob: p.After.ID}
 }
 
-// near looks among the files of its kind in a new file's folder, and those that git removed.
-func (c *copySearch) near(change *store.Change, gone map[string]bool) (best store.Source) {
-	if !c.spend(folderCost) {
-		return best
+// list fills originals. Listing the whole tree is slow, so unless asked it takes only the files that differ from git's.
+func (c *copySearch) list(whole bool) error {
+	if c.byName != nil || c.originals != nil && !whole {
+		return nil
 	}
-	folder, _ := path.Split(string(change.Path))
-	siblings, _ := c.store.Disk.Names(c.store.Repo.Path(folder)) // The call may have removed the folder again.
-	slices.Sort(siblings)
-	for i, name := range siblings {
-		siblings[i] = folder + name
+	var from objects.ID
+	if base, err := objects.ReadCommit(c.store, c.window.Base); err == nil && !whole {
+		from = base.Tree
 	}
-	most := 0
-	for i, name := range slices.Concat(c.removed, siblings) {
-		if path.Ext(name) != path.Ext(string(change.Path)) || gone[name] || !c.spend(1) {
-			continue
-		}
-		entry, err := objects.Lookup(c.store, c.window.Tree, name)
-		if err != nil || !entry.Exists() {
-			continue
-		}
-		lines := c.linesOf(entry.ID)
-		shared := lines.Shared(change.Added)
-		renamed := i < len(c.removed) && 2*shared >= len(lines)
-		copied := shared >= minNearCopied && float64(shared) >= nearCopy*float64(len(lines)) && 2*shared >= len(change.Added)
-		if shared > most && (renamed || copied) {
-			best, most = store.Source{Path: gitpath.Path(name), Blob: entry.ID}, shared
+	files, err := objects.DiffTrees(c.store, from, c.window.Tree)
+	if c.originals = make(map[objects.ID]string, len(files)); whole {
+		c.byName = make(map[string][]string, len(files))
+	}
+	for _, file := range slices.Backward(files) {
+		if c.originals[file.After.ID] = file.Path; whole {
+			c.byName[path.Base(file.Path)] = append(c.byName[path.Base(file.Path)], file.Path)
 		}
 	}
-	return best
-}
-
-func (c *copySearch) linesOf(blob objects.ID) store.Marks {
-	lines, known := c.lines[blob]
-	if !known && len(c.lines) < maxRead {
-		if text, err := c.store.Text(blob); err == nil {
-			lines, _ = store.MarksBetween(diff.Parse(nil), text)
-		}
-		c.lines[blob] = lines
-	}
-	return lines
+	return err
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-const maxMoves = 1000
-
 // inferMoves stands in for a reflog that is turned off.
 func inferMoves(s *store.Store, w *Window, head objects.ID) ([]repo.Move, error) {
 	made, err := madeDuring(s, w, head)

@@ -5,116 +5,136 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/diff"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
-
-// Explain finds the sources of a change's added lines. It reports whether
-// they account for all of it, which leaves the agent nothing to claim.
-func (a *Arrivals) Explain(change *store.Change, blobInGit objects.ID, arrived []objects.ID) (bool, error) {
-	if !change.After.Exists() || change.After.ID == change.Before.ID {
-		return false, nil
-	}
-	search, err := newSourceSearch(a.store, change)
-	if err != nil {
-		return false, err
-	}
-	path, g := string(change.Path), a.guesses
-	// After one of the agent's commits, the file may go back to lines that it had before the call.
-	if first, err := objects.Lookup(a.store, a.window.Tree, path); err == nil && len(a.committed[path]) > 0 {
-		search.try(store.Source{Path: change.Path, Blob: first.ID}, certain)
-	}
-	var likely []objects.ID
-	if a.ran {
-		search.try(store.Source{Path: change.Path, Blob: a.window.Git.Staged[change.Path]}, stashed)
-		likely = append(slices.Clone(a.window.Git.Stashes), a.window.Base)
-	}
-	for trust, commits := range [][]objects.ID{certain: arrived, stashed: likely, guessed: g.commits} {
-		for _, commit := range commits {
-			source, ok := a.versionIn(commit, path)
-			identical := source.Blob == blobInGit || source.Blob == change.After.ID
-			switch {
-			case !ok:
-			case identical && (a.ran || g.unmerged[commit] && len(change.Added) > 0):
-				return true, nil
-			case identical: // The agent may have edited its way back. The change is its own, and the lines are not.
-				change.Sources = []store.Source{source}
-				return false, a.store.Own(source.Blob)
-			case g.unmerged[commit] && search.holdsPatch(source, a.ran):
-				search.try(source, certain)
-			case a.ran:
-				search.try(source, confidence(trust))
-			}
-		}
-	}
-	search.patches = 0
-	for _, source := range g.foreign {
-		if search.holdsPatch(source, true) {
-			search.try(source, certain)
-		}
-	}
-	if search.removalExplained && len(search.open) == 0 && len(change.Added)+len(change.Removed) > 0 {
-		return true, nil
-	}
-	for _, source := range change.Sources {
-		if err := a.store.Own(source.Blob); err != nil {
-			return false, err
-		}
-	}
-	return false, nil
-}
-
-// versionIn finds a file in a commit, under its name or a former one. A partial clone lacks some; what it lacks did not arrive.
-func (a *Arrivals) versionIn(commit objects.ID, path string) (store.Source, bool) {
-	for _, name := range append([]string{path}, a.renamed[path]...) {
-		if entry, err := objects.LookupIn(a.store, commit, name); err == nil && entry.Exists() {
-			return store.Source{Commit: commit, Path: gitpath.Path(name), Blob: entry.ID}, true
-		}
-	}
-	return store.Source{}, false
-}
 
 // confidence is how sure it is that a version's content reached the work tree.
 type confidence int
 
 const (
 	certain confidence = iota
-	stashed
+	likely
 	guessed
 )
 
+// sourceSearch looks in git for the lines that one change added.
 type sourceSearch struct {
-	store  *store.Store
-	change *store.Change
-	before *diff.Text
+	*Arrivals
+	*Pending
+	before, after *diff.Text
 	// open is the added lines that no source has explained yet.
 	open             store.Marks
 	removalExplained bool
-	// tried has the versions that were tried, and how surely.
-	tried   map[objects.ID]confidence
-	patches int
+	// identical is a version that is the change's result, and brought says that git put it there.
+	identical store.Source
+	brought   bool
+	// tried has the versions that were tried, and how surely. read counts the guesses among them.
+	tried map[objects.ID]confidence
+	read  int
 }
 
-func newSourceSearch(s *store.Store, change *store.Change) (*sourceSearch, error) {
-	before, err := s.Text(change.Before.ID)
-	if err != nil {
-		return nil, err
+// findSources reports whether git accounts for all of a change, which leaves the agent nothing to claim.
+func (a *Arrivals) findSources(p *Pending) (bool, error) {
+	if !p.After.Exists() || p.After.ID == p.Before.ID {
+		return false, nil
 	}
-	after, err := s.Text(change.After.ID)
-	search := &sourceSearch{store: s, change: change, before: before, open: slices.Clone(change.Added), tried: map[objects.ID]confidence{}}
+	before, beforeErr := a.store.Text(p.Before.ID)
+	after, afterErr := a.store.Text(p.After.ID)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return false, err
+	}
+	if a.ran && after.HasJujutsuConflict() && !before.HasJujutsuConflict() {
+		return true, nil // Its sides stand there as a diff, which no source has.
+	}
+	s := &sourceSearch{Arrivals: a, Pending: p, before: before, after: after, open: slices.Clone(p.Added), tried: map[objects.ID]confidence{}}
 	for i := range after.Len() {
 		if after.ConflictMarker(i) { // Git wrote it, in merging the sources.
-			search.open = slices.DeleteFunc(search.open, func(mark uint32) bool { return mark == after.Mark(i) })
+			s.explain(store.Marks{after.Mark(i)})
 		}
 	}
-	return search, err
+	if s.tryAll(); !s.identical.Blob.IsZero() {
+		// Unless git brought it, the agent has edited its way back. The change is its own, and the lines are not.
+		p.Sources, p.untyped = []store.Source{s.identical}, nil
+		return s.brought, nil
+	}
+	// History holds a filtered file in a form that has none of its lines.
+	p.Unknown = p.Unknown || a.readsHistory() && (a.history.cut || p.Filtered)
+	return s.removalExplained && len(s.open) == 0 && len(p.Added)+len(p.Removed) > 0, nil
+}
+
+// tryAll goes from the surest sources to the least likely, until one is identical.
+func (s *sourceSearch) tryAll() {
+	path, git := string(s.Path), s.window.Git
+	// After one of the agent's commits, the file may go back to lines that it had before the call.
+	if first, err := objects.Lookup(s.store, s.window.Tree, path); err == nil && len(s.committed[path]) > 0 {
+		s.try(store.Source{Path: s.Path, Blob: first.ID}, certain)
+	}
+	for _, source := range git.Blobs {
+		s.try(source, likely)
+	}
+	commits := [][]objects.ID{certain: s.Arrived, likely: git.Stashes}
+	if s.ran {
+		s.try(store.Source{Path: s.Path, Blob: git.Staged[s.Path]}, likely)
+		commits[likely] = slices.Concat(git.Stashes, []objects.ID{s.window.Base}, git.Commits)
+	} else if git.Mentioned != nil {
+		commits[likely] = nil
+	}
+	for trust := range commits {
+		for _, commit := range commits[trust] {
+			source, ok := s.versionIn(commit, path)
+			if ok && !s.offer(source, confidence(trust), s.history.unmerged[commit] || slices.Contains(git.Commits, commit)) {
+				return
+			}
+		}
+	}
+	// The index shows what `git checkout OLD -- FILE` brought, though an edit followed.
+	staged := s.staged[path]
+	if !s.ran || staged == git.Staged[s.Path] || !s.old(staged) {
+		staged = objects.ID{}
+	}
+	s.versions(path, func(source store.Source, patch bool) bool {
+		if source.Blob == staged {
+			s.try(source, certain)
+		}
+		return s.offer(source, guessed, patch)
+	})
+	s.try(store.Source{Path: s.Path, Blob: staged}, certain)
+	s.read = 0
+	for _, source := range s.history.foreign {
+		if s.identical.Blob.IsZero() && s.holdsPatch(source) {
+			s.try(source, certain)
+		}
+	}
+}
+
+// offer reports whether to go on. With patch, the version's commit may have been picked.
+func (s *sourceSearch) offer(source store.Source, trust confidence, patch bool) bool {
+	switch {
+	case source.Blob == s.InGit || source.Blob == s.After.ID:
+		s.identical, s.brought = source, s.ran || patch && len(s.Added) > 0
+		return false
+	case patch && s.holdsPatch(source):
+		s.try(source, certain)
+	case s.ran:
+		s.try(source, trust)
+	}
+	return true
+}
+
+// afford reports whether one more guess can be read. Past a glance, only a call that reads history goes on.
+func (s *sourceSearch) afford() bool {
+	if s.read++; s.read > glanceVersions && (!s.readsHistory() || len(s.untyped) == 0) {
+		return false
+	}
+	s.Unknown = s.Unknown || s.late() && s.readsHistory()
+	return !s.late()
 }
 
 // holdsPatch reports whether the change adds every line that a source's commit
 // added to the file. With no sign of git, a line or two could be chance.
-func (s *sourceSearch) holdsPatch(source store.Source, gitRan bool) bool {
-	if s.patches++; len(s.open) == 0 || s.patches > guessVersions {
+func (s *sourceSearch) holdsPatch(source store.Source) bool {
+	if len(s.open) == 0 || !s.afford() {
 		return false
 	}
 	commit, commitErr := objects.ReadCommit(s.store, source.Commit)
@@ -125,15 +145,15 @@ func (s *sourceSearch) holdsPatch(source store.Source, gitRan bool) bool {
 		return false
 	}
 	patch, _ := store.MarksBetween(old, text)
-	return (gitRan && len(patch) > 0 || len(patch) >= minCopied) && patch.Shared(s.change.Added) == len(patch)
+	return (s.ran && len(patch) > 0 || len(patch) >= minCopied) && !slices.ContainsFunc(patch, func(mark uint32) bool { return !s.Added.MayHave(mark) })
 }
 
 // try keeps a version as a source if it explains enough. The less sure its arrival, the more that takes.
 func (s *sourceSearch) try(source store.Source, trust confidence) {
-	if earlier, tried := s.tried[source.Blob]; tried && earlier <= trust || trust == guessed && len(s.tried) >= guessVersions {
+	if earlier, tried := s.tried[source.Blob]; tried && earlier <= trust || source.Blob.IsZero() || source.Blob == s.Before.ID {
 		return
 	}
-	if source.Blob.IsZero() || source.Blob == s.change.Before.ID {
+	if trust == guessed && !s.afford() {
 		return
 	}
 	s.tried[source.Blob] = trust
@@ -143,13 +163,18 @@ func (s *sourceSearch) try(source store.Source, trust confidence) {
 	}
 	brings, drops := store.MarksBetween(s.before, text)
 	explained := s.open.Shared(brings)
-	mostOfChange := 2*explained >= len(s.open) && (explained > 1 || trust == stashed)
-	keep := explained > 0 && (trust == certain || 2*explained >= len(brings) || mostOfChange)
+	mostOfChange := 2*explained >= len(s.open) && (explained > 1 || trust == likely)
+	// A sample of a large change can miss a source's few lines.
+	keep := explained > 0 && (trust == certain || 2*explained >= len(brings) || mostOfChange) || trust != guessed && s.Added.Sampled() && len(brings) > 0
 	if keep {
-		s.change.Sources = append(s.change.Sources, source)
-		s.open = slices.DeleteFunc(s.open, brings.Has)
+		s.Sources = append(s.Sources, source)
+		s.explain(brings)
 	}
-	if (keep || trust == certain) && s.change.Removed.Shared(drops) == len(s.change.Removed) {
+	if (keep || trust == certain) && s.Removed.Shared(drops) == len(s.Removed) {
 		s.removalExplained = true
 	}
+}
+
+func (s *sourceSearch) explain(lines store.Marks) {
+	s.open, s.untyped = slices.DeleteFunc(s.open, lines.Has), slices.DeleteFunc(s.untyped, lines.Has)
 }

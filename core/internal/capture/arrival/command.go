@@ -1,0 +1,91 @@
+package arrival
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/shell"
+	"github.com/tracelet/tracelet/core/internal/store"
+)
+
+// Command is what a command line tells of where its content can come from. It holds none of its text.
+type Command struct {
+	// Mentioned tells whether it has "git" or "jj" in it. It is nil when the command is not known.
+	Mentioned *bool `json:"mentioned,omitempty"`
+	// History is as in shell.Reading.
+	History bool `json:"history,omitempty"`
+	// Commits and Blobs are those that it names, as they were before the call.
+	Commits []objects.ID   `json:"commits,omitempty"`
+	Blobs   []store.Source `json:"blobs,omitempty"`
+	// Files and Folders are those of the work tree that it names.
+	Files   []gitpath.Path `json:"files,omitempty"`
+	Folders []gitpath.Path `json:"folders,omitempty"`
+	// Typed is its own lines, which the model wrote.
+	Typed store.Marks `json:"typed,omitempty"`
+}
+
+// ReadCommand looks at a command line that runs in a folder, which holds no symbolic link.
+func ReadCommand(s *store.Store, line, dir, home string) (c Command) {
+	if line == "" {
+		return c
+	}
+	reading := shell.Reads(line, dir, home)
+	c.Mentioned, c.History = new(strings.Contains(line, "git") || strings.Contains(line, "jj")), reading.History
+	c.Typed, _ = store.MarksBetween(diff.Parse(nil), diff.Parse([]byte(line)))
+	c.notePaths(s, reading.Paths)
+	c.noteRevisions(s, reading.Revisions)
+	return c
+}
+
+func (c *Command) notePaths(s *store.Store, paths []string) {
+	root := s.Repo.Path("")
+	for i, name := range paths {
+		if wildcard := strings.IndexAny(name, "*?[$"); wildcard >= 0 {
+			paths[i] = path.Dir(name[:wildcard+1])
+		}
+	}
+	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(name string) bool { return !strings.HasPrefix(name+"/", root) })
+	for i, info := range s.Disk.LstatAll(paths) {
+		switch name := gitpath.Path(paths[i][min(len(root), len(paths[i])):]); {
+		case info.Mode.IsDir():
+			c.Folders = append(c.Folders, name)
+		case info.Exists:
+			c.Files = append(c.Files, name)
+		}
+	}
+}
+
+func (c *Command) noteRevisions(s *store.Store, words []string) {
+	var names []string
+	for _, word := range words {
+		if _, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(word, "-") {
+			word = value
+		}
+		for name := range strings.SplitSeq(strings.ReplaceAll(word, "...", ".."), "..") {
+			// ":/text" would search every commit's message.
+			if name != "" && name[0] != '-' && !strings.HasPrefix(name, ":/") && !strings.ContainsAny(name, " \r\n") {
+				names = append(names, name)
+			}
+		}
+	}
+	var asked []string
+	for _, name := range names {
+		revision, _, _ := strings.Cut(name, ":")
+		asked = append(asked, revision+"^{commit}", name)
+	}
+	ids := s.Repo.Lookup(asked)
+	for i, name := range names {
+		commit, object := ids[2*i], ids[2*i+1]
+		if _, file, _ := strings.Cut(name, ":"); file == "" && !commit.IsZero() {
+			c.Commits = append(c.Commits, commit)
+		} else if blob, err := s.Repo.Read(object); err == nil && file != "" && blob.Type == plumbing.BlobObject {
+			c.Blobs = append(c.Blobs, store.Source{Commit: commit, Path: gitpath.Path(path.Clean(file)), Blob: object})
+		}
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !tinybudgets
+
+package model
+
+const tinyBudgets = false
