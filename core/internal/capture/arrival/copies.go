@@ -23,12 +23,12 @@ type copySearch struct {
 	removed []string
 	// folders is those that files may have been copied out of.
 	folders []string
-	lines   map[objects.ID]store.Marks
+	files   map[string]original
 }
 
 // findCopies gives each file that is a copy of another that one as its source.
 func (a *Arrivals) findCopies(changes []*Pending, deltas []objects.Delta, unstaged map[string]objects.Entry) error {
-	c := &copySearch{Arrivals: a, unstaged: unstaged, lines: map[objects.ID]store.Marks{}}
+	c := &copySearch{Arrivals: a, unstaged: unstaged, files: map[string]original{}}
 	for _, folder := range a.window.Git.Folders {
 		c.folders = append(c.folders, string(folder))
 	}

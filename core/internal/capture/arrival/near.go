@@ -128,7 +128,7 @@ func (c *copySearch) compareLikeliest(p *Pending, names []string, believed func(
 // compare takes as sources those of some files that a change is believed to have copied, the best first.
 func (c *copySearch) compare(p *Pending, names []string, believed func(overlap) bool) (found bool) {
 	for len(p.untyped) > 0 {
-		var best store.Source
+		var best original
 		most := 0
 		for _, name := range names {
 			if c.late() {
@@ -139,28 +139,37 @@ func (c *copySearch) compare(p *Pending, names []string, believed func(overlap) 
 			if err != nil || !entry.Exists() || name == string(p.Path) {
 				continue
 			}
-			lines := c.linesOf(entry.ID)
-			if o := (overlap{lines.Shared(p.untyped), len(p.untyped), len(lines), !p.Before.Exists()}); o.shared > most && believed(o) {
-				best, most = store.Source{Path: gitpath.Path(name), Blob: entry.ID}, o.shared
+			file := c.read(name, entry.ID)
+			if o := (overlap{p.untyped.Shared(file.lines), len(p.untyped), len(file.lines), !p.Before.Exists()}); o.shared > most && believed(o) {
+				best, most = file, o.shared
 			}
 		}
 		if most == 0 {
 			break
 		}
-		c.take(p, best)
-		p.untyped, found = slices.DeleteFunc(p.untyped, c.linesOf(best.Blob).Has), true
+		c.take(p, best.Source)
+		p.untyped, found = slices.DeleteFunc(p.untyped, best.lines.Has), true
 	}
 	return found
 }
 
-// linesOf gives all of a file's marks, and no sample: a few lines may have been copied out of a large file.
-func (c *copySearch) linesOf(blob objects.ID) store.Marks {
-	lines, known := c.lines[blob]
-	if !known {
-		if text, err := c.store.Text(blob); err == nil {
-			lines = store.AllMarks(text)
-		}
-		c.lines[blob] = lines
+// original is a file as the work tree held it before the call. It has all its marks: a few lines may be copied out of many.
+type original struct {
+	store.Source
+	lines store.Marks
+}
+
+// read gives no lines for a file that cannot be read.
+func (c *copySearch) read(name string, blob objects.ID) original {
+	if file, known := c.files[name]; known {
+		return file
 	}
-	return lines
+	if sealed, _ := c.store.Repo.IsSealed(name); sealed && c.store.Repo.Has(blob) {
+		if plain, err := c.store.Repo.CheckedOut(blob, name); err == nil {
+			blob, _ = c.store.Write(objects.Blob(plain))
+		}
+	}
+	text, _ := c.store.Text(blob)
+	c.files[name] = original{store.Source{Path: gitpath.Path(name), Blob: blob}, store.AllMarks(text)}
+	return c.files[name]
 }

@@ -60,7 +60,9 @@ func (a *Arrivals) findSources(p *Pending) (bool, error) {
 	}
 	// History holds a filtered file in a form that has none of its lines.
 	p.Unknown = p.Unknown || a.readsHistory() && (a.history.cut || p.Filtered)
-	return s.removalExplained && len(s.open) == 0 && len(p.Added)+len(p.Removed) > 0, nil
+	// A copy under another name stays recorded, since nothing else leads back to its original.
+	copied := slices.ContainsFunc(a.window.Git.Blobs, func(named store.Source) bool { return named.Path != p.Path && slices.Contains(p.Sources, named) })
+	return !copied && s.removalExplained && len(s.open) == 0 && len(p.Added)+len(p.Removed) > 0, nil
 }
 
 // tryAll goes from the surest sources to the least likely, until one is identical.
