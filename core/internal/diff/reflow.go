@@ -138,6 +138,9 @@ func (r *reflower) markEdges(g gap) {
 		r.charge(g.b1)
 		return
 	}
+	if dropped && r.cutShort(g) {
+		r.charge(g.b0 - 1)
+	}
 	// The line that holds the new item or words answers for them.
 	if inserted && within(old, g.a0, g.a1) && r.betweenItems(g) {
 		return
@@ -151,6 +154,27 @@ func (r *reflower) markEdges(g gap) {
 	if !old.breaksAt(g.a1) && !old.onlyLayout(old.starts[old.lineOf[g.a1]], g.a1) {
 		r.charge(g.b1)
 	}
+}
+
+// cutShort reports whether g drops the last items of a list that was joined into the new line above it,
+// and so lost its parentheses. Any other list keeps its closing bracket, which puts g within the line.
+func (r *reflower) cutShort(g gap) bool {
+	if g.b0 == 0 {
+		return false
+	}
+	first := r.new.starts[r.new.lineOf[g.b0-1]]
+	for r.new.partner[first] == none {
+		first++
+	}
+	open := 0
+	for at := int(r.new.partner[first]); at < g.a0 || r.old.tokens[at].is(optional); at++ {
+		if tok := r.old.tokens[at]; r.old.partner[at] == none && tok.is(optional) && tok.is(opening) && at < g.a0 {
+			open++
+		} else if r.old.partner[at] == none && tok.is(closing) && open > 0 {
+			open--
+		}
+	}
+	return open > 0
 }
 
 // betweenItems reports whether g, which lies within one old line, is a whole

@@ -60,6 +60,8 @@ R1|send(
 R1|	order,
 E1|	customer,
 R1|)`},
+		{"joined without its last item", "from shop import (\n\torder,\n\tcustomer,\n\ttax,\n)", "E1-3|from shop import order, customer"},
+		{"joined above a dropped line", "from shop import (\n\torder,\n\tcustomer,\n)\nimport tax", "R1-3|from shop import order, customer"},
 		{"joined and changed", "send(\n\torder,\n\tcustomer,\n\tretries + 1,\n)", "E1-4|send(order, customer, retries + 2)"},
 		{"a fragment of another line", "return total + tax", "E1|return total\nN|log.flush()"},
 	})
