@@ -63,8 +63,27 @@ func (d *draft) take(w witness, minWeight int) {
 	}
 	successor := d.successor(w.path, text)
 	if minWeight > distinctLine && successor.Len() == 0 && d.engine.blobAt(d.first.commit, w.path).IsZero() {
-		minWeight *= 2 // The file may have been renamed long ago, and the block be anyone's boilerplate.
+		// The file may have been renamed long ago, and a light block be anyone's boilerplate, unless it was seen to lose it.
+		if last := d.lastRecorded(w.path); last != nil {
+			d.takeLost(w, text, last, minWeight)
+		}
+		minWeight *= 2
 	}
+	d.takeLost(w, text, successor, minWeight)
+}
+
+// lastRecorded is a file as the last window that changed it left it or, if that deleted it, found it. It may be nil.
+func (d *draft) lastRecorded(path string) *diff.Text {
+	for _, s := range slices.Backward(d.engine.sidesAt(path, d.bound, 1)) {
+		if text := d.recorded(s.blob()); text.Len() > 0 {
+			return text
+		}
+	}
+	return nil
+}
+
+// takeLost settles the open blocks that a witness's text has and a later version of its file lacks.
+func (d *draft) takeLost(w witness, text, successor *diff.Text, minWeight int) {
 	gone := alignStrictly(text, successor).Gone
 	links := diff.Moves(text, gone, d.text, d.open)
 	dropDoubtful(text, gone, links, minWeight)
