@@ -84,11 +84,19 @@ func isRenamed(old, text *diff.Text) bool {
 	return diff.Overlap(old, text) >= renameOverlap || isReformatted(old, text)
 }
 
-// isReformatted recognises a file whose lines were wrapped anew, so that few are left to compare.
+// isReformatted recognises a file whose lines were wrapped anew or put in another markup, so that few are left to compare.
+// Edited lines count only beside enough kept ones, since files of one kind resemble each other line by line.
 func isReformatted(old, text *diff.Text) bool {
 	before, after := weigh(old, 0, old.Len()), weigh(text, 0, text.Len())
 	if min(before, after) < distinctLine || 3*min(before, after) < max(before, after) {
 		return false
 	}
-	return float64(keptWeight(text, diff.Align(old, text).Links, nil)) >= renameOverlap*float64(max(before, after))
+	links := diff.Align(old, text).Links
+	same, edited := keptWeight(text, links, nil), 0
+	for i, link := range links {
+		if link.Kind == diff.Edited && same >= survivingWeight {
+			edited += text.Weight(i)
+		}
+	}
+	return float64(same)+editedShare*float64(min(edited, 2*same)) >= renameOverlap*float64(max(before, after))
 }
