@@ -118,7 +118,13 @@ func (e *Engine) Committed(commit objects.ID, path string) (Map, error) {
 
 // recorded is Committed without the notes.
 func (e *Engine) recorded(commit objects.ID, path string) (Map, error) {
-	return derive(e, func() Map { return e.commitMap(commit, path, e.end) })
+	return derive(e, func() Map {
+		m := e.commitMap(commit, path, e.end)
+		if len(m) == 0 {
+			return nil
+		}
+		return m.folded(e.text(e.blobAt(commit, path)))
+	})
 }
 
 // Uncommitted is the map of some content in the work tree's place of a file.
@@ -127,11 +133,11 @@ func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map,
 	own, err := derive(e, func() Map {
 		head, err := e.store.Repo.Head()
 		e.check(err)
-		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text, bound: e.end, team: e.wholeTeam(), files: workFiles{e}}
+		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text.Unfolded(), bound: e.end, team: e.wholeTeam(), files: workFiles{e}}
 		if !head.IsZero() {
 			v.parents = e.parentsAt(append([]objects.ID{head}, e.store.Repo.Merging()...), path, v.bound)
 		}
-		return e.versionMap(v)
+		return e.versionMap(v).folded(v.unsaved)
 	})
 	if err != nil {
 		return nil, err
@@ -167,7 +173,7 @@ func (e *Engine) Read(id objects.ID) (objects.Object, error) {
 	return object, err
 }
 
-// text is a blob's lines. The zero ID, and a blob that is gone, have none.
+// text is a blob's unfolded lines. The zero ID, and a blob that is gone, have none.
 func (e *Engine) text(blob objects.ID) *diff.Text { return e.textFrom(e, blob) }
 
 // readable tells a blob that is empty, or the zero ID, from one that is gone or damaged.
@@ -186,7 +192,7 @@ func (e *Engine) textFrom(r objects.Reader, blob objects.ID) *diff.Text {
 	text, ok := e.texts.Get(blob)
 	if !ok {
 		data, err := objects.ReadBlob(r, blob)
-		if text = diff.Parse(data); e.check(err) {
+		if text = diff.Parse(data).Unfolded(); e.check(err) {
 			const perLine = 96
 			e.texts.Put(blob, text, len(data)+perLine*text.Len())
 		}
@@ -269,7 +275,7 @@ func (w workFiles) read(path string) *diff.Text {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return diff.Parse(data)
+	return diff.Parse(data).Unfolded()
 }
 
 // changed does not hash files: a delta's After only tells that a parent's file is still there.

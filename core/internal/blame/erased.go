@@ -26,6 +26,8 @@ type keptMap struct {
 	stamp
 	savedMap
 	Bound store.Position `json:"bound"`
+	// Unfolded is unset in the maps of older releases, which number a notebook's stored lines.
+	Unfolded bool `json:"unfolded,omitempty"`
 }
 
 // KeepMaps saves the maps that rest on some versions, before those are erased.
@@ -39,7 +41,7 @@ func KeepMaps(s *store.Store, doomed map[objects.ID]bool) error {
 		return fmt.Errorf("%w: run tracelet doctor", e.damage)
 	}
 	for key, m := range e.keeping.maps {
-		data, err := json.Marshal(keptMap{m.stamp, flatten(m.lineMap), key.bound})
+		data, err := json.Marshal(keptMap{m.stamp, flatten(m.lineMap), key.bound, true})
 		if err == nil {
 			err = s.Disk.ReplaceDurably(e.keptPath(key), data)
 		}
@@ -109,10 +111,17 @@ func (e *Engine) recallKept(key mapKey) (cached, bool) {
 	if !e.erasures || e.store.Disk.ReadJSON(e.keptPath(key), &kept) != nil || !kept.valid() || key.bound < kept.Bound {
 		return cached{}, false
 	}
-	if key.kind != ofCommit {
-		return cached{kept.lineMap(), e.stamped(func() {})}, true
+	m, blob := kept.lineMap(), key.id
+	if key.kind == ofCommit {
+		blob = e.blobAt(key.id, key.path)
 	}
-	return cached{kept.lineMap(), kept.stamp}, e.holds(kept.stamp)
+	if !kept.Unfolded {
+		m = m.unfolded(e.text(blob))
+	}
+	if key.kind != ofCommit {
+		return cached{m, e.stamped(func() {})}, true
+	}
+	return cached{m, kept.stamp}, e.holds(kept.stamp)
 }
 
 func (m keptMap) valid() bool {
@@ -140,5 +149,5 @@ func (d *draft) recorded(blob objects.ID) *diff.Text {
 	}
 	lines, err := e.store.Remnant(blob)
 	e.check(err)
-	return lines.Text(d.allWords)
+	return lines.Text(d.allWords).Named(d.path)
 }

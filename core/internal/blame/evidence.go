@@ -158,6 +158,9 @@ func (s side) step(d *draft) api.Step {
 
 // recordedMap is the map of the same content, if a window recorded it on top of the same parent.
 func (e *Engine) recordedMap(v version, first parent) (Map, bool) {
+	if v.unsaved != nil && v.unsaved.IsUnfolded() && e.erased(v.blob) {
+		return nil, false // The map that an older release kept numbers other lines.
+	}
 	for _, w := range slices.Backward(e.sides(e.positions(e.store.Evidence.WithBlob(v.blob, v.bound)), baseWindows, v.path)) {
 		if w.blob() != v.blob || w.change.Base != first.blob {
 			continue

@@ -41,7 +41,7 @@ func (e *Engine) Introduced(id objects.ID, withNote bool) (map[string]Introducti
 		if withNote {
 			m = e.withNotes(m, func() Map {
 				if note := e.Notes.On(id); note != nil {
-					return compress(e.claims(note, delta.Path, e.text(delta.After.ID).Len()))
+					return compress(e.claims(note, delta.Path, e.text(delta.After.ID).Stored().Len()))
 				}
 				return nil
 			})

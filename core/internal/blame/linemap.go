@@ -173,6 +173,7 @@ func (s *builder) openMarks() (marks store.Marks) {
 			marks = append(marks, s.text.Mark(i))
 		}
 	}
+	marks = append(marks, storedMarks(s.text, s.open)...)
 	slices.Sort(marks)
 	return slices.Compact(marks)
 }

@@ -29,6 +29,9 @@ type noteReading struct {
 	noted, foreign, searched bool
 }
 
+// text is a blob's lines as git numbers them.
+func (r *noteReading) text(blob objects.ID) *diff.Text { return r.Engine.text(blob).Stored() }
+
 // owners gives each line, or at least some, the owner that the note on its commit names.
 func (r *noteReading) owners(id objects.ID, path string, only []int) []*Owner {
 	owners := make([]*Owner, r.text(r.blobAt(id, path)).Len())

@@ -112,7 +112,7 @@ func (e *Engine) notedSince(path string, content []byte, text *diff.Text) Map {
 	former, step, blob := path, api.Step{}, objects.Blob(content).ID()
 	if e.blobAt(head, path).IsZero() {
 		deleted := slices.DeleteFunc(workFiles{e}.changed(head), notDeleted)
-		if former = e.bestRename(path, blob, text, deleted); former == "" {
+		if former = e.bestRename(path, blob, text.Unfolded(), deleted); former == "" {
 			return nil
 		}
 		step = stepFrom(api.StepRename, former)
@@ -121,7 +121,7 @@ func (e *Engine) notedSince(path string, content []byte, text *diff.Text) Map {
 	if len(m) == 0 || e.blobAt(head, path) == blob {
 		return m
 	}
-	old, s := withOwners(e.text(e.blobAt(head, former)), m), newBuilder(text.Named(path), "")
+	old, s := withOwners(e.text(e.blobAt(head, former)).Stored(), m), newBuilder(text.Named(path), "")
 	s.follow(old, alignStrictly(old.text, s.text).Links, step)
 	return compress(s.owners)
 }

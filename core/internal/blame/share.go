@@ -40,7 +40,7 @@ func (e *Engine) coincides(id objects.ID, delta objects.Delta) bool {
 		return false
 	}
 	text := e.text(delta.After.ID).Named(delta.Path)
-	own, claimed := e.commitMap(id, delta.Path, e.end).expand(text.Len()), applySpans(theirs[0], theirs[0].Spans, nil).expand(text.Len())
+	own, claimed := e.commitMap(id, delta.Path, e.end).expand(text.Len()), e.mapOf(theirs[0], nil).expand(text.Len())
 	contested := false
 	for i, link := range diff.Align(e.text(delta.Before.ID), text).Links {
 		if kept(link) || text.Weight(i) == 0 || own[i] == nil || !e.recordedHere(own[i].head()) {
@@ -68,25 +68,51 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 	}
 	old := withOwners(e.text(delta.Before.ID), e.parentMap(parent, delta.Path, e.boundOf(id)))
 	current := withOwners(e.text(delta.After.ID).Named(delta.Path), e.commitMap(id, delta.Path, e.end))
-	numbers := map[*Owner]int{}
-	number := func(owner *Owner) int {
-		if _, ok := numbers[owner]; !ok {
-			numbers[owner], w.Owners = len(w.Owners), append(w.Owners, store.Owner(*owner))
-		}
-		return numbers[owner]
+	var forked *diff.Text
+	if !fork.IsZero() && fork != parent {
+		forked = e.text(e.blobAt(fork, delta.Path))
 	}
+	d := description{w, map[*Owner]int{}}
+	if w.Lines = d.lines(old, current, forked); old.text.IsUnfolded() || current.text.IsUnfolded() {
+		unfolded := w.Lines
+		if forked != nil {
+			forked = forked.Stored()
+		}
+		w.Lines, w.Unfolded = d.lines(old.folded(), current.folded(), forked), &unfolded
+	}
+	w.Added = store.MarksOf(w.Added)
+	if len(lineless(w)) > 0 {
+		_, w.Removed = store.MarksBetween(old.text, current.text)
+	}
+	return w
+}
 
+// description is a witness in the making.
+type description struct {
+	witness *store.Witness
+	numbers map[*Owner]int
+}
+
+func (d description) number(owner *Owner) int {
+	if _, ok := d.numbers[owner]; !ok {
+		d.numbers[owner], d.witness.Owners = len(d.witness.Owners), append(d.witness.Owners, store.Owner(*owner))
+	}
+	return d.numbers[owner]
+}
+
+// lines describes a change, and adds its owners and marks to the witness. Forked is the file at the fork, or nil.
+func (d description) lines(old, current blamed, forked *diff.Text) (w store.Lines) {
 	// An inherited line points at the parent's, whose owner the reader may know better.
 	fresh := make([]bool, current.text.Len())
 	for i, link := range diff.Align(old.text, current.text).Links {
 		if owner := current.owners[i]; kept(link) && owner.equal(old.owners[link.From]) {
 			w.Spans = extend(w.Spans, i, -1-int(link.From))
 		} else if owner != nil {
-			w.Spans, fresh[i] = extend(w.Spans, i, number(owner)), !kept(link)
+			w.Spans, fresh[i] = extend(w.Spans, i, d.number(owner)), !kept(link)
 		}
 	}
-	if !fork.IsZero() && fork != parent {
-		for i, link := range diff.Align(e.text(e.blobAt(fork, delta.Path)), current.text).Links {
+	if forked != nil {
+		for i, link := range diff.Align(forked, current.text).Links {
 			fresh[i] = fresh[i] || !kept(link) && current.owners[i] != nil
 		}
 	}
@@ -100,19 +126,15 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 			w.Excerpt, lines = w.Excerpt.AppendGap(), lines+1
 		}
 		if owner := current.owners[i]; owner != nil {
-			w.ExcerptSpans = extend(w.ExcerptSpans, lines, number(owner))
+			w.ExcerptSpans = extend(w.ExcerptSpans, lines, d.number(owner))
 		}
 		if fresh[i] && current.text.Weight(i) > 0 {
-			w.Added = append(w.Added, current.text.Mark(i))
+			d.witness.Added = append(d.witness.Added, current.text.Mark(i))
 		}
 		w.Excerpt, lines, last = w.Excerpt.Append(current.text, i), lines+1, i
 	}
 	if lines > 0 && last != len(fresh)-1 {
 		w.Excerpt = w.Excerpt.AppendGap()
-	}
-	w.Added = store.MarksOf(w.Added)
-	if len(lineless(w)) > 0 {
-		_, w.Removed = store.MarksBetween(old.text, current.text)
 	}
 	return w
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
+	"github.com/tracelet/tracelet/core/internal/lang"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -62,7 +63,7 @@ func (e *Engine) contests(own, claimed *Owner) bool {
 	return own != nil && own.Origin == api.OriginAgent && !(Map{{Owner: claimed}}).mentions(own.head()) && e.recordedHere(own.head())
 }
 
-// sharedMap is the map that a teammate published for this change. It reads no file.
+// sharedMap is the map that a teammate published for this change. It reads no file, but for a notebook.
 func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
 	witnesses := v.team.exactly(v.path, first.blob, v.blob)
 	// The same change can be made twice, so its own commit's witness goes first.
@@ -73,7 +74,18 @@ func (e *Engine) sharedMap(v version, first parent) (Map, bool) {
 	if at < 0 {
 		return nil, false
 	}
-	return applySpans(witnesses[at], witnesses[at].Spans, first.lineMap), true
+	return e.mapOf(witnesses[at], first.lineMap), true
+}
+
+// mapOf is the map of a witness's blob, given that of its base.
+func (e *Engine) mapOf(w *store.Witness, base Map) Map {
+	switch {
+	case w.Unfolded != nil:
+		return applySpans(w, w.Unfolded.Spans, base)
+	case lang.DialectOfName(string(w.Path)) == lang.Notebook:
+		return applySpans(w, w.Spans, base.folded(e.text(w.Base))).unfolded(e.text(w.Blob))
+	}
+	return applySpans(w, w.Spans, base)
 }
 
 func applySpans(w *store.Witness, spans []store.Span, base Map) (m Map) {
@@ -127,15 +139,21 @@ func (t team) byContent(marks store.Marks) []*store.Witness {
 }
 
 func (t team) witness(w *store.Witness) witness {
-	path := string(w.Path)
+	path, lines := string(w.Path), cmp.Or(w.Unfolded, &w.Lines)
+	var text *diff.Text
 	return witness{
 		id: w, path: path, excerpt: true, order: w.Committed.Unix(), name: w.Commit.String() + path,
-		lineMap: func() Map { return applySpans(w, w.ExcerptSpans, nil) },
+		lineMap: func() Map { return applySpans(w, lines.ExcerptSpans, nil).unfolded(text) },
 		text: func(d *draft) *diff.Text {
 			if !t.engine.mayLend(w, d.commit) {
 				return nil
 			}
-			return w.Excerpt.Text(d.words())
+			if w.Unfolded == nil && d.text.IsUnfolded() {
+				text = w.Excerpt.Text(storedWords(d.text)).UnfoldedExcerpt()
+			} else {
+				text = lines.Excerpt.Text(d.words()).Named(d.path)
+			}
+			return text
 		},
 		step: func(d *draft) api.Step {
 			if path != d.path {

@@ -11,7 +11,7 @@ import (
 func (t *Text) Named(name string) *Text { return t.in(lang.DialectOfName(name)) }
 
 func (t *Text) in(d lang.Dialect) *Text {
-	if d == lang.Unknown || d == t.dialect {
+	if d == lang.Unknown || d == t.dialect || t.fold != nil {
 		return t
 	}
 	if t.readings[d].Load() == nil {
@@ -26,9 +26,19 @@ func alike(old, new *Text) (*Text, *Text) {
 	return old, new.in(old.dialect)
 }
 
+// code is line i as its language reads it: in a notebook, without the JSON around it.
+func (t *Text) code(i int) []byte {
+	if t.dialect == lang.Notebook {
+		return listedSource(t.Line(i))
+	}
+	return t.Line(i)
+}
+
 // dialectAt is the dialect of line i.
 func (t *Text) dialectAt(i int) lang.Dialect {
 	switch line := t.Line(i); t.dialect {
+	case lang.Notebook:
+		return lang.OneQuote
 	case lang.Makefile:
 		if bytes.HasPrefix(line, []byte("\t")) {
 			return lang.Shell

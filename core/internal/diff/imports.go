@@ -36,7 +36,7 @@ var importWord = hashBytes([]byte("import"))
 // imports lists the import statements that start between two lines.
 func (t *Text) imports(from, to int) (found []importStatement) {
 	for i := from; i < to; i++ {
-		if !startsImport(t.Line(i)) {
+		if !startsImport(t.code(i)) {
 			continue
 		}
 		s, depth, open := importStatement{span: span{i, i}}, 0, 0

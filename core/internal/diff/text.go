@@ -25,6 +25,11 @@ type Text struct {
 	// readings is the same text in other dialects.
 	readings [lang.Dialects]atomic.Pointer[Text]
 
+	// fold is set in a text that Unfolded made, and unfolded in the one that it was made from.
+	fold       *fold
+	unfoldOnce sync.Once
+	unfolded   *Text
+
 	markOnce sync.Once
 	marked   map[uint32][]int32
 
@@ -75,7 +80,7 @@ func (t *Text) Line(i int) []byte {
 // unicodeLine is line i, read as Latin-1 unless it is UTF-8. With a
 // working-tree-encoding, a commit has in UTF-8 what an agent wrote in another.
 func (t *Text) unicodeLine(i int) []byte {
-	line := t.Line(i)
+	line := t.code(i)
 	if utf8.Valid(line) {
 		return line
 	}
@@ -104,7 +109,7 @@ func (t *Text) ConflictMarker(i int) bool {
 // is weightless: it says nothing about who wrote it.
 func (t *Text) Weight(i int) int {
 	weight := 0
-	for line := t.Line(i); len(line) > 0; {
+	for line := t.code(i); len(line) > 0; {
 		size := 1
 		if line[0] >= utf8.RuneSelf {
 			_, size = utf8.DecodeRune(line)
@@ -140,7 +145,7 @@ func (t *Text) Marked(mark uint32) []int32 {
 		t.marked = make(map[uint32][]int32, t.Len())
 		numbers := make([]int32, t.Len()) // Most marks have one line, whose list then costs no allocation.
 		for i := range numbers {
-			if numbers[i] = int32(i); !slices.ContainsFunc(t.Line(i), isLetterOrDigit) {
+			if numbers[i] = int32(i); !slices.ContainsFunc(t.code(i), isLetterOrDigit) {
 				continue
 			}
 			if mark := t.Mark(i); t.marked[mark] == nil {

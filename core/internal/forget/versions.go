@@ -58,10 +58,12 @@ func (f *forgetting) listVersions(p *place) error {
 	private, linesErr := p.privateLines(own)
 	if err = cmp.Or(err, linesErr); err == nil && len(private) > 0 {
 		err = p.EachVersion(func(blob objects.ID, text *diff.Text) {
-			for i := range text.Len() {
-				if files := private[text.Mark(i)]; files != nil && (paths[blob] == "" || files[paths[blob]] || text.Weight(i) >= distinctLine) {
-					p.versions[blob] = true
-					return
+			for _, text := range text.Forms() {
+				for i := range text.Len() {
+					if files := private[text.Mark(i)]; files != nil && (paths[blob] == "" || files[paths[blob]] || text.Weight(i) >= distinctLine) {
+						p.versions[blob] = true
+						return
+					}
 				}
 			}
 		})
@@ -107,8 +109,10 @@ func (p *place) privateLines(windows []*store.Window) (map[uint32]map[string]boo
 	}
 	for blob := range inGit {
 		text, _ := p.Text(blob) // As above.
-		for i := range text.Len() {
-			delete(private, text.Mark(i))
+		for _, text := range text.Forms() {
+			for i := range text.Len() {
+				delete(private, text.Mark(i))
+			}
 		}
 	}
 	return private, nil

@@ -16,7 +16,8 @@ const (
 	Unknown    Dialect = iota
 	Infix              // code with the usual operators and numbers
 	OneQuote           // the same, and ' and " never differ in meaning
-	JavaScript         // the same, and every operator's precedence is known
+	Notebook           // the same, in the JSON strings of a list
+	JavaScript         // as OneQuote, and every operator's precedence is known
 	Shell              // a space ends a word, and the two quotes differ
 	Makefile           // shell in recipes
 	Dockerfile         // shell in RUN
@@ -73,6 +74,7 @@ var table = []Language{
 		Suffixes: "py pyi", Programs: "python", Dialect: OneQuote, Fences: fences{"py": "python"},
 		Imports: PythonImports, Comments: Comments{Line: "#"}, Tests: "test_* *_test",
 	},
+	{Suffixes: "ipynb", Dialect: Notebook},
 	{Suffixes: "vue svelte astro", Dialect: JavaScript},
 	{Suffixes: "css scss less", Dialect: OneQuote},
 	{Suffixes: "c h cc cpp cxx hpp", Dialect: Infix, Fences: fences{"h": "c", "cc": "cpp", "hpp": "cpp"}},

@@ -75,7 +75,7 @@ func synthesise(origin *coretest.Project, tasklets int) {
 		*w = store.Witness{
 			Authored: when, Committed: when, Path: gitpath.Path(path), Blob: objects.Blob([]byte(content[path])).ID(), Tasklets: []string{id},
 			Owners: []store.Owner{{Origin: api.OriginAgent, Chain: []store.Author{{Tasklet: id}}, Via: []api.Step{{Kind: api.StepRecorded}}}},
-			Spans:  []store.Span{{0, 3, 0}}, ExcerptSpans: []store.Span{{0, 3, 0}},
+			Lines:  store.Lines{Spans: []store.Span{{0, 3, 0}}, ExcerptSpans: []store.Span{{0, 3, 0}}},
 		}
 		if lines := strings.Count(old, "\n"); lines > 0 {
 			w.Base, w.Spans = objects.Blob([]byte(old)).ID(), []store.Span{{0, lines, -1}, {lines, 3, 0}}

@@ -16,7 +16,17 @@ type Marks []uint32
 const maxMarks = 4096
 
 // MarksBetween compares two versions as bags of lines. Lines with no letter or digit do not count.
+// A notebook is compared both as it is stored and unfolded.
 func MarksBetween(before, after *diff.Text) (added, removed Marks) {
+	added, removed = marksBetween(before.Stored(), after.Stored())
+	if before, after = before.Unfolded(), after.Unfolded(); before.IsUnfolded() || after.IsUnfolded() {
+		more, fewer := marksBetween(before, after)
+		added, removed = append(added, more...), append(removed, fewer...)
+	}
+	return MarksOf(added), MarksOf(removed)
+}
+
+func marksBetween(before, after *diff.Text) (added, removed Marks) {
 	start, oldEnd, newEnd := 0, before.Len(), after.Len()
 	for start < min(oldEnd, newEnd) && slices.Equal(before.Line(start), after.Line(start)) {
 		start++
@@ -41,7 +51,7 @@ func MarksBetween(before, after *diff.Text) (added, removed Marks) {
 			removed = append(removed, mark)
 		}
 	}
-	return MarksOf(added), MarksOf(removed)
+	return added, removed
 }
 
 // MarksOf makes a set of some marks, in place.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -30,6 +31,16 @@ type Witness struct {
 	Tasklets []string `json:"tasklets"`
 
 	Owners []Owner `json:"owners,omitempty"`
+	Lines
+	// Unfolded is the same in a notebook's unfolded lines (diff.Text.Unfolded). Older releases send and read only Lines.
+	Unfolded *Lines `json:"unfolded,omitempty"`
+	// Added is the marks of the new traced lines, and Removed of those that the commit removed, if a tasklet left no line.
+	Added   Marks `json:"added,omitempty"`
+	Removed Marks `json:"removed,omitempty"`
+}
+
+// Lines is what a witness says of its file's lines.
+type Lines struct {
 	// Spans is Blob's line map. Lines in none are untraced.
 	Spans []Span `json:"spans,omitempty"`
 
@@ -37,9 +48,6 @@ type Witness struct {
 	Excerpt fingerprint.Lines `json:"excerpt,omitempty"`
 	// ExcerptSpans is their owners, by their place in the excerpt.
 	ExcerptSpans []Span `json:"excerpt_spans,omitempty"`
-	// Added is the marks of the new traced lines, and Removed of those that the commit removed, if a tasklet left no line.
-	Added   Marks `json:"added,omitempty"`
-	Removed Marks `json:"removed,omitempty"`
 }
 
 // Owner is the story of a traced line.
@@ -79,15 +87,25 @@ func (w *Witness) Validate() error {
 			return errors.New("the witness has an impossible owner")
 		}
 	}
-	excerpt, err := w.Excerpt.Count()
-	if err != nil {
+	if err := cmp.Or(w.validate(len(w.Owners)), w.Unfolded.validate(len(w.Owners))); err != nil {
 		return err
-	}
-	if !validSpans(w.Spans, maxLines, -maxLines, len(w.Owners)) || !validSpans(w.ExcerptSpans, excerpt, 0, len(w.Owners)) {
-		return errors.New("the witness has an impossible line map")
 	}
 	if !slices.IsSorted(w.Added) || !slices.IsSorted(w.Removed) {
 		return errors.New("the witness's marks are out of order")
+	}
+	return nil
+}
+
+func (l *Lines) validate(owners int) error {
+	if l == nil {
+		return nil
+	}
+	excerpt, err := l.Excerpt.Count()
+	if err != nil {
+		return err
+	}
+	if !validSpans(l.Spans, maxLines, -maxLines, owners) || !validSpans(l.ExcerptSpans, excerpt, 0, owners) {
+		return errors.New("the witness has an impossible line map")
 	}
 	return nil
 }

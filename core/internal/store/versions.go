@@ -89,6 +89,7 @@ func (s *Store) EraseVersions(blobs map[objects.ID]bool) error {
 			return err
 		}
 		var lines fingerprint.Lines
+		text = text.Unfolded() // As the maps that are kept number it.
 		for i := range text.Len() {
 			lines = lines.Append(text, i)
 		}

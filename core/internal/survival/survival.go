@@ -240,10 +240,11 @@ func (v *survey) marksOf(path string) store.Marks {
 
 func allMarks(content []byte) store.Marks {
 	var marks store.Marks
-	text := diff.Parse(content)
-	for i := range text.Len() {
-		if text.Weight(i) > 0 {
-			marks = append(marks, text.Mark(i))
+	for _, text := range diff.Parse(content).Forms() {
+		for i := range text.Len() {
+			if text.Weight(i) > 0 {
+				marks = append(marks, text.Mark(i))
+			}
 		}
 	}
 	slices.Sort(marks)
