@@ -193,7 +193,7 @@ func (e *Engine) Written(windows []*store.Window) (int, error) {
 			for j := range slices.Backward(w.Changes) {
 				if change := &w.Changes[j]; !counted[change.Path] {
 					counted[change.Path] = true
-					for _, run := range e.agentMap(w, change) {
+					for _, run := range e.agentMap(w, change).folded(e.text(change.After.ID)) {
 						if run.Owner.head() == w.Tasklet {
 							total += run.End - run.Start
 						}
