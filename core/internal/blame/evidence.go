@@ -104,15 +104,26 @@ func (e evidence) ofFile(d *draft, which search) (offered []witness) {
 			offer(s, false)
 		}
 	}
-	for _, path := range slices.DeleteFunc([]string{d.path, d.formerPath}, func(path string) bool { return path == "" }) {
+	asked := map[string]bool{"": true}
+	offerRecent := func(path string) {
+		if asked[path] {
+			return
+		}
+		asked[path] = true
 		for _, s := range slices.Backward(e.sidesAt(path, e.bound, recentWindows)) {
 			if s.after {
 				offer(s, false)
 			}
 		}
 	}
+	offerRecent(d.path)
+	offerRecent(d.formerPath)
 	for _, s := range e.byContent(d.openMarks()) {
-		offer(s, false)
+		// The search goes by a sample of the lines, so under a former name it may find only an early version.
+		before := len(offered)
+		if offer(s, false); len(offered) > before && !asked[s.path()] && d.files.read(s.path()) == nil {
+			offerRecent(s.path())
+		}
 	}
 	return offered
 }
