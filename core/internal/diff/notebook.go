@@ -142,7 +142,7 @@ func (r *notebookReader) endCell(row int) {
 	end := r.add([]byte(cellEnd), row, row-1)
 	for _, row := range r.frames {
 		if r.parts[row] == partFrame {
-			r.fold.rows[row] = span{end, end + 1}
+			r.rows[row] = span{end, end + 1}
 		}
 	}
 	r.frames, r.member, r.cells = r.frames[:0], "", r.cells+1
@@ -161,9 +161,10 @@ func jsonTokenEnd(line []byte, at int) int {
 		return max(at+1, wordEnd(line, at))
 	}
 	for at++; at < len(line); at++ {
-		if line[at] == '"' {
+		switch line[at] {
+		case '"':
 			return at + 1
-		} else if line[at] == '\\' {
+		case '\\':
 			at++
 		}
 	}
