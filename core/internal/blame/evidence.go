@@ -104,15 +104,26 @@ func (e evidence) ofFile(d *draft, which search) (offered []witness) {
 			offer(s, false)
 		}
 	}
-	for _, path := range slices.DeleteFunc([]string{d.path, d.formerPath}, func(path string) bool { return path == "" }) {
+	asked := map[string]bool{"": true}
+	offerRecent := func(path string) {
+		if asked[path] {
+			return
+		}
+		asked[path] = true
 		for _, s := range slices.Backward(e.sidesAt(path, e.bound, recentWindows)) {
 			if s.after {
 				offer(s, false)
 			}
 		}
 	}
+	offerRecent(d.path)
+	offerRecent(d.formerPath)
 	for _, s := range e.byContent(d.openMarks()) {
-		offer(s, false)
+		// The search goes by a sample of the lines, so under a former name it may find only an early version.
+		before := len(offered)
+		if offer(s, false); len(offered) > before && !asked[s.path()] && d.files.read(s.path()) == nil {
+			offerRecent(s.path())
+		}
 	}
 	return offered
 }
@@ -158,6 +169,9 @@ func (s side) step(d *draft) api.Step {
 
 // recordedMap is the map of the same content, if a window recorded it on top of the same parent.
 func (e *Engine) recordedMap(v version, first parent) (Map, bool) {
+	if v.unsaved != nil && v.unsaved.IsUnfolded() && e.erased(v.blob) {
+		return nil, false // The map that an older release kept numbers other lines.
+	}
 	for _, w := range slices.Backward(e.sides(e.positions(e.store.Evidence.WithBlob(v.blob, v.bound)), baseWindows, v.path)) {
 		if w.blob() != v.blob || w.change.Base != first.blob {
 			continue

@@ -16,7 +16,17 @@ type Marks []uint32
 const maxMarks = 4096
 
 // MarksBetween compares two versions as bags of lines. Lines with no letter or digit do not count.
+// A notebook is compared both as it is stored and unfolded.
 func MarksBetween(before, after *diff.Text) (added, removed Marks) {
+	added, removed = marksBetween(before.Stored(), after.Stored())
+	if before, after = before.Unfolded(), after.Unfolded(); before.IsUnfolded() || after.IsUnfolded() {
+		more, fewer := marksBetween(before, after)
+		added, removed = append(added, more...), append(removed, fewer...)
+	}
+	return MarksOf(added), MarksOf(removed)
+}
+
+func marksBetween(before, after *diff.Text) (added, removed Marks) {
 	start, oldEnd, newEnd := 0, before.Len(), after.Len()
 	for start < min(oldEnd, newEnd) && slices.Equal(before.Line(start), after.Line(start)) {
 		start++
@@ -41,7 +51,7 @@ func MarksBetween(before, after *diff.Text) (added, removed Marks) {
 			removed = append(removed, mark)
 		}
 	}
-	return MarksOf(added), MarksOf(removed)
+	return added, removed
 }
 
 // MarksOf makes a set of some marks, in place.
@@ -65,9 +75,11 @@ func (m Marks) MayHave(mark uint32) bool { return m.Has(mark) || m.Sampled() && 
 
 // AllMarks is the marks of a text's lines, however many they are.
 func AllMarks(text *diff.Text) (marks Marks) {
-	for i := range text.Len() {
-		if text.Weight(i) > 0 {
-			marks = append(marks, text.Mark(i))
+	for _, form := range slices.Compact([]*diff.Text{text.Stored(), text.Unfolded()}) {
+		for i := range form.Len() {
+			if form.Weight(i) > 0 {
+				marks = append(marks, form.Mark(i))
+			}
 		}
 	}
 	slices.Sort(marks)
