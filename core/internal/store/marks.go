@@ -75,7 +75,7 @@ func (m Marks) MayHave(mark uint32) bool { return m.Has(mark) || m.Sampled() && 
 
 // AllMarks is the marks of a text's lines, however many they are.
 func AllMarks(text *diff.Text) (marks Marks) {
-	for _, form := range slices.Compact([]*diff.Text{text.Stored(), text.Unfolded()}) {
+	for _, form := range text.Forms() {
 		for i := range form.Len() {
 			if form.Weight(i) > 0 {
 				marks = append(marks, form.Mark(i))

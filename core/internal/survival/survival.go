@@ -166,7 +166,7 @@ func (v *survey) recordedWork(windows []*store.Window) (work, error) {
 			marks = append(marks, change.Added...)
 			if !v.Store.Disk.Lstat(v.Store.Repo.Path(string(change.Path))).Exists {
 				content, _ := objects.ReadBlob(v.Store, change.After.ID) // Without it, the added lines must do.
-				marks = append(marks, allMarks(content)...)
+				marks = append(marks, store.AllMarks(diff.Parse(content))...)
 			}
 		}
 	}
@@ -232,23 +232,10 @@ func (v *survey) marksOf(path string) store.Marks {
 	if !known && v.Store.Disk.Lstat(v.Store.Repo.Path(path)).Size <= maxSearched {
 		runtime.Gosched()
 		content, _ := v.WorkFile(path, path) // One that is gone holds no lines.
-		marks = allMarks(content)
+		marks = store.AllMarks(diff.Parse(content))
 		v.marks[path] = marks
 	}
 	return marks
-}
-
-func allMarks(content []byte) store.Marks {
-	var marks store.Marks
-	for _, text := range diff.Parse(content).Forms() {
-		for i := range text.Len() {
-			if text.Weight(i) > 0 {
-				marks = append(marks, text.Mark(i))
-			}
-		}
-	}
-	slices.Sort(marks)
-	return slices.Compact(marks)
 }
 
 // changedSince lists the files that may differ from a commit's: all of them, if it has been pruned.
