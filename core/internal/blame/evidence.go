@@ -148,7 +148,7 @@ func (s side) sameFile(d *draft) bool {
 	case d.files.read(s.path()) == nil:
 		return isRenamed(d.recorded(s.blob()), d.text)
 	}
-	return d.first.blob.IsZero() && d.formerPath == "" && isCopy(d.recorded(s.blob()), d.text)
+	return d.first.blob.IsZero() && d.formerPath == "" && d.copies(s.path(), d.recorded(s.blob()))
 }
 
 func (s side) step(d *draft) api.Step {

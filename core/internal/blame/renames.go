@@ -17,6 +17,15 @@ func isCopy(original, text *diff.Text) bool {
 	return len(added) >= minCopyLines && diff.Overlap(original, text) >= copyOverlap
 }
 
+// copies reports whether the draft is a copy of another file, as that once was or as it is beside the draft.
+func (d *draft) copies(path string, once *diff.Text) bool {
+	if isCopy(once, d.text) {
+		return true
+	}
+	now := d.files.read(path)
+	return path != d.path && now != nil && isCopy(now, d.text)
+}
+
 // findOriginal looks in a parent for the file that this one was renamed or copied from.
 func (d *draft) findOriginal(commit objects.ID) parent {
 	e := d.engine
@@ -40,7 +49,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 	}
 	written := pathsOf(d.ofOpenLines())
 	for _, path := range written {
-		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
+		if blob := e.blobAt(commit, path); !blob.IsZero() && d.copies(path, e.text(blob)) {
 			return original(api.StepCopy, path)
 		}
 	}

@@ -27,7 +27,8 @@ type code struct {
 	// newest is the last version that was made of each changed statement.
 	newest map[string]string
 	// copied marks the lines that occur twice for a reason, and so keep their authors.
-	copied map[string]bool
+	copied       map[string]bool
+	personCopied bool
 }
 
 var boilerplate = []string{"\tif err != nil {", "\t\treturn nil, err", "\t}"}
@@ -113,6 +114,16 @@ func (c *code) truth(text string) map[int]author {
 	}
 	maps.DeleteFunc(authors, func(_ int, by author) bool { return by == unknown })
 	return authors
+}
+
+// inCopy reports whether a line, counted from 1, is in a function that has been copied.
+func (c *code) inCopy(text string, number int) bool {
+	for _, function := range functions(text) {
+		if number -= len(function); number <= 0 {
+			return c.copied[key(function[0])]
+		}
+	}
+	return false
 }
 
 // forgetDuplicates gives up on the lines that occur twice in the code base.

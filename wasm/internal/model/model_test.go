@@ -57,7 +57,9 @@ func (w *world) check(t *rapid.T) {
 		want, got := w.truth(text), w.blame(t, w.core, name)
 		var wrong []int
 		for line, by := range want {
-			if got[line] != by && (!tinyBudgets || got[line].origin == "agent" && by.origin == "") {
+			// No window sees a person's copy, so once it has drifted from its original, it may have gaps.
+			gap := w.personCopied && got[line] == author{} && w.inCopy(text, line)
+			if got[line] != by && !gap && (!tinyBudgets || got[line].origin == "agent" && by.origin == "") {
 				wrong = append(wrong, line)
 			}
 		}
@@ -187,6 +189,7 @@ func (w *world) copyFile(t *rapid.T) {
 	for _, line := range slices.Concat(list...) {
 		w.copied[key(line)] = true
 	}
+	w.personCopied = w.personCopied || by.origin == ""
 	if line := slices.IndexFunc(list[at], func(line string) bool { return strings.Contains(line, ":=") }); line >= 0 {
 		list[at][line] = w.tweak(list[at][line], by.author)
 	}
