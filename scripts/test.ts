@@ -52,6 +52,7 @@ const steps: Record<string, () => unknown> = {
   biome: () => run([...packageProgram("@biomejs/biome", "biome"), "check", "--error-on-warnings"]),
   tsc: () => run(packageProgram("typescript", "tsc")),
   go: () => run(["go", "test", "-timeout", "30m", ...goPackages], { env: withTestPrograms() }),
+  budgets: () => run(["go", "test", "-tags", "tinybudgets", "./wasm/internal/model"]),
   vitest: () => run([...packageProgram("vitest", "vitest"), "run"]),
 };
 

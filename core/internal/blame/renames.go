@@ -17,6 +17,15 @@ func isCopy(original, text *diff.Text) bool {
 	return len(added) >= minCopyLines && diff.Overlap(original, text) >= copyOverlap
 }
 
+// copies reports whether the draft is a copy of another file, as that once was or as it is beside the draft.
+func (d *draft) copies(path string, once *diff.Text) bool {
+	if isCopy(once, d.text) {
+		return true
+	}
+	now := d.files.read(path)
+	return path != d.path && now != nil && isCopy(now, d.text)
+}
+
 // findOriginal looks in a parent for the file that this one was renamed or copied from.
 func (d *draft) findOriginal(commit objects.ID) parent {
 	e := d.engine
@@ -40,7 +49,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 	}
 	written := pathsOf(d.ofOpenLines())
 	for _, path := range written {
-		if blob := e.blobAt(commit, path); !blob.IsZero() && isCopy(e.text(blob), d.text) {
+		if blob := e.blobAt(commit, path); !blob.IsZero() && d.copies(path, e.text(blob)) {
 			return original(api.StepCopy, path)
 		}
 	}
@@ -84,11 +93,19 @@ func isRenamed(old, text *diff.Text) bool {
 	return diff.Overlap(old, text) >= renameOverlap || isReformatted(old, text)
 }
 
-// isReformatted recognises a file whose lines were wrapped anew, so that few are left to compare.
+// isReformatted recognises a file whose lines were wrapped anew or put in another markup, so that few are left to compare.
+// Edited lines count only beside enough kept ones, since files of one kind resemble each other line by line.
 func isReformatted(old, text *diff.Text) bool {
 	before, after := weigh(old, 0, old.Len()), weigh(text, 0, text.Len())
 	if min(before, after) < distinctLine || 3*min(before, after) < max(before, after) {
 		return false
 	}
-	return float64(keptWeight(text, diff.Align(old, text).Links, nil)) >= renameOverlap*float64(max(before, after))
+	links := diff.Align(old, text).Links
+	same, edited := keptWeight(text, links, nil), 0
+	for i, link := range links {
+		if link.Kind == diff.Edited && same >= survivingWeight {
+			edited += text.Weight(i)
+		}
+	}
+	return float64(same)+editedShare*float64(min(edited, 2*same)) >= renameOverlap*float64(max(before, after))
 }

@@ -16,7 +16,17 @@ type Marks []uint32
 const maxMarks = 4096
 
 // MarksBetween compares two versions as bags of lines. Lines with no letter or digit do not count.
+// A notebook is compared both as it is stored and unfolded.
 func MarksBetween(before, after *diff.Text) (added, removed Marks) {
+	added, removed = marksBetween(before.Stored(), after.Stored())
+	if before, after = before.Unfolded(), after.Unfolded(); before.IsUnfolded() || after.IsUnfolded() {
+		more, fewer := marksBetween(before, after)
+		added, removed = append(added, more...), append(removed, fewer...)
+	}
+	return MarksOf(added), MarksOf(removed)
+}
+
+func marksBetween(before, after *diff.Text) (added, removed Marks) {
 	start, oldEnd, newEnd := 0, before.Len(), after.Len()
 	for start < min(oldEnd, newEnd) && slices.Equal(before.Line(start), after.Line(start)) {
 		start++
@@ -41,7 +51,7 @@ func MarksBetween(before, after *diff.Text) (added, removed Marks) {
 			removed = append(removed, mark)
 		}
 	}
-	return MarksOf(added), MarksOf(removed)
+	return added, removed
 }
 
 // MarksOf makes a set of some marks, in place.
@@ -55,6 +65,30 @@ func MarksOf(marks []uint32) Marks {
 func (m Marks) Has(mark uint32) bool {
 	_, found := slices.BinarySearch(m, mark)
 	return found
+}
+
+// Sampled reports whether the set may have been cut to its lowest marks.
+func (m Marks) Sampled() bool { return len(m) == maxMarks }
+
+// MayHave is Has, but also true for a mark that the sample may have left out.
+func (m Marks) MayHave(mark uint32) bool { return m.Has(mark) || m.Sampled() && mark > m[len(m)-1] }
+
+// AllMarks is the marks of a text's lines, however many they are.
+func AllMarks(text *diff.Text) (marks Marks) {
+	for _, form := range text.Forms() {
+		for i := range form.Len() {
+			if form.Weight(i) > 0 {
+				marks = append(marks, form.Mark(i))
+			}
+		}
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+// MayShare reports whether the lines behind two sets may have one in common.
+func (m Marks) MayShare(other Marks) bool {
+	return slices.ContainsFunc(m, other.MayHave) || m.Sampled() && slices.ContainsFunc(other, m.MayHave) || m.Sampled() && other.Sampled()
 }
 
 // Shared counts the marks that both sets hold.

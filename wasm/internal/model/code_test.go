@@ -26,6 +26,9 @@ type code struct {
 	authors map[string]author
 	// newest is the last version that was made of each changed statement.
 	newest map[string]string
+	// copied marks the lines that occur twice for a reason, and so keep their authors.
+	copied       map[string]bool
+	personCopied bool
 }
 
 var boilerplate = []string{"\tif err != nil {", "\t\treturn nil, err", "\t}"}
@@ -113,11 +116,21 @@ func (c *code) truth(text string) map[int]author {
 	return authors
 }
 
+// inCopy reports whether a line, counted from 1, is in a function that has been copied.
+func (c *code) inCopy(text string, number int) bool {
+	for _, function := range functions(text) {
+		if number -= len(function); number <= 0 {
+			return c.copied[key(function[0])]
+		}
+	}
+	return false
+}
+
 // forgetDuplicates gives up on the lines that occur twice in the code base.
 func (c *code) forgetDuplicates(text string) {
 	seen := map[string]bool{}
 	for line := range strings.Lines(text) {
-		if _, unique := c.authors[key(line)]; unique && seen[key(line)] {
+		if _, unique := c.authors[key(line)]; unique && seen[key(line)] && !c.copied[key(line)] {
 			c.own(line, unknown)
 		}
 		seen[key(line)] = true
