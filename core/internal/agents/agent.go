@@ -25,6 +25,8 @@ type Agent struct {
 	// Wrappers are the tags around what the agent itself puts before a user's message.
 	// Reports are those around a message that is wholly the agent's.
 	Wrappers, Reports []string `json:"-"`
+	// Request, unless it is nil, takes away what the agent puts before a user's message without tags.
+	Request func(message string) string `json:"-"`
 	// ProcessVariable holds the id of the agent's process, if it gives that to its hooks.
 	ProcessVariable string `json:"-"`
 	// AsksUnseen says that any call may have waited for permission.

@@ -131,10 +131,13 @@ type Arguments struct {
 }
 
 // Arguments reads the tool's input.
-func (p *Payload) Arguments() (in Arguments) {
+func (p *Payload) Arguments() Arguments { return ReadArguments(p.Input) }
+
+// ReadArguments reads a tool's input, as a payload or a transcript gives it.
+func ReadArguments(input []byte) (in Arguments) {
 	var words []string
-	Decode(p.Input, &in)
-	Decode(p.Input, &in.Script)
+	Decode(input, &in)
+	Decode(input, &in.Script)
 	Decode(in.Command, &in.Script)
 	Decode(in.Command, &words)
 	in.Script = cmp.Or(in.Script, strings.Join(words, "\n"), in.Cmd, in.Input, in.Patch)
@@ -207,6 +210,9 @@ func (a *Agent) Typed(message string) (text string, synthetic bool) {
 				text, stripped = strings.TrimSpace(after), true
 			}
 		}
+	}
+	if a.Request != nil {
+		text = a.Request(text)
 	}
 	return text, text == "" && message != ""
 }

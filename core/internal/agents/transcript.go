@@ -2,6 +2,7 @@ package agents
 
 import (
 	"bytes"
+	"encoding/json"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -116,6 +117,9 @@ func (d *Delivery) Fate(c *Call) (result Outcome, over bool) {
 	return result, over
 }
 
+// Stamp writes a time as events hold it.
+func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
 // Mentions spares most lines from being decoded.
 func Mentions(line []byte, words ...string) bool {
 	for _, word := range words {
@@ -132,12 +136,17 @@ type Block struct {
 	Text    string `json:"text"`
 	CallID  string `json:"tool_use_id"`
 	IsError bool   `json:"is_error"`
+	// Content is a result's. ID, Name and Input are a call's.
+	Content json.RawMessage `json:"content"`
+	ID      string          `json:"id"`
+	Name    string          `json:"name"`
+	Input   json.RawMessage `json:"input"`
 }
 
 // TextOf joins the words of a message, which leaves out its reasoning.
 func TextOf(blocks []Block) (text string) {
 	for _, b := range blocks {
-		if b.Type != "text" && b.Type != "Text" {
+		if b.Type != "text" && b.Type != "Text" && b.Type != "input_text" && b.Type != "output_text" {
 			continue
 		}
 		if text != "" {

@@ -149,4 +149,4 @@ func (h *handling) warn(problem error) {
 	}
 }
 
-func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+func stamp(t time.Time) string { return agents.Stamp(t) }

@@ -210,7 +210,8 @@ func FuzzParsers(f *testing.F) {
 				agent.Dialect.Parse(data)
 			}
 		}
-		answers(data, []string{"", "a", "a, "})
+		asked := agents.ReadArguments([]byte(`{"questions":[{"question":"q","options":[{"label":""},{"label":"a"},{"label":"a, "}]}]}`))
+		agents.Talk("call", asked, fmt.Appendf(nil, `{"answers":{"q":%s}}`, data), false)
 		if p, _ := known.Find("claude").Receive(oshost.New(), data); p != nil {
 			p.Reach()
 		}
