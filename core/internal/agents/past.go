@@ -42,6 +42,8 @@ type Transcript struct {
 	Stamp string
 	// Read tells the whole session, its subagents' work included. It stops at the listener's first error.
 	Read func(Listener) error
+	// Parts are its files, for an agent that spreads a session over several. Gather puts together those that were opened apart.
+	Parts []Part
 }
 
 // Listener hears a past session. Each prompt comes before whatever names it, and a file's edits come in the order they were made.
