@@ -42,6 +42,9 @@ var Agent = &agents.Agent{
 	},
 	Wrappers: strings.Fields(`teammate-message system-reminder ide_opened_file ide_selection
 		local-command-caveat local-command-stdout local-command-stderr bash-input bash-stdout bash-stderr`),
-	Reports:         []string{"task-notification"},
+	Reports:         []string{"task-notification", "bash-notification", "agent-notification"},
 	ProcessVariable: "CLAUDE_PID", StopsUnseen: true, Dialect: dialect{}, Guest: guests.Recognise,
 }
+
+// The archive reads the agent's tables, so it cannot be part of their initial value.
+func init() { Agent.Archive = archive{} }

@@ -33,8 +33,12 @@ var Agent = &agents.Agent{
 	},
 	Wrappers: strings.Fields("turn_aborted hook_prompt user_shell_command environment_context"),
 	Reports:  []string{"subagent_notification"},
+	Request:  request,
 	Dialect:  dialect{},
 }
+
+// The archive reads the agent's tables, so it cannot be part of their initial value.
+func init() { Agent.Archive = archive{} }
 
 func readOnly() []string {
 	names := strings.Fields(`create_goal get_context_remaining get_goal list_agent_models list_available_plugins_to_install list_dir

@@ -2,6 +2,8 @@ package codex
 
 import (
 	"cmp"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/tracelet/tracelet/core/internal/agents"
@@ -11,34 +13,91 @@ import (
 type entry struct {
 	Type      string    `json:"type"`
 	Timestamp time.Time `json:"timestamp"`
-	Payload   struct {
-		Type       string `json:"type"`
-		Turn       string `json:"turn_id"`
-		CallID     string `json:"call_id"`
-		ResponseID string `json:"response_id"`
-		Model      string `json:"model"`
-		Mode       struct {
-			Mode string `json:"mode"`
-		} `json:"collaboration_mode"`
-		Usage *struct {
-			Input      int `json:"input_tokens"`
-			CacheRead  int `json:"cached_input_tokens"`
-			CacheWrite int `json:"cache_write_input_tokens"`
-			Output     int `json:"output_tokens"`
-			Reasoning  int `json:"reasoning_output_tokens"`
-		} `json:"usage"`
-		Item struct {
-			Type     string         `json:"type"`
-			ID       string         `json:"id"`
-			Text     string         `json:"text"`
-			Content  []agents.Block `json:"content"`
-			Status   string         `json:"status"`
-			Duration *struct {
-				Secs  int64 `json:"secs"`
-				Nanos int64 `json:"nanos"`
-			} `json:"duration"`
-		} `json:"item"`
-	} `json:"payload"`
+	Ordinal   int       `json:"ordinal"`
+	Payload   payload   `json:"payload"`
+}
+
+type payload struct {
+	Type       string `json:"type"`
+	Turn       string `json:"turn_id"`
+	CallID     string `json:"call_id"`
+	ResponseID string `json:"response_id"`
+	Model      string `json:"model"`
+	Mode       struct {
+		Mode string `json:"mode"`
+	} `json:"collaboration_mode"`
+	Usage *usage `json:"usage"`
+	Item  struct {
+		Type     string          `json:"type"`
+		ID       string          `json:"id"`
+		Text     string          `json:"text"`
+		Content  []agents.Block  `json:"content"`
+		Status   string          `json:"status"`
+		Changes  json.RawMessage `json:"changes"`
+		Duration *struct {
+			Secs  int64 `json:"secs"`
+			Nanos int64 `json:"nanos"`
+		} `json:"duration"`
+	} `json:"item"`
+
+	// The rest is what only an import needs. First, of a turn.
+	RootTurn string `json:"root_turn_id"`
+	ModeKind string `json:"collaboration_mode_kind"`
+	Cwd      string `json:"cwd"`
+	Turns    int    `json:"num_turns"`
+	// Of a message. Kind is "plain" or empty for the user's own.
+	Message string          `json:"message"`
+	Kind    string          `json:"kind"`
+	Role    string          `json:"role"`
+	Content json.RawMessage `json:"content"`
+	// Of a call.
+	Name      string          `json:"name"`
+	Input     json.RawMessage `json:"input"`
+	Arguments json.RawMessage `json:"arguments"`
+	Action    json.RawMessage `json:"action"`
+	Output    json.RawMessage `json:"output"`
+	Success   bool            `json:"success"`
+	Changes   json.RawMessage `json:"changes"`
+	Started   int64           `json:"started_at_ms"`
+	// Of a count of tokens.
+	Info struct {
+		Total usage  `json:"total_token_usage"`
+		Last  *usage `json:"last_token_usage"`
+	} `json:"info"`
+	// Of the line that opens a thread.
+	ID         string    `json:"id"`
+	Session    string    `json:"session_id"`
+	Parent     string    `json:"parent_thread_id"`
+	ForkedFrom string    `json:"forked_from_id"`
+	Began      time.Time `json:"timestamp"`
+	Provider   string    `json:"model_provider"`
+	OwnFrom    int       `json:"subagent_history_start_ordinal"`
+	Source     struct {
+		Subagent json.RawMessage `json:"subagent"`
+	} `json:"source"`
+	// Base is the earlier history, if that stays in another file.
+	Base *struct {
+		End int `json:"end_ordinal_exclusive"`
+	} `json:"history_base"`
+	Git struct {
+		Commit string `json:"commit_hash"`
+	} `json:"git"`
+}
+
+type usage struct {
+	Input      int `json:"input_tokens"`
+	CacheRead  int `json:"cached_input_tokens"`
+	CacheWrite int `json:"cache_write_input_tokens"`
+	Output     int `json:"output_tokens"`
+	Reasoning  int `json:"reasoning_output_tokens"`
+}
+
+// tokens keeps the kinds apart: Codex's input includes the cached tokens, and its output the reasoning.
+func (u *usage) tokens() *api.Tokens {
+	return &api.Tokens{
+		Input: max(0, u.Input-u.CacheRead-u.CacheWrite), CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
+		Output: max(0, u.Output-u.Reasoning), Reasoning: u.Reasoning,
+	}
 }
 
 func (dialect) Parse(data []byte) agents.Record {
@@ -46,20 +105,24 @@ func (dialect) Parse(data []byte) agents.Record {
 		return agents.Record{}
 	}
 	var line entry
-	agents.Decode(data, &line)
+	if !agents.Skim(data, &line) {
+		return agents.Record{}
+	}
+	return line.record()
+}
+
+func (line *entry) record() agents.Record {
 	p, item := &line.Payload, &line.Payload.Item
 	r := agents.Record{Time: line.Timestamp, Turn: p.Turn}
 	switch {
-	case line.Type == "turn_context":
-		r.Kind, r.Plan = agents.RecordStart, p.Mode.Mode == "plan"
+	case line.Type == "turn_context" || p.Type == "task_started":
+		r.Kind, r.Plan = agents.RecordStart, p.Mode.Mode == "plan" || p.ModeKind == "plan"
 	case line.Type == "token_usage_record" && p.Usage != nil:
-		// Codex's input includes the cached tokens, and its output the reasoning.
-		u := p.Usage
-		r.Kind, r.ID, r.Model = agents.RecordAnswer, p.ResponseID, p.Model
-		r.Tokens = &api.Tokens{
-			Input: max(0, u.Input-u.CacheRead-u.CacheWrite), CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
-			Output: max(0, u.Output-u.Reasoning), Reasoning: u.Reasoning,
-		}
+		r.Kind, r.ID, r.Model, r.Tokens = agents.RecordAnswer, p.ResponseID, p.Model, p.Usage.tokens()
+	case p.Type == "user_message" && (p.Kind == "" || p.Kind == "plain"):
+		r.Kind, r.Text = agents.RecordPrompt, p.Message
+	case p.Type == "agent_message" && line.Type == "event_msg":
+		r.Kind, r.Text = agents.RecordAnswer, p.Message
 	case p.Type == "function_call_output" || p.Type == "custom_tool_call_output":
 		r.Kind, r.ID, r.Outcome.Ended = agents.RecordReturn, p.CallID, line.Timestamp
 	case item.Type == "UserMessage":
@@ -74,4 +137,19 @@ func (dialect) Parse(data []byte) agents.Record {
 		}
 	}
 	return r
+}
+
+// request takes away the context that the editor extension and the app put before a message.
+func request(message string) string {
+	text := strings.TrimSpace(message)
+	if !strings.HasPrefix(text, "# Context from my IDE setup:") && !strings.HasPrefix(text, "# Files mentioned by the user:") {
+		return message
+	}
+	for _, heading := range []string{"\n## My request for Codex:", "\n## My request:"} {
+		// The context can quote the heading. A message that is all context is still the user's.
+		if at := strings.LastIndex(text, heading); at >= 0 {
+			return cmp.Or(strings.TrimSpace(text[at+len(heading):]), message)
+		}
+	}
+	return message
 }
