@@ -27,7 +27,7 @@ service tsgen
 tools report
 contextpack browse stats
 decisions survival export forget gc autosync vars hooks diagnosis
-catalog capture agents/known
+catalog capture agents/known agents/entire
 share capture/arrival agents/* problems
 blame publish workspace agents/guests
 interop config agents markdown imports shell publish/internal/redact
