@@ -81,6 +81,9 @@ type Command struct {
 	// a bare "NAME" removes it.
 	Env   []string
 	Stdin []byte
+	// StdoutFile, unless empty, names a new file that takes the output in place of Output.Stdout.
+	// Only the user can read it. The caller removes it, also after an error.
+	StdoutFile string
 	// Timeout, unless zero, is how long the program may run before it is killed.
 	Timeout time.Duration
 }

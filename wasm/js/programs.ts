@@ -1,7 +1,7 @@
 // The port's way to run a program.
 
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { closeSync, openSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { codeOf, type Name, type Reader, type Writer } from "./abi.ts";
 import type { Surroundings } from "./messages.ts";
@@ -27,28 +27,42 @@ export function run(request: Reader, reply: Writer): void {
   const changes = request.names();
   const input = request.bytes();
   const timeout = Math.ceil(Number(request.int()) / 1e6);
+  const outputFile = request.name();
 
   const command = { line: [findProgram(name.toString(), around), ...args], folder, changes };
   const plain = [...command.line, folder, ...changes].every((word) => typeof word === "string");
   const { line, ...rest } = plain || windows ? command : throughShell(command);
   const [program = "", ...words] = line.map(String);
-  const { stdout, stderr, status, signal, error } = spawnSync(program, words, {
-    cwd: rest.folder.toString() || undefined,
-    env: environment(rest.changes.map(String)),
-    input: input.length > 0 ? input : undefined,
-    stdio: [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
-    timeout: timeout > 0 ? timeout : undefined,
-    killSignal: "SIGKILL",
-    maxBuffer: 1 << 30,
-    windowsHide: true,
-  });
+  const { stdout, stderr, status, signal, error } = withOutput(outputFile, (output) =>
+    spawnSync(program, words, {
+      cwd: rest.folder.toString() || undefined,
+      env: environment(rest.changes.map(String)),
+      input: input.length > 0 ? input : undefined,
+      stdio: [input.length > 0 ? "pipe" : "ignore", output, "pipe"],
+      timeout: timeout > 0 ? timeout : undefined,
+      killSignal: "SIGKILL",
+      maxBuffer: 1 << 30,
+      windowsHide: true,
+    }),
+  );
   // A program that ended by itself has a result, even if it left input unread or a child holding its output.
   if (typeof status !== "number" || codeOf(error) === "ENOBUFS") {
     if (codeOf(error) === "ETIMEDOUT") throw Object.assign(new Error("out of time"), { code: "TIMEOUT" });
     if (error && !(signal && codeOf(error) === "EPIPE")) throw error;
   }
-  reply.bytes(stdout).bytes(stderr);
+  reply.bytes(stdout ?? "").bytes(stderr);
   reply.int(status ?? -1);
+}
+
+/** Gives a program a pipe for its output, or a new private file if one is named. */
+function withOutput<T>(file: Name, start: (output: number | "pipe") => T): T {
+  if (file.length === 0) return start("pipe");
+  const descriptor = openSync(file, "wx", 0o600);
+  try {
+    return start(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /**

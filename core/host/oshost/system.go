@@ -48,6 +48,14 @@ func (system) Run(c host.Command) (host.Output, error) {
 	if len(c.Stdin) > 0 {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
 	}
+	if c.StdoutFile != "" {
+		file, err := os.OpenFile(c.StdoutFile, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return host.Output{}, fmt.Errorf("start %s in %s: %w", c.Args[0], c.Dir, portable(c.StdoutFile, err))
+		}
+		defer func() { _ = file.Close() }() // Only the program wrote to it.
+		cmd.Stdout = file
+	}
 
 	err = cmd.Run()
 	switch {

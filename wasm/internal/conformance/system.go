@@ -27,6 +27,23 @@ var systemCases = map[string]func(*probe){
 		p.equal("without input", p.node(`console.log(fs.readFileSync(0).length)`), "0\n")
 	},
 
+	"output can go to a new private file": func(p *probe) {
+		// Through a pipe, a program that exits at once can lose the end of its output.
+		command := host.Command{
+			Args:       script(`process.stdout.write("x".repeat(1 << 20)); console.error(fs.fstatSync(1).isFile()); process.exit(3)`),
+			StdoutFile: p.path("out"),
+		}
+		out := must(p.Run(command))
+		p.equal("stdout", len(out.Stdout), 0)
+		p.equal("stderr", string(out.Stderr), "true\n")
+		p.equal("status", out.ExitCode, 3)
+		p.equal("size", p.lstat(command.StdoutFile).Size, int64(1<<20))
+		if p.OS != "windows" {
+			p.equal("mode", p.lstat(command.StdoutFile).Mode, fs.FileMode(0o600))
+		}
+		p.fails("a file that exists", errorOf(p.Run(command)), fs.ErrExist, "node")
+	},
+
 	"a program may leave its input unread": func(p *probe) {
 		out := must(p.Run(host.Command{Args: []string{"git", "--version"}, Stdin: make([]byte, 4<<20)}))
 		p.equal("status", out.ExitCode, 0)
