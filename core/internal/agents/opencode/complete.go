@@ -1,0 +1,162 @@
+package opencode
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/disk"
+)
+
+// place is a folder in which a session worked. Only version 1 names root, its work tree.
+type place struct {
+	dir, root, project string
+	// certain says that a move led here.
+	certain bool
+}
+
+// abs gives nothing for a relative name in a folder that is not known.
+func (p *place) abs(name string) string {
+	if name = disk.Slashed(name); name == "" || !disk.IsAbs(p.dir) && !disk.IsAbs(name) {
+		return ""
+	}
+	return disk.Abs(p.dir, name)
+}
+
+// step is one answer of the model, with its calls.
+type step struct {
+	*place
+	time int64
+	// start and end are OpenCode's snapshots of the work tree.
+	start, end string
+	// ranOther says that a shell command or an unknown tool ran, and ranGit that a command mentioned git.
+	ranOther, ranGit bool
+}
+
+// edit is a change whose names may still be relative, with what may tell the whole file.
+type edit struct {
+	agents.Edit
+	during        *step
+	ofTurn, shown version
+}
+
+// version is a file as it was at some time before an edit.
+type version struct {
+	text *string
+	time int64
+	// after is the file some time after the edit. It may hold anyone's changes.
+	after *string
+	// listing is the result of a read, in place of text.
+	listing json.RawMessage
+}
+
+// source is the file's name before the edit.
+func (e *edit) source() string {
+	if e.From != "" {
+		return e.From
+	}
+	return e.Path
+}
+
+// overwrites reports whether the edit says nothing of what it replaced. A patch that adds a file does not look for one.
+func (e *edit) overwrites() bool {
+	return e.After != nil && e.Before == nil && e.Replaced == nil && e.Hunks == nil
+}
+
+// complete fills in Before and After. lastEdit is when the session or a subagent last edited the file.
+//
+// The sources also hold what people and commands did. So After is taken only if the edit's own hunks explain
+// all of it, and Before only if no other edit came between, and no git command may have.
+func (e *edit) complete(from *snapshots, lastEdit int64) {
+	if e.Before != nil || e.during.ranGit && e.overwrites() {
+		return
+	}
+	known := version{time: e.during.time}
+	if lastEdit < known.time {
+		known.text = from.file(e.during.place, e.during.start, e.source())
+	}
+	inSnapshot := known.text != nil
+	if !inSnapshot {
+		known = e.ofTurn
+	}
+	if known.text == nil && e.overwrites() {
+		known = version{text: listedFile(e.shown.listing, *e.After), time: e.shown.time}
+	}
+	if known.text == nil || lastEdit >= known.time {
+		return
+	}
+	if e.overwrites() {
+		e.Before, e.Created = known.text, false
+		return
+	}
+	expected, fits := applied(*known.text, e.Hunks)
+	if !fits {
+		return
+	}
+	if inSnapshot {
+		known.after = from.file(e.during.place, e.during.end, e.Path)
+	}
+	if known.after != nil && !e.Deleted && slices.EqualFunc(expected, slices.Collect(strings.Lines(*known.after)), sameLine) {
+		e.Before, e.After = known.text, known.after
+	} else if !e.during.ranOther {
+		e.Before = known.text
+	}
+}
+
+// applied gives the lines that hunks make of a text, if each fits at its line number.
+func applied(text string, hunks []agents.Hunk) (result []string, fits bool) {
+	lines, at := slices.Collect(strings.Lines(text)), 0
+	for _, hunk := range hunks {
+		if hunk.Line <= at || hunk.Line > len(lines)+1 {
+			return nil, false
+		}
+		result, at = append(result, lines[at:hunk.Line-1]...), hunk.Line-1
+		for _, line := range hunk.Lines {
+			if line[0] != '+' {
+				if at == len(lines) || !sameLine(lines[at], line[1:]) {
+					return nil, false
+				}
+				at++
+			}
+			if line[0] != '-' {
+				result = append(result, line[1:])
+			}
+		}
+	}
+	return append(result, lines[at:]...), len(hunks) > 0
+}
+
+func sameLine(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+// listedFile takes the numbers off a read that showed a whole file. A read hides
+// the line ends, so they are taken to be those of the text that replaced the file.
+func listedFile(listing json.RawMessage, like string) *string {
+	var output string
+	agents.Decode(listing, &output)
+	var lines []string
+	for line := range strings.Lines(output) {
+		if text, ok := strings.CutPrefix(line, strconv.Itoa(len(lines)+1)+": "); ok {
+			lines = append(lines, strings.TrimRight(text, "\r\n"))
+		} else if len(lines) > 0 {
+			break
+		}
+	}
+	first, _, _ := strings.Cut(output, "\n")
+	whole := strings.Contains(output, fmt.Sprintf("\n\n(End of file - total %d lines)", len(lines))) ||
+		strings.HasPrefix(first, "Read file ") && strings.HasSuffix(first, fmt.Sprintf(", lines 1-%d", len(lines)))
+	if len(lines) == 0 || !whole || strings.Contains(output, "... (line truncated") {
+		return nil
+	}
+	end := "\n"
+	if strings.Contains(like, "\r\n") {
+		end = "\r\n"
+	}
+	text := strings.Join(lines, end)
+	if strings.HasSuffix(like, "\n") {
+		text += end
+	}
+	return &text
+}
