@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -34,6 +35,25 @@ type step struct {
 	start, end string
 	// ranOther says that a shell command or an unknown tool ran, and ranGit that a command mentioned git.
 	ranOther, ranGit bool
+	// changed has the files that differ between the snapshots, whole or from the work tree's root.
+	changed []string
+}
+
+// spelt makes a name absolute, in the case that git saw. Most file systems of macOS and Windows let the model use any.
+func (s *step) spelt(name string) string {
+	path, respelt := s.abs(name), ""
+	for _, changed := range s.changed {
+		if changed = disk.Slashed(changed); !disk.IsAbs(changed) {
+			changed = "/" + changed
+		}
+		if strings.HasSuffix(path, changed) {
+			return path
+		}
+		if at := len(path) - len(changed); at >= 0 && !s.ranOther && strings.EqualFold(path[at:], changed) {
+			respelt = path[:at] + changed
+		}
+	}
+	return cmp.Or(respelt, path)
 }
 
 // edit is a change whose names may still be relative, with what may tell the whole file.
@@ -92,18 +112,23 @@ func (e *edit) complete(from *snapshots, lastEdit int64) {
 		e.Before, e.Created = known.text, false
 		return
 	}
-	expected, fits := applied(*known.text, e.Hunks)
-	if !fits {
+	if _, fits := applied(*known.text, e.Hunks); !fits {
 		return
 	}
 	if inSnapshot {
 		known.after = from.file(e.during.place, e.during.end, e.Path)
 	}
-	if known.after != nil && !e.Deleted && slices.EqualFunc(expected, slices.Collect(strings.Lines(*known.after)), sameLine) {
+	if known.after != nil && e.explains(*known.text, *known.after) {
 		e.Before, e.After = known.text, known.after
 	} else if !e.during.ranOther {
 		e.Before = known.text
 	}
+}
+
+// explains reports whether the edit's hunks are all that differs between two texts, indentation aside.
+func (e *edit) explains(before, after string) bool {
+	expected, fits := applied(before, e.Hunks)
+	return fits && !e.Deleted && slices.EqualFunc(expected, slices.Collect(strings.Lines(after)), sameLine)
 }
 
 // applied gives the lines that hunks make of a text, if each fits at its line number.

@@ -104,7 +104,7 @@ func side(hunk agents.Hunk, without byte) string {
 // wholeFiles reads a turn's diff of a file that existed before it. Its patch is one hunk that spans the file.
 func (d fileDiff) wholeFiles() (before, after string, ok bool) {
 	if d.Before != nil && d.After != nil {
-		return *d.Before, *d.After, *d.Before != ""
+		return *d.Before, *d.After, *d.Before != "" || d.Status == "modified"
 	}
 	hunks := d.hunks()
 	if len(hunks) != 1 || hunks[0].Line != 1 || d.Status == "added" {
@@ -122,5 +122,5 @@ func (d fileDiff) wholeFiles() (before, after string, ok bool) {
 		}
 		sign = line[0]
 	}
-	return before, after, before != ""
+	return before, after, before != "" || d.Status == "modified"
 }

@@ -190,7 +190,7 @@ func tellEdits(h host.Host, edits []*edit, to agents.Listener) error {
 	for _, kept := range edits {
 		e := *kept
 		*kept = edit{}
-		if e.Path, e.From, e.Dir = e.during.abs(e.Path), e.during.abs(e.From), e.during.dir; e.Path == "" {
+		if e.Path, e.From, e.Dir = e.during.spelt(e.Path), e.during.abs(e.From), e.during.dir; e.Path == "" {
 			to.Skip("an edit in a folder that is not known")
 			continue
 		}

@@ -85,7 +85,6 @@ func (r *reader) step1(record *record1) {
 		r.serving = head.ParentID
 	}
 	during := &step{place: r.place, time: m.time}
-	var changed []string
 	for i := range record.Parts {
 		switch part := &record.Parts[i]; part.Type {
 		case "text":
@@ -102,14 +101,14 @@ func (r *reader) step1(record *record1) {
 		case "tool":
 			r.called(m, during, &call{part.CallID, part.Tool, &part.State, part.State.Time.Start, part.State.Time.End})
 		case "patch":
-			changed = append(changed, part.Files...)
+			during.changed = append(during.changed, part.Files...)
 		case "reasoning", "file", "snapshot", "retry", "agent", "compaction":
 		default:
 			r.unknown("part", part.Type)
 		}
 	}
 	if t := r.turns[r.serving]; t != nil {
-		t.stepped(m, during, changed)
+		t.stepped(m, during)
 	}
 }
 
@@ -131,7 +130,7 @@ type turn struct {
 }
 
 // stepped offers the turn's files to the first edit of each, unless an earlier step changed it in another way.
-func (t *turn) stepped(m *message, during *step, changed []string) {
+func (t *turn) stepped(m *message, during *step) {
 	t.began = cmp.Or(t.began, m.time)
 	if len(m.edits) > 0 && t.summary != nil {
 		var summary struct{ Diffs []fileDiff }
@@ -139,18 +138,21 @@ func (t *turn) stepped(m *message, during *step, changed []string) {
 		t.summary, t.diffs = nil, summary.Diffs
 	}
 	for _, e := range m.edits {
-		path := during.abs(e.source())
+		path := during.spelt(e.source())
 		for _, diff := range t.diffs {
 			if t.changed[path] || during.root == "" || disk.Abs(during.root, diff.File) != path {
 				continue
 			}
-			if before, after, ok := diff.wholeFiles(); ok {
-				e.ofTurn = version{text: &before, after: &after, time: t.began}
+			if before, after, ok := diff.wholeFiles(); ok && e.Before == nil {
+				e.ofTurn = version{text: new(before), time: t.began}
+				if e.explains(before, after) { // Otherwise it would only take memory.
+					e.ofTurn.after = new(after)
+				}
 			}
 		}
-		t.changed[path], t.changed[during.abs(e.Path)] = true, true
+		t.changed[path], t.changed[during.spelt(e.Path)] = true, true
 	}
-	for _, name := range changed {
+	for _, name := range during.changed {
 		t.changed[during.abs(name)] = true
 	}
 }

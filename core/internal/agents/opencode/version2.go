@@ -18,10 +18,13 @@ type record2 struct {
 	Model                 struct{ ProviderID, ID string }
 	Files                 []struct{ Name string }
 	Metadata              struct{ ChildID string }
-	Snapshot              struct{ Start, End string }
-	Tokens                tokens
-	Cost                  float64
-	Content               []struct {
+	Snapshot              struct {
+		Start, End string
+		Files      []string
+	}
+	Tokens  tokens
+	Cost    float64
+	Content []struct {
 		Type, Text, ID, Name string
 		State                state
 		Time                 struct{ Created, Ran, Completed int64 }
@@ -87,7 +90,7 @@ func (r *reader) read2(record *record2) {
 
 func (r *reader) step2(m *message, record *record2) {
 	m.kind, m.agent, m.model = kindStep, record.Agent, modelName(record.Model.ProviderID, record.Model.ID)
-	during := &step{place: r.place, time: m.time, start: record.Snapshot.Start, end: record.Snapshot.End}
+	during := &step{place: r.place, time: m.time, start: record.Snapshot.Start, end: record.Snapshot.End, changed: record.Snapshot.Files}
 	texts := 0
 	for i := range record.Content {
 		switch part := &record.Content[i]; part.Type {
