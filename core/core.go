@@ -44,6 +44,11 @@ var methods = map[string]method{
 	"sync":   bind((*service.Service).Sync),
 	"forget": bind((*service.Service).Forget),
 
+	"import":        bind((*service.Service).Import),
+	"import_undo":   bind((*service.Service).ImportUndo),
+	"import_share":  bind((*service.Service).ImportShare),
+	"past_sessions": bind((*service.Service).PastSessions),
+
 	"survival": bind((*service.Service).Survival),
 	"markdown": bind((*service.Service).Markdown),
 	"sessions": bind((*service.Service).Sessions),

@@ -77,8 +77,8 @@ Where an agent was at work on such a line, the reason follows on stderr.`,
 			for _, gap := range blame.Gaps {
 				a.say(explainGap(gap))
 			}
-			if len(blame.Ranges) == 0 {
-				a.hintIfIgnored(params)
+			if len(blame.Ranges) == 0 && !a.hintIfIgnored(params) && a.neverTraced(api.Where{Dir: blame.Root}) {
+				a.offerImport(api.Where{Dir: blame.Root})
 			}
 		}
 		return nil

@@ -19,6 +19,12 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 	if tasklet.Source == api.SourceGitAI {
 		a.printField("Source", "a git-ai note")
 	}
+	if tasklet.Imported {
+		a.printField("Source", "imported from a transcript")
+	}
+	if len(tasklet.NoBefore) > 0 {
+		a.printField("Before", "not known in full for "+strings.Join(tasklet.NoBefore, ", "))
+	}
 	a.printField("Vars", strings.Join(labels(tasklet.Vars), ", "))
 	a.printField("Usage", usage(tasklet))
 	a.printField("Commits", strings.Join(shortAll(tasklet.Commits), " "))

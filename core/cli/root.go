@@ -26,6 +26,7 @@ func (a *app) commands() []*cobra.Command {
 		a.logCommand(),
 		a.showCommand(),
 		a.searchCommand(),
+		a.importCommand(),
 		a.statsCommand(),
 		a.reportCommand(),
 		a.predicateCommand(),

@@ -236,7 +236,13 @@ func inCommit(step api.Step) string {
 
 // hintIfNeverTraced tells an empty answer from a set-up that records nothing.
 func (a *app) hintIfNeverTraced(where api.Where) {
-	if status, err := a.service.Status(where); err == nil && !status.Traced {
+	if a.neverTraced(where) {
+		a.offerImport(where)
 		a.say("no agent's change has been recorded in this repository; 'tracelet doctor' checks the set-up")
 	}
+}
+
+func (a *app) neverTraced(where api.Where) bool {
+	status, err := a.service.Status(where)
+	return err == nil && !status.Traced
 }

@@ -26,12 +26,20 @@ export interface Methods {
   "gc": { params: GCParams; result: Collected };
   /** History gives every prompt of a session, those that changed nothing too. */
   "history": { params: HistoryParams; result: History };
+  /** Import adds past sessions to the store. */
+  "import": { params: ImportParams; result: Imported };
+  /** ImportShare lets sync send what has been imported so far. */
+  "import_share": { params: ImportsParams; result: Imports };
+  /** ImportUndo takes out all that was imported. */
+  "import_undo": { params: ImportsParams; result: Imports };
   /** Log lists tasklets. */
   "log": { params: LogParams; result: Log };
   /** Markdown writes a tasklet for a review or a ticket, and so without its secrets. */
   "markdown": { params: ShowParams; result: Markdown };
   /** Pack makes a context pack. */
   "pack": { params: PackParams; result: Pack };
+  /** PastSessions counts those that wait to be imported. */
+  "past_sessions": { params: Where; result: PastSessions };
   /** PredicateCheck holds predicates against the work tree and its history. */
   "predicate_check": { params: PredicateCheckParams; result: PredicateReport };
   /** PredicateGenerate drafts or refreshes predicates from the tasklets whose lines survive. */
@@ -116,6 +124,17 @@ export interface AgentSetup {
   version?: string;
   /** Entry is the state of Tracelet's plugin or hooks in it. */
   entry: Finding;
+}
+
+/** Answered counts the work tree's lines that imported tasklets wrote. */
+export interface Answered {
+  lines: number;
+  files: number;
+  /** Partial says that the count stopped before the last file, so there are at least so many. */
+  partial?: boolean;
+  /** Try is the file with the most, from Root. */
+  root: string;
+  try?: string;
 }
 
 /**
@@ -568,6 +587,48 @@ export interface Hits {
   warnings?: string[];
 }
 
+/** ImportParams are the parameters of "import". */
+export interface ImportParams extends Where {
+  /** Sources are agents, other tools, or transcript files and folders. With none, all that can be found are read. */
+  sources?: string[];
+  /** DryRun reads the sessions and stores nothing. */
+  dry_run?: boolean;
+  /** Progress writes a Progress to stdout now and then. */
+  progress?: boolean;
+}
+
+/** Imported is the result of "import". It counts only what was new. */
+export interface Imported {
+  sessions: number;
+  prompts: number;
+  tasklets: number;
+  files: number;
+  /** ByTool counts the sessions by the agent that ran them. */
+  by_tool: Record<string, number>;
+  /** Known counts the sessions that had nothing new, and Foreign those that were read and are not this repository's. */
+  known: number;
+  foreign: number;
+  /** Skipped is what could not be read. */
+  skipped: Skip[];
+  /** Answered is absent from a dry run. */
+  answered?: Answered;
+  warnings?: string[];
+}
+
+/** Imports is their result: what was taken out, or may now be shared. */
+export interface Imports {
+  sessions: number;
+  tasklets: number;
+  /** Shared counts the tasklets that were taken out, and that sync had been allowed to send. */
+  shared?: number;
+}
+
+/** ImportsParams are the parameters of "import_undo" and "import_share". */
+export interface ImportsParams extends Where {
+  /** DryRun only counts. */
+  dry_run?: boolean;
+}
+
 /** Log is the result of "log". */
 export interface Log {
   /** Tasklets is newest first. */
@@ -671,6 +732,11 @@ export interface PackParams extends Where {
    * {"stage": "Reading files", "done": 150, "total": 900}.
    */
   progress?: boolean;
+}
+
+/** PastSessions is the result of "past_sessions": those of this repository that an import would be the first to read. */
+export interface PastSessions {
+  sessions: number;
 }
 
 /** Place is the lines of one file that a tasklet wrote last. */
@@ -1004,6 +1070,13 @@ export interface Shown extends Tasklet {
   warnings?: string[];
 }
 
+/** Skip is a transcript that could not be read, or some of its records. */
+export interface Skip {
+  transcript: string;
+  what: string;
+  count: number;
+}
+
 /** Source is a format of another tool's. */
 export type Source =
   /** "git-ai" is one session's lines in the git-ai note on one commit. */
@@ -1253,6 +1326,9 @@ export interface Tasklet {
   author?: string;
   /** Source is set for a tasklet that was read from another tool's records. */
   source?: Source;
+  /** Imported says that it was read from a transcript afterwards. NoBefore is then the files whose whole text before it is not known. */
+  imported?: boolean;
+  no_before?: string[];
   /** Absent is set when the conversation has no text. */
   absent?: Absence;
   /** Vars holds the variables that label it, by canonical name. */

@@ -34,6 +34,8 @@ type Transcript struct {
 	// Session is the id that live recording gives it. A subagent's transcript that comes alone has its parent's, and is Aside.
 	Session string
 	Aside   bool
+	// Alias is the id by which the tool that kept it knows it, if that is another.
+	Alias string
 	// Dir is the folder in which it began, with slashes, as on the machine that ran it.
 	Dir   string
 	Began time.Time

@@ -15,6 +15,9 @@ type Tasklet struct {
 	Author string `json:"author,omitempty"`
 	// Source is set for a tasklet that was read from another tool's records.
 	Source Source `json:"source,omitempty"`
+	// Imported says that it was read from a transcript afterwards. NoBefore is then the files whose whole text before it is not known.
+	Imported bool     `json:"imported,omitempty"`
+	NoBefore []string `json:"no_before,omitempty"`
 	// Absent is set when the conversation has no text.
 	Absent Absence `json:"absent,omitempty"`
 	// Vars holds the variables that label it, by canonical name.

@@ -26,6 +26,8 @@ type mapKey struct {
 	// began is the time of the earliest horizon, which a teammate's can move.
 	began   int64
 	shallow string
+	// imports is the position of the last imported window.
+	imports store.Position
 }
 
 type mapKind uint8
@@ -39,7 +41,7 @@ const (
 
 func (e *Engine) key(kind mapKind, id objects.ID, path string, bound store.Position) mapKey {
 	moves := e.positions(e.store.Evidence.WithMoves(bound + store.MoveReach))
-	key := mapKey{id: id, path: path, kind: kind, bound: bound, moves: len(moves), shallow: e.shallow}
+	key := mapKey{id: id, path: path, kind: kind, bound: bound, moves: len(moves), shallow: e.shallow, imports: e.lastImport}
 	if e.earliest != nil {
 		key.began = e.earliest.Time.UnixNano()
 	}
@@ -172,7 +174,7 @@ func flatten(m Map) (saved savedMap) {
 }
 
 func (e *Engine) cachePath(folder string, key mapKey) string {
-	return e.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.began), key.id.String(), key.path, key.shallow)
+	return e.store.CachePath(folder, cmp.Or(key.path, key.id.String()), fmt.Sprint(algorithm, key.bound, key.moves, key.began, key.imports), key.id.String(), key.path, key.shallow)
 }
 
 type cacheFile struct {

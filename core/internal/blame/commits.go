@@ -92,13 +92,14 @@ func (e *Engine) broughtTo(id objects.ID, commit objects.Commit, delta objects.D
 	if merged && slices.ContainsFunc(commit.Parents, func(p objects.ID) bool { return e.blobAt(p, delta.Path) == delta.After.ID }) {
 		return
 	}
-	sides := e.sidesAt(delta.Path, bound, maxCompared)
+	past := e.importsAt(commit.Time)
+	sides := slices.Concat(past.of(delta.Path), e.sidesAt(delta.Path, bound, maxCompared))
 	if len(sides) > 0 || team.end > 0 {
 		e.notePath(delta.Before.ID, delta.Path)
 		e.notePath(delta.After.ID, delta.Path)
 	}
 	added, removed := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
-	if len(sides) > 0 || anyHas(e.sources(bound, team), added) {
+	if len(sides) > 0 || anyHas(e.sources(bound, team, past.until), added) {
 		e.broughtLines(id, commit.Parents, delta, bound, found)
 	}
 	if !merged {
@@ -224,9 +225,9 @@ func (e *Engine) Traceable(id objects.ID) (map[string]bool, error) {
 }
 
 func (e *Engine) inEvidence(delta objects.Delta) bool {
-	if len(e.sidesAt(delta.Path, e.end, 1)) > 0 || len(e.positions(e.store.Team.WithPath(delta.Path, e.teamEnd))) > 0 {
+	if len(e.sidesAt(delta.Path, e.end, 1))+len(e.importedSides(delta.Path)) > 0 || len(e.positions(e.store.Team.WithPath(delta.Path, e.teamEnd))) > 0 {
 		return true
 	}
 	added, _ := store.MarksBetween(e.text(delta.Before.ID), e.text(delta.After.ID))
-	return anyHas(e.sources(e.end, e.wholeTeam()), added)
+	return anyHas(e.sources(e.end, e.wholeTeam(), e.allImports().until), added)
 }

@@ -21,6 +21,7 @@ type version struct {
 	parents []parent
 	bound   store.Position
 	team    team
+	imports imports
 	files   files
 }
 

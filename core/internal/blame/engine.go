@@ -42,7 +42,9 @@ type Engine struct {
 	// late, if set, tells when to give up.
 	late func() bool
 	// end and teamEnd are where the journals ended when the call began.
-	end, teamEnd      store.Position
+	end, teamEnd store.Position
+	// lastImport is the position of the last imported window, or zero.
+	lastImport        store.Position
 	horizon, earliest *horizon
 	shallow           string
 
@@ -78,6 +80,12 @@ func derive[T any](e *Engine, call func() T) (result T, err error) {
 	if e.teamEnd, err = e.store.Team.RefreshArrivals(); err != nil {
 		return result, err
 	}
+	imported, err := e.store.Evidence.Imports()
+	if e.lastImport = 0; err != nil {
+		return result, err
+	} else if len(imported) > 0 {
+		e.lastImport = imported[len(imported)-1]
+	}
 	if err = e.findHorizons(); err != nil {
 		return result, err
 	}
@@ -96,7 +104,7 @@ func (e *Engine) begin() {
 	e.err, e.commits = nil, lru.New[objects.ID, objects.Commit](smallBytes)
 	e.walk = walk{
 		blobs: map[fileAt]objects.ID{}, bounds: map[objects.ID]store.Position{}, later: map[[2]objects.ID]bool{},
-		steps: map[string]int{}, skips: map[fileAt]objects.ID{}, sealed: map[string]bool{},
+		steps: map[string]int{}, skips: map[fileAt]objects.ID{}, sealed: map[string]bool{}, imported: map[string][]side{},
 	}
 }
 
@@ -137,7 +145,7 @@ func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map,
 	own, err := derive(e, func() Map {
 		head, err := e.store.Repo.Head()
 		e.check(err)
-		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text.Unfolded(), bound: e.end, team: e.wholeTeam(), files: workFiles{e}}
+		v := version{path: path, blob: objects.Blob(content).ID(), unsaved: text.Unfolded(), bound: e.end, team: e.wholeTeam(), imports: e.allImports(), files: workFiles{e}}
 		if !head.IsZero() {
 			v.parents = e.parentsAt(append([]objects.ID{head}, e.store.Repo.Merging()...), path, v.bound)
 		}

@@ -40,8 +40,13 @@ func (e *Engine) sideMap(s side) Map {
 }
 
 // sides lists both sides of the changes to a path, or to any path, in the last few of some windows, in their order.
-func (e *Engine) sides(positions []store.Position, last int, path string) (sides []side) {
-	windows, err := e.store.Evidence.Windows(positions[max(0, len(positions)-last):])
+func (e *Engine) sides(positions []store.Position, last int, path string) []side {
+	// The index's keys can collide.
+	return slices.DeleteFunc(e.anySides(positions[max(0, len(positions)-last):], path), func(s side) bool { return s.window.Imported })
+}
+
+func (e *Engine) anySides(positions []store.Position, path string) (sides []side) {
+	windows, err := e.store.Evidence.Windows(positions)
 	e.check(err)
 	for _, w := range windows {
 		for i := range w.Changes {
@@ -81,6 +86,9 @@ func (e evidence) witness(s side, latest bool) witness {
 }
 
 func (e evidence) ofFile(d *draft, which search) (offered []witness) {
+	if which == imported {
+		return nil
+	}
 	if which == interrupted {
 		for _, s := range e.interruptedAfter(0, d.version) {
 			offered = append(offered, e.witness(s, s.change.Base == d.first.blob))

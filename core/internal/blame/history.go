@@ -21,6 +21,8 @@ type walk struct {
 	// sealed tells whether git stores a path through a filter, and cut lists the sightings that were cut.
 	sealed map[string]bool
 	cut    []*horizon
+	// imported has each path's imported changes.
+	imported map[string][]side
 	// until is the stamp of the derivation under way, so far.
 	until int64
 }
@@ -54,7 +56,7 @@ func (e *Engine) commitMap(id objects.ID, path string, bound store.Position) Map
 			m = e.remember(key, func() Map {
 				return e.versionMap(version{
 					path: path, blob: blob, commit: id, parents: e.parentsAt(commit.Parents, path, bound),
-					bound: bound, team: e.teamAt(commit.Time), files: treeFiles{e, e, commit.Tree},
+					bound: bound, team: e.teamAt(commit.Time), imports: e.importsAt(commit.Time), files: treeFiles{e, e, commit.Tree},
 				})
 			})
 		}
@@ -146,7 +148,7 @@ func (e *Engine) pinnedMap(w *store.Window, commit objects.ID, path string, blob
 	}
 	bound := min(w.Position, e.boundOf(commit))
 	return e.remember(e.key(ofPruned, blob, path, bound), func() Map {
-		return e.versionMap(version{path: path, blob: blob, bound: bound, team: e.wholeTeam(), files: e.checkpointFiles(w)})
+		return e.versionMap(version{path: path, blob: blob, bound: bound, team: e.wholeTeam(), imports: e.importsAt(w.Time), files: e.checkpointFiles(w)})
 	}).lineMap
 }
 
@@ -162,7 +164,10 @@ func (e *Engine) foundMap(w *store.Window, path string, blob, base objects.ID) M
 		return nil
 	}
 	return e.remember(e.key(ofWorkTree, blob, path, w.Position), func() Map {
-		v := version{path: path, blob: blob, bound: w.Position, team: e.teamAt(w.Time), files: e.checkpointFiles(w)}
+		if w.Imported {
+			return e.importedFound(w, path, blob)
+		}
+		v := version{path: path, blob: blob, bound: w.Position, team: e.teamAt(w.Time), imports: e.importsAt(w.Time), files: e.checkpointFiles(w)}
 		if _, exists := e.commit(w.Base); !exists {
 			v.parents = []parent{{commit: w.Base, blob: base, lineMap: e.pinnedMap(w, w.Base, path, base)}}
 		} else if !w.Base.IsZero() {

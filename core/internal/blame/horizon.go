@@ -13,7 +13,7 @@ import (
 const (
 	// untraceable is for a commit that existed before anyone began tracing.
 	untraceable store.Position = 0
-	// teamOnly is for one that existed before this clone began, after a teammate had.
+	// teamOnly is for one that existed before this clone began, after a teammate had or an imported session had run.
 	teamOnly store.Position = 1
 )
 
@@ -45,14 +45,21 @@ func (e *Engine) findHorizons() error {
 			e.horizon.older = previous.older
 		}
 	}
-	if e.earliest = e.horizon; err != nil || e.teamEnd == 0 {
-		return err
-	}
-	team, err := e.store.Team.EarliestHorizon()
-	if team == nil {
-		e.earliest = nil
-	} else if own == nil || team.Time.Before(own.Time) {
-		e.earliest = &horizon{Sighting: team, recent: map[objects.ID]bool{}}
+	e.earliest = e.horizon
+	for _, others := range []struct {
+		journal *store.Evidence
+		has     bool
+	}{{e.store.Evidence, e.lastImport > 0}, {e.store.Team, e.teamEnd > 0}} {
+		if err != nil || !others.has {
+			continue
+		}
+		var first *store.Sighting
+		if first, err = others.journal.EarliestHorizon(); first == nil {
+			e.earliest = nil
+			break
+		} else if e.earliest == nil || first.Time.Before(e.earliest.Time) {
+			e.earliest = &horizon{Sighting: first, recent: map[objects.ID]bool{}}
+		}
 	}
 	return err
 }

@@ -73,6 +73,9 @@ func (d *draft) lend(c *candidate) (lent bool) {
 	}
 	c.old = withOwners(c.old.text, c.witness.lineMap())
 	step := c.witness.step(d)
+	if c.witness.imported {
+		defer func(open []bool) { lent = d.reopenUntraced(open) }(slices.Clone(d.open))
+	}
 	if c.extra == 0 && c.old.text.Len() == len(c.links) && !slices.ContainsFunc(c.links, notKept) {
 		d.keep(c.old, c.links, step) // An identical witness lends all that it has, which includes an open line.
 		d.overrule(c, step, 0, len(c.links), "")
@@ -110,6 +113,17 @@ func (d *draft) lend(c *candidate) (lent bool) {
 	return lent
 }
 
+// reopenUntraced opens the lines again that were open before, and have got no owner. It reports whether any has got one.
+func (d *draft) reopenUntraced(before []bool) (lent bool) {
+	for i, was := range before {
+		if was {
+			d.open[i] = d.owners[i] == nil
+			lent = lent || !d.open[i]
+		}
+	}
+	return lent
+}
+
 // overrule gives inherited lines the witness's owner where aligning with a parent cannot tell which of two
 // equal lines is the new one. The latest witness may do so for any line, and others only for unanchored or
 // weightless ones. It covers a range of lines, and those next to it that the witness gives to the same tasklet.
@@ -127,7 +141,10 @@ func (d *draft) overrule(c *candidate, step api.Step, from, to int, tasklet stri
 			continue
 		}
 		follows := i > 0 && owner(i) != nil && owner(i).head() == d.owners[i-1].head()
-		if c.latest || d.unanchored[i] || d.text.Weight(i) == 0 && (tasklet != "" || follows) {
+		if c.witness.imported && (owner(i) == nil || d.text.Weight(i) >= distinctLine) {
+			continue
+		}
+		if c.latest && !c.witness.imported || d.unanchored[i] || d.text.Weight(i) == 0 && (tasklet != "" || follows) {
 			d.owners[i] = d.after(owner(i), step)
 		}
 	}

@@ -14,6 +14,7 @@ func passes() []func(*draft) {
 		lendOwnName,
 		inheritOriginal,
 		lendAnyName,
+		lendImported,
 		followMoves,
 		lendInterrupted,
 		inheritIsolated,
@@ -40,7 +41,7 @@ func (e *Engine) versionMap(v version) Map {
 		}
 	}
 	published, isPublished := e.sharedMap(v, first)
-	if isPublished && len(e.sidesAt(v.path, v.bound, 1)) == 0 {
+	if isPublished && len(e.sidesAt(v.path, v.bound, 1))+len(e.importedSides(v.path)) == 0 {
 		return published
 	}
 	text := v.unsaved
@@ -50,7 +51,7 @@ func (e *Engine) versionMap(v version) Map {
 	if text.Len() == 0 {
 		return nil
 	}
-	d := &draft{version: v, engine: e, sources: e.sources(v.bound, v.team), first: first, published: published}
+	d := &draft{version: v, engine: e, sources: e.sources(v.bound, v.team, v.imports.until), first: first, published: published}
 	d.start(text)
 	for _, pass := range passes() {
 		pass(d)
@@ -78,6 +79,9 @@ func inheritOriginal(d *draft) {
 }
 
 func lendAnyName(d *draft) { d.consult(anyName) }
+
+// lendImported comes after all that was recorded as it happened.
+func lendImported(d *draft) { d.consult(imported) }
 
 // lendInterrupted reopens the new lines that were settled as untraced, for each interrupted change.
 // The window that interrupted it was recorded first, and so took its lines for a person's.

@@ -18,13 +18,13 @@ import (
 func (e *Engine) Witnesses(id, fork objects.ID) ([]*store.Witness, error) {
 	return derive(e, func() (witnesses []*store.Witness) {
 		commit, exists := e.commit(id)
-		if !exists || !slices.ContainsFunc(e.brought(id), e.recordedHere) {
+		if !exists || !slices.ContainsFunc(e.brought(id), e.mayShare) {
 			return nil
 		}
 		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
 			found := map[string]bool{}
 			e.broughtTo(id, commit, delta, found)
-			if tasklets := slices.Sorted(maps.Keys(found)); slices.ContainsFunc(tasklets, e.recordedHere) && !e.coincides(id, delta) {
+			if tasklets := slices.Sorted(maps.Keys(found)); slices.ContainsFunc(tasklets, e.mayShare) && !e.coincides(id, delta) {
 				witnesses = append(witnesses, e.describe(id, commit, fork, delta, tasklets))
 			}
 		}
@@ -56,7 +56,13 @@ func (e *Engine) coincides(id objects.ID, delta objects.Delta) bool {
 func (e *Engine) recordedHere(tasklet string) bool {
 	windows, err := e.store.Evidence.OfTasklet(tasklet)
 	e.check(err)
-	return len(windows) > 0
+	return len(windows) > 0 && !windows[0].Imported
+}
+
+func (e *Engine) mayShare(tasklet string) bool {
+	windows, err := e.store.Evidence.OfTasklet(tasklet)
+	e.check(err)
+	return e.store.MayShare(windows)
 }
 
 func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID, delta objects.Delta, tasklets []string) *store.Witness {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
@@ -27,6 +28,8 @@ type witness struct {
 	// latest marks the last version recorded on top of the draft's parent. Less is needed to believe it.
 	// excerpt marks one with only a few lines around each hunk, and removed one that was found by lines which it then lost.
 	latest, excerpt, removed bool
+	// imported marks one that lends only its agents' lines.
+	imported bool
 	// order, which is higher for the newer, and then name decide between witnesses that fit equally well.
 	order int64
 	name  string
@@ -49,11 +52,12 @@ const (
 	ownName     search = iota // recorded under the file's present name
 	anyName                   // also those of a file that it was renamed or copied from
 	interrupted               // changes that were recorded after a later change to the file
+	imported                  // changes that transcripts tell of, under any name
 )
 
-// sources lists every source for a version with a bound and a team. git-ai notes are none: see notes.go.
-func (e *Engine) sources(bound store.Position, t team) []source {
-	return []source{evidence{e, bound}, t}
+// sources lists every source for a version with a bound, a team and a time for imports. git-ai notes are none: see notes.go.
+func (e *Engine) sources(bound store.Position, t team, until time.Time) []source {
+	return []source{evidence{e, bound}, t, imports{e, until}}
 }
 
 func anyHas(sources []source, marks store.Marks) bool {

@@ -71,10 +71,12 @@ func File(repos *catalog.Repositories, params api.FileParams) (api.File, error) 
 		return api.File{}, entry.NoCheckpoint
 	}
 	var versions []objects.Entry
+	var known []bool
 	for _, w := range entry.Windows {
 		for _, change := range w.Changes {
 			if string(change.Path) == path {
 				versions = append(versions, change.Before, change.After)
+				known = append(known, !change.Partial && !change.Guessed, !change.Partial)
 			}
 		}
 	}
@@ -82,6 +84,13 @@ func File(repos *catalog.Repositories, params api.FileParams) (api.File, error) 
 	if params.Side == "after" {
 		checkpoint = entry.After
 		slices.Reverse(versions)
+		slices.Reverse(known)
+	}
+	if entry.Imported && (len(known) == 0 || !known[0]) {
+		if params.Fallback {
+			return fileFromCommits(c, entry, path, params.Side)
+		}
+		return api.File{}, api.Errorf(api.CodeNotFound, "tasklet %.8s was imported, and its transcript does not tell all of %s %s it", entry.ID, params.Path, params.Side)
 	}
 	var file objects.Entry
 	if len(versions) > 0 {

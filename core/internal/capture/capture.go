@@ -37,7 +37,7 @@ type recording struct {
 
 // Record stores an event.
 func Record(system host.System, registry *workspace.Registry, params api.RecordParams) (api.Recorded, error) {
-	if err := validate(params.Event); err != nil {
+	if err := Validate(params.Event); err != nil {
 		return api.Recorded{}, err
 	}
 	r := &recording{system: system, registry: registry, dir: params.Dir, event: params.Event}

@@ -1,8 +1,10 @@
 package capture
 
 import (
+	"errors"
 	"slices"
 
+	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/budget"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -32,10 +34,28 @@ func (r *recording) survey(s *store.Store) (surveyed, error) {
 	if err != nil {
 		return surveyed{}, err
 	}
-	if !scan.Base.IsZero() && !slices.Contains(tips, scan.Base) {
-		tips = append(tips, scan.Base)
-	}
+	tips = withHead(tips, scan.Base)
 	return surveyed{scan, tips, stashed}, r.sight(s, tips)
+}
+
+// Begin makes the store and sets its horizon, unless tracing has begun.
+func Begin(system host.System, s *store.Store) error {
+	if err := s.Create(); err != nil || !s.Evidence.Unbegun() {
+		return err
+	}
+	tips, _, tipsErr := s.Repo.Tips()
+	head, err := s.Repo.Head()
+	if err = errors.Join(tipsErr, err); err != nil {
+		return err
+	}
+	return (&recording{system: system}).sight(s, withHead(tips, head))
+}
+
+func withHead(tips []objects.ID, head objects.ID) []objects.ID {
+	if head.IsZero() || slices.Contains(tips, head) {
+		return tips
+	}
+	return append(tips, head)
 }
 
 func tipsPath(s *store.Store) string { return s.Dir + "/state/tips.json" }

@@ -14,7 +14,8 @@ const maxText = 16 << 20
 // Bounds on the rest of an event: an id or a name, and the paths.
 const maxName, maxPaths = 64 << 10, 5000
 
-func validate(e api.Event) error {
+// Validate refuses an event that lacks a field, or is over a limit.
+func Validate(e api.Event) error {
 	type field struct{ name, value string }
 	session, prompt, call := field{"session_id", e.SessionID}, field{"prompt_id", e.PromptID}, field{"call_id", e.CallID}
 	var required []field

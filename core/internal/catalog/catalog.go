@@ -36,7 +36,7 @@ type Entry struct {
 	ID, Session string
 	Time        time.Time
 	Files       []string
-	// Position orders the tasklets in the evidence journal, and is zero for others.
+	// Position orders the tasklets in the evidence journal, and is zero for others and for imported ones.
 	Position store.Position
 	// Windows are its recorded changes. An entry from a list has none; Get and Resolve add them.
 	Windows []*store.Window
@@ -45,6 +45,9 @@ type Entry struct {
 	NoCheckpoint  error
 	// Commits is set if the source itself names the commits that brought it in.
 	Commits []string
+	// Imported says that its windows were read from a transcript, and NoBefore names the files that it did not tell whole.
+	Imported bool
+	NoBefore []string
 	// Unlabelled says that its source has no place for variables.
 	Unlabelled bool
 
@@ -100,7 +103,7 @@ func (c *Catalog) All() ([]*Entry, error) { return merge(c.sources, source.list)
 // Stored lists those that the store holds.
 func (c *Catalog) Stored() ([]*Entry, error) { return merge(c.sources[:2], source.list) }
 
-// merge interleaves the sources' lists by time. Each keeps its own order, which a clock can contradict.
+// merge joins the sources' lists.
 func merge(sources []source, list func(source) ([]*Entry, error)) (all []*Entry, err error) {
 	seen := map[string]bool{}
 	for _, s := range sources {
@@ -108,19 +111,25 @@ func merge(sources []source, list func(source) ([]*Entry, error)) (all []*Entry,
 		if err != nil {
 			return nil, err
 		}
-		earlier := all
-		all = make([]*Entry, 0, len(earlier)+len(more))
-		for _, e := range more {
-			for len(earlier) > 0 && !earlier[0].Time.Before(e.Time) {
-				all, earlier = append(all, earlier[0]), earlier[1:]
-			}
-			if !seen[e.ID] {
-				all, seen[e.ID] = append(all, e), true
-			}
-		}
-		all = append(all, earlier...)
+		all = interleave(all, slices.DeleteFunc(more, func(e *Entry) bool {
+			hidden := seen[e.ID]
+			seen[e.ID] = true
+			return hidden
+		}))
 	}
 	return all, nil
+}
+
+// interleave joins two lists by time, newest first. Each keeps its own order, which a clock can contradict.
+func interleave(first, second []*Entry) []*Entry {
+	all := make([]*Entry, 0, len(first)+len(second))
+	for _, e := range second {
+		for len(first) > 0 && !first[0].Time.Before(e.Time) {
+			all, first = append(all, first[0]), first[1:]
+		}
+		all = append(all, e)
+	}
+	return append(all, first...)
 }
 
 func (c *Catalog) find(id string) (*Entry, error) {

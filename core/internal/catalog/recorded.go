@@ -11,15 +11,21 @@ import (
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
-// recorded is the tasklets that were recorded in this clone.
+// recorded is the tasklets that were recorded in this clone, or imported into it.
 type recorded struct{ *Catalog }
 
 func (r recorded) add(e *Entry, w *store.Window) *Entry {
 	if e == nil {
-		e = &Entry{ID: w.Tasklet, Session: w.Session, prompt: w.Prompt, Position: w.Position, Time: w.Time, Before: w.Before, source: r}
+		e = &Entry{ID: w.Tasklet, Session: w.Session, prompt: w.Prompt, Position: w.Position, Time: w.Time, Before: w.Before, Imported: w.Imported, source: r}
+		if w.Imported {
+			e.Position = 0
+		}
 	}
 	e.After = w.After
 	for _, change := range w.Changes {
+		if (change.Partial || change.Guessed) && !slices.Contains(e.Files, string(change.Path)) {
+			e.NoBefore = append(e.NoBefore, gitpath.Quote(string(change.Path)))
+		}
 		e.Files = append(e.Files, string(change.Path))
 	}
 	slices.Sort(e.Files)
@@ -40,7 +46,9 @@ func (r recorded) list() (entries []*Entry, err error) {
 	}
 	r.Warn(problems...)
 	slices.Reverse(entries)
-	return entries, err
+	imported := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return !e.Imported })
+	slices.SortStableFunc(imported, func(a, b *Entry) int { return b.Time.Compare(a.Time) })
+	return interleave(slices.DeleteFunc(entries, func(e *Entry) bool { return e.Imported }), imported), err
 }
 
 func (r recorded) starting(prefix string) ([]*Entry, error) { return listStarting(r, prefix) }
@@ -59,7 +67,7 @@ func (r recorded) describe(e *Entry, _ bool) api.Tasklet {
 	t := api.Tasklet{
 		ID: e.ID, SessionID: e.Session, Timestamp: e.Time.Format(time.RFC3339), Before: e.Before.String(), After: e.After.String(),
 		Title: "(conversation lost)", Summary: api.Summary{Decisions: []string{}, Reasons: []string{}},
-		Prompts: []api.Prompt{}, Files: make([]string, len(e.Files)),
+		Imported: e.Imported, NoBefore: e.NoBefore, Prompts: []api.Prompt{}, Files: make([]string, len(e.Files)),
 	}
 	for i, file := range e.Files {
 		t.Files[i] = gitpath.Quote(file)

@@ -47,7 +47,7 @@ func abandoned(c *catalog.Catalog, cutoff time.Time) (windows []*store.Window, u
 		inGit := slices.ContainsFunc(w.Changes, func(c store.Change) bool {
 			return c.After.Exists() && c.After.ID != c.Base && len(c.Added) > 0 && st.Repo.Has(c.After.ID)
 		})
-		if inGit || len(w.Commits) > 0 || !w.Time.Before(cutoff) {
+		if inGit || w.Imported || len(w.Commits) > 0 || !w.Time.Before(cutoff) {
 			delete(f.candidates, w.Tasklet)
 		}
 	}

@@ -163,6 +163,9 @@ func Facts(t api.Tasklet) string {
 	list("Author", t.Author)
 	list("Model", t.Model)
 	list("Read from", string(t.Source))
+	if t.Imported {
+		rows = append(rows, "- Imported from a transcript")
+	}
 	if t.Cost > 0 {
 		rows = append(rows, fmt.Sprintf("- Cost: $%.2f", max(t.Cost, 0.01)))
 	}

@@ -19,6 +19,11 @@ type Search struct {
 	Cut bool
 }
 
+// SearchFor starts a search that may take some time.
+func (r *Repo) SearchFor(limit time.Duration) *Search {
+	return r.SearchUntil(r.system.Now().Add(limit))
+}
+
 // SearchUntil starts a search.
 func (r *Repo) SearchUntil(deadline time.Time) *Search { return &Search{repo: r, deadline: deadline} }
 
@@ -58,7 +63,7 @@ type Touch struct {
 	Before, After objects.ID
 }
 
-// Touches lists the changes that some commits made to some paths, in the commits' order. A merge counts where it differs from every parent.
+// Touches lists the changes that some commits made to some paths or, with none, to any, in the commits' order. A merge counts where it differs from every parent.
 func (s *Search) Touches(commits []objects.ID, paths []string) []Touch {
 	return s.touches(commits, append([]string{"-c", "--"}, paths...)...)
 }

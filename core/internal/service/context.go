@@ -1,8 +1,6 @@
 package service
 
 import (
-	"encoding/json"
-
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/contextpack"
 	"github.com/tracelet/tracelet/core/internal/decisions"
@@ -12,11 +10,7 @@ import (
 
 // Pack makes a context pack.
 func (s *Service) Pack(params api.PackParams) (api.Pack, error) {
-	return s.PackReporting(params, func(progress api.Progress) {
-		if params.Progress {
-			_ = json.NewEncoder(s.repos.Host.Stdout).Encode(progress) // The pack does not depend on a listener.
-		}
-	})
+	return s.PackReporting(params, s.reporter(params.Progress))
 }
 
 // PackReporting is Pack for a caller that shows progress itself.

@@ -65,7 +65,9 @@ type progress struct {
 	// Evidence, Team and Noted are positions in those journals.
 	Evidence store.Position `json:"evidence"`
 	Team     store.Position `json:"team"`
-	Noted    int64          `json:"noted"`
+	// Imports is how far the user had agreed to share what was imported.
+	Imports store.Position `json:"imports,omitempty"`
+	Noted   int64          `json:"noted"`
 	// Tombstones counts those that the kept records have been searched for.
 	Tombstones int `json:"tombstones"`
 	// Recent is the last commits that were sent, which a teammate's late witness can still change.

@@ -46,7 +46,7 @@ func (s *syncing) prepare(p pushed, forgotten map[string]bool) (*outgoing, error
 	}
 	out.next.Noted = end
 	commits, err := s.due(p, &out.next)
-	if err != nil || len(commits)+len(noted) == 0 {
+	if err = cmp.Or(err, s.warnOfImports()); err != nil || len(commits)+len(noted) == 0 {
 		return out, err
 	}
 	if out.policy, err = s.policy(p.trunk); err != nil {
@@ -105,7 +105,7 @@ func (s *syncing) unfetched(p pushed, out *outgoing) (string, error) {
 	remote := ""
 	err = s.store.Evidence.Since(max(0, out.next.Evidence-recent), func(r store.Record) {
 		// Work on top of HEAD is uncommitted, unless HEAD has come back from a branch.
-		if w := r.Window; remote == "" && w != nil && (w.Base != head || p.deleted) {
+		if w := r.Window; remote == "" && w != nil && !w.Imported && (w.Base != head || p.deleted) {
 			if shared := s.key("shared", w.Tasklet); !out.keys[shared] && !s.ledger.has(shared) {
 				remote = p.ahead
 			}
@@ -165,12 +165,34 @@ func (s *syncing) add(out *outgoing, what string, record evidenceLine, text *sto
 }
 
 func (s *syncing) addHorizon(out *outgoing, p pushed) error {
-	own, err := s.store.Evidence.Horizon()
+	own, err := s.horizon()
 	if err != nil || own == nil || out.witnesses == 0 || !s.isNew(out, "horizon", own.Time) {
 		return err
 	}
 	horizon, err := p.horizon(own)
 	s.add(out, "the horizon", evidenceLine{Horizon: horizon}, nil)
+	return err
+}
+
+// horizon is where this clone's shared evidence begins: with its imports, once the user has agreed to share them.
+func (s *syncing) horizon() (*store.Sighting, error) {
+	own, err := s.store.Evidence.Horizon()
+	if err != nil || own == nil || s.store.SharedImports() == 0 {
+		return own, err
+	}
+	imported, err := s.store.Evidence.EarliestHorizon()
+	if imported != nil && imported.Time.Before(own.Time) {
+		return imported, err
+	}
+	return own, err
+}
+
+// warnOfImports tells of the imported tasklets that wait for the user's agreement.
+func (s *syncing) warnOfImports() error {
+	positions, err := s.store.Evidence.Imports()
+	if len(positions) > 0 && positions[len(positions)-1] >= s.store.SharedImports() {
+		s.warn("imported conversations are held back: read them with 'tracelet log', and run 'tracelet import --share' to send them too")
+	}
 	return err
 }
 
@@ -182,7 +204,7 @@ func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]b
 		if err != nil {
 			return err
 		}
-		if len(windows) > 0 {
+		if s.store.MayShare(windows) {
 			first[id] = windows[0].Position
 		}
 	}
@@ -230,7 +252,7 @@ func (s *syncing) describe(p *policy, id string, paths map[gitpath.Path]bool) (*
 	t.Timestamp = first.Time.Format(time.RFC3339)
 	session.Describe(first.Prompt, &t)
 	record := &store.SharedTasklet{
-		ID: id, Session: first.Session, Prompt: first.Prompt, Time: first.Time.UTC(), Timestamp: t.Timestamp, Author: p.author,
+		ID: id, Session: first.Session, Prompt: first.Prompt, Time: first.Time.UTC(), Timestamp: t.Timestamp, Author: p.author, Imported: first.Imported,
 		Tool: p.label(t.Tool), Model: p.label(t.Model), Tokens: t.Tokens, Cost: t.Cost, Vars: p.vars(t.Vars),
 	}
 	for _, w := range windows {

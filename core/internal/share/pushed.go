@@ -113,11 +113,14 @@ func (s *syncing) due(p pushed, next *progress) (commits []objects.ID, err error
 	if err == nil {
 		commits, err = p.only(again)
 	}
-	horizon, horizonErr := s.store.Evidence.Horizon()
+	horizon, horizonErr := s.horizon()
 	if err = cmp.Or(err, horizonErr); err != nil {
 		return nil, err
 	}
 	examined := s.mirror.Tips
+	if next.Imports = s.store.SharedImports(); next.Imports != s.mirror.Imports {
+		examined = nil
+	}
 	if horizon != nil {
 		examined = slices.Concat(examined, horizon.Commits)
 	}

@@ -64,7 +64,7 @@ func (s *syncing) drop(id string, known bool) error {
 
 func (s *syncing) isOwn(id string) bool {
 	windows, _ := s.store.Evidence.OfTasklet(id) // Readers prefer own evidence in any case.
-	return len(windows) > 0
+	return s.store.MayShare(windows)
 }
 
 func (s *syncing) eachLine(u *union, file objects.Delta, take func(line []byte) error) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -22,7 +23,7 @@ func (s *Store) Checkpoint(tasklet string, before, after objects.ID) (user, agen
 			return user, agent, err
 		}
 		tip, _ := objects.ParseID(strings.TrimSpace(string(old))) // A damaged ref starts a new history.
-		if user, agent, err = s.commitPair(tasklet, tip, before, after); err != nil {
+		if user, agent, err = s.commitPair(tasklet, s.system.Now(), tip, before, after); err != nil {
 			return user, agent, err
 		}
 		if err = s.Disk.Swap(s.system, ref, old, []byte(agent.String()+"\n")); !errors.Is(err, disk.ErrChanged) {
@@ -32,10 +33,10 @@ func (s *Store) Checkpoint(tasklet string, before, after objects.ID) (user, agen
 	return user, agent, nil // The evidence names both commits; the ref only lets git list them.
 }
 
-func (s *Store) commitPair(tasklet string, tip, before, after objects.ID) (user, agent objects.ID, err error) {
+func (s *Store) commitPair(tasklet string, at time.Time, tip, before, after objects.ID) (user, agent objects.ID, err error) {
 	commit := func(subject string, tree objects.ID, parents []objects.ID) objects.Commit {
 		message := subject + "\n\nTasklet: " + tasklet + "\n"
-		return objects.Commit{Tree: tree, Parents: parents, Time: s.system.Now(), Message: []byte(message)}
+		return objects.Commit{Tree: tree, Parents: parents, Time: at, Message: []byte(message)}
 	}
 	agentCommit := commit("Agent commit", after, nil)
 	last, err := objects.ReadCommit(s, tip)

@@ -18,27 +18,30 @@ func (s *Store) Drop(windows []*Window) error {
 		return nil
 	}
 	gone := map[objects.ID]bool{}
+	var positions []Position
 	for _, w := range windows {
-		gone[w.Before], gone[w.After] = true, true
+		gone[w.Before], gone[w.After], positions = true, true, append(positions, w.Position)
 	}
-	// Before, so that a kill leaves no map that names them, and after, for what was derived meanwhile.
-	if err := s.forgetDerived(); err != nil {
-		return err
-	}
-	var err error
-	for _, w := range windows {
-		var line []byte
-		if line, err = s.Evidence.line(w.Position); err == nil {
-			err = s.Disk.Erase(s.Evidence.Path, int64(w.Position), len(line))
-		}
-		if err != nil {
-			break
-		}
-	}
-	if err = errors.Join(err, s.forgetDerived()); err != nil {
+	if err := s.erase(positions); err != nil {
 		return err
 	}
 	return s.cutHistory(gone)
+}
+
+// erase overwrites some records of the evidence.
+func (s *Store) erase(positions []Position) error {
+	// Before, so that a kill leaves no map that names them, and after, for what was derived meanwhile.
+	err := s.forgetDerived()
+	for _, position := range positions {
+		var line []byte
+		if err == nil {
+			line, err = s.Evidence.line(position)
+		}
+		if err == nil {
+			err = s.Disk.Erase(s.Evidence.Path, int64(position), len(line))
+		}
+	}
+	return errors.Join(err, s.forgetDerived())
 }
 
 // forgetDerived empties the caches that rest on the evidence. Writing the
@@ -60,6 +63,9 @@ func (s *Store) cutHistory(gone map[objects.ID]bool) error {
 	}
 	latest := map[string]objects.ID{}
 	if _, err := s.Evidence.Scan(func(w *Window) {
+		if w.Imported {
+			return
+		}
 		latest[w.Worktree] = w.After
 		if commit, err := objects.ReadCommit(s, w.Before); err == nil && len(commit.Parents) > 0 && gone[commit.Parents[0]] {
 			shallow[w.Before] = true

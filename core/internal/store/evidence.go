@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"runtime"
 	"slices"
@@ -25,11 +26,14 @@ type Evidence struct {
 	hasWindows bool
 }
 
+// indexLayout names the keys that the index has. An older release's index lacks those of the records that it skips.
+const indexLayout = "-2"
+
 func newEvidence(d disk.Disk, dir, name string) *Evidence {
 	return &Evidence{
 		Path: dir + "/" + name + ".jsonl", disk: d,
 		records: lru.New[Position, Record](16 << 20),
-		index:   newIndex(d, dir+"/cache/index/"+name),
+		index:   newIndex(d, dir+"/cache/index/"+name+indexLayout),
 	}
 }
 
@@ -80,6 +84,10 @@ func (e *Evidence) decode(at Position, line []byte) (Record, error) {
 	if err := json.Unmarshal(line, &record); err != nil {
 		return Record{}, err
 	}
+	if record.Imported != nil {
+		record.Window, record.Imported = record.Imported, nil
+		record.Window.Imported = true
+	}
 	if err := record.validate(); err != nil {
 		return Record{}, err
 	}
@@ -89,8 +97,8 @@ func (e *Evidence) decode(at Position, line []byte) (Record, error) {
 	if record.Witness != nil {
 		record.Witness.Position = at
 	}
-	if record.Sighting != nil {
-		record.Sighting.Position = at
+	if sighting := cmp.Or(record.Sighting, record.Horizon); sighting != nil {
+		sighting.Position = at
 	}
 	e.records.Put(at, record, len(line))
 	return record, nil
@@ -174,14 +182,14 @@ func (e *Evidence) Lately(tasklet string) ([]*Window, error) {
 	return slices.Clip(windows), err
 }
 
-// HasWindows reports whether an agent's change has ever been recorded.
+// HasWindows reports whether an agent's change has ever been recorded or imported.
 func (e *Evidence) HasWindows() (bool, error) {
 	for from, size := Position(0), e.size(); !e.hasWindows && from < size; {
 		data, err := e.readLines(from, 32<<10)
 		if err != nil || len(data) == 0 {
 			return false, err
 		}
-		e.hasWindows = bytes.Contains(data, []byte(`{"window":`))
+		e.hasWindows = bytes.Contains(data, []byte(`{"window":`)) || bytes.Contains(data, []byte(`{"imported":`))
 		from += Position(len(data))
 	}
 	return e.hasWindows, nil

@@ -53,7 +53,9 @@ func (r Record) keys() []key {
 			keys = append(keys, commitKey(commit))
 		}
 	}
-	if w := r.Window; w != nil {
+	if w := r.Window; w != nil && w.Imported {
+		keys = append(keys, w.importedKeys()...)
+	} else if w != nil {
 		keys = append(keys, taskletKey(w.Tasklet))
 		if w.Moves {
 			keys = append(keys, movesKey())

@@ -14,8 +14,10 @@ type Record struct {
 	Window   *Window   `json:"window,omitempty"`
 	Sighting *Sighting `json:"sighting,omitempty"`
 	Gap      *Gap      `json:"gap,omitempty"`
+	// Imported is only for writing. Once read, it is a Window that says so.
+	Imported *Window `json:"imported,omitempty"`
 
-	// The team's journal has these kinds instead. Horizon is where a teammate began tracing.
+	// The team's journal has these kinds instead. Horizon is where a teammate began tracing, or here where imports begin.
 	Witness *Witness       `json:"witness,omitempty"`
 	Horizon *Sighting      `json:"horizon,omitempty"`
 	Tasklet *SharedTasklet `json:"tasklet,omitempty"`
@@ -30,6 +32,8 @@ type Position int64
 // Window is what one tool call did.
 type Window struct {
 	Position Position `json:"-"`
+	// Imported says that it was read from a transcript. Only its Time orders it.
+	Imported bool `json:"-"`
 
 	Tasklet  string    `json:"tasklet"`
 	Session  string    `json:"session"`
@@ -64,6 +68,10 @@ type Change struct {
 	Sources []Source `json:"sources,omitempty"`
 	// Interrupted says that someone else changed the file next, before the call ended.
 	Interrupted bool `json:"interrupted,omitempty"`
+	// In an imported change, Partial says that both sides are only the lines around it,
+	// and Guessed that Before is merely the last version that is known.
+	Partial bool `json:"partial,omitempty"`
+	Guessed bool `json:"guessed,omitempty"`
 }
 
 // Source is a version of a file in a commit or, with no commit, in the work tree before the call.

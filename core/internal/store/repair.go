@@ -192,7 +192,9 @@ func (in *inspection) windows() error {
 		})
 	}
 	_, err := in.Evidence.Scan(func(w *Window) {
-		latest[w.Worktree] = w.After
+		if !w.Imported {
+			latest[w.Worktree] = w.After
+		}
 		for _, change := range w.Changes {
 			for _, side := range []objects.Entry{change.Before, change.After} {
 				check(w, side.ID, "a version of "+string(change.Path), string(change.Path))

@@ -40,7 +40,9 @@ func (s *Store) LastHeard() (map[string]time.Time, error) {
 		if err != nil {
 			return nil, err
 		}
-		heard[first.Tool] = session.LatestTime()
+		if !session.IsImported(session.Latest()) {
+			heard[first.Tool] = session.LatestTime()
+		}
 	}
 	return heard, err
 }

@@ -32,6 +32,7 @@ type SharedTasklet struct {
 	Tokens    api.Tokens        `json:"tokens,omitzero"`
 	Cost      float64           `json:"cost,omitempty"`
 	Vars      map[string]string `json:"vars,omitempty"`
+	Imported  bool              `json:"imported,omitempty"`
 	// Files is those whose changes were pushed.
 	Files []gitpath.Path `json:"files,omitempty"`
 }
@@ -86,7 +87,7 @@ func (t *SharedTasklet) Replay(session *tasklet.Session, text *SharedText) {
 
 // Describe is the tasklet as its readers see it. Text may be nil.
 func (t *SharedTasklet) Describe(text *SharedText, forgotten bool) api.Tasklet {
-	described := api.Tasklet{ID: t.ID, SessionID: t.Session, Timestamp: t.Time.Format(time.RFC3339), Author: t.Author, Files: []string{}}
+	described := api.Tasklet{ID: t.ID, SessionID: t.Session, Timestamp: t.Time.Format(time.RFC3339), Author: t.Author, Imported: t.Imported, Files: []string{}}
 	for _, path := range t.Files {
 		described.Files = append(described.Files, gitpath.Quote(string(path)))
 	}

@@ -23,6 +23,8 @@ type Entry struct {
 	api.Event
 	// Elsewhere is the other work tree in which a Changed prompt changed files.
 	Elsewhere string `json:"elsewhere,omitempty"`
+	// Imported marks a prompt that was read from a transcript.
+	Imported bool `json:"imported,omitempty"`
 	// Vars belongs to a Labelled entry.
 	Vars map[string]string `json:"vars,omitempty"`
 }
@@ -51,6 +53,7 @@ type turn struct {
 	vars            map[string]string
 	changed, undone bool
 	forgotten       bool
+	imported        bool
 	elsewhere       []string
 }
 
@@ -66,11 +69,15 @@ func (s *Session) Apply(entry Entry) {
 			s.byID = map[string]*turn{}
 		}
 		t = &turn{prompt: api.Event{Event: api.EventPrompt, SessionID: entry.SessionID, PromptID: entry.PromptID, Type: "build"}}
-		s.turns, s.byID[entry.PromptID] = append(s.turns, t), t
+		at := len(s.turns)
+		for entry.Imported && at > 0 && !s.turns[at-1].imported { // A session is imported only up to where recording began.
+			at--
+		}
+		s.turns, s.byID[entry.PromptID] = slices.Insert(s.turns, at, t), t
 	}
 	switch entry.Event.Event {
 	case api.EventPrompt:
-		t.prompt, t.undone = entry.Event, false
+		t.prompt, t.undone, t.imported = entry.Event, false, entry.Imported
 	case api.EventUndo:
 		t.undone = true
 	case api.EventSummary:

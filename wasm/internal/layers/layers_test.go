@@ -26,7 +26,7 @@ core core/cli core/host/oshost
 service tsgen
 tools report
 contextpack browse stats
-decisions survival export forget gc autosync vars hooks diagnosis
+past decisions survival export forget gc autosync vars hooks diagnosis
 catalog capture agents/known agents/entire
 share capture/arrival agents/* problems
 blame publish workspace agents/guests

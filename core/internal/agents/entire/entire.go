@@ -48,6 +48,8 @@ func List(_ host.Host, r *repo.Repo, open func(agents.File) (agents.Transcript, 
 		}
 		found.add(files)
 	}
+	// Its first releases put the day before a session's id, so one session can have several. That of the longest holds.
+	aliases, sizes := map[string]string{}, map[string]int64{}
 	for _, id := range slices.Sorted(maps.Keys(found.sessions)) {
 		all := found.sessions[id]
 		slices.SortStableFunc(all, func(a, b saved) int { return a.Created.Compare(b.Created) })
@@ -66,6 +68,9 @@ func List(_ host.Host, r *repo.Repo, open func(agents.File) (agents.Transcript, 
 			t, ok = promptsOf(r, all)
 		}
 		if t.Session = cmp.Or(t.Session, id); ok {
+			if strings.HasSuffix(id, t.Session) && t.Size >= sizes[t.Session] {
+				aliases[t.Session], sizes[t.Session] = id, t.Size
+			}
 			transcripts = append(transcripts, t)
 		}
 	}
@@ -77,7 +82,11 @@ func List(_ host.Host, r *repo.Repo, open func(agents.File) (agents.Transcript, 
 			unread = append(unread, file.Name+": the subagent's transcript is missing or cannot be read")
 		}
 	}
-	return agents.Gather(transcripts), unread, nil
+	transcripts = agents.Gather(transcripts)
+	for i, t := range transcripts {
+		transcripts[i].Alias = aliases[t.Session]
+	}
+	return transcripts, unread, nil
 }
 
 // finding sorts the branch's files.

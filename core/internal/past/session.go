@@ -1,0 +1,254 @@
+package past
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/capture"
+	"github.com/tracelet/tracelet/core/internal/store"
+	"github.com/tracelet/tracelet/core/internal/tasklet"
+)
+
+// session listens to one transcript.
+type session struct {
+	*importing
+	transcript
+	id string
+	// told is the conversation so far, and had is what the store has of it.
+	told, had *tasklet.Session
+	// live is the first prompt that was recorded as it happened. Nothing from then on is imported.
+	live      api.Event
+	liveSince time.Time
+	// roots is the folders in which it had the repository, and held the edits that wait to be placed.
+	roots     []string
+	held      []agents.Edit
+	heldBytes int
+	anyEdit   bool
+	// edited marks the files that it has changed, and stored has the windows that its tasklets have already.
+	edited  map[string]bool
+	stored  map[string][]*store.Window
+	open    *window
+	windows []*store.Window
+	// failure is the store's, which ends the import. A transcript's own only ends its reading.
+	failure error
+}
+
+// read imports one session.
+func (m *importing) read(t transcript) error {
+	id := cmp.Or(m.known.sessions[undated(t.Session)], t.Alias, t.Session)
+	if m.known.shared[undated(id)] && m.known.sessions[undated(id)] == "" {
+		m.result.Known++
+		return nil
+	}
+	had, _, err := m.Store.Session(id)
+	if err != nil {
+		return err
+	}
+	s := &session{
+		importing: m, transcript: t, id: id, told: &tasklet.Session{}, had: had,
+		roots: slices.Clone(m.places.homes), edited: map[string]bool{}, stored: map[string][]*store.Window{},
+	}
+	if live, ok := had.FirstRecorded(); ok {
+		s.live = live
+		if s.liveSince, _ = time.Parse(time.RFC3339, live.Timestamp); !t.Began.Before(s.liveSince.Add(-time.Second)) {
+			m.result.Known++
+			m.known.stamps[stampOf(t)] = true
+			return nil
+		}
+	}
+	if t.Dir != "" && m.places.isHome(t.Dir) && rootAmong(s.roots, t.Dir) == "" {
+		s.roots = append(s.roots, s.spelledRoot(t.Dir+"/."))
+	}
+	readErr := t.Read(s)
+	if s.failure != nil {
+		return s.failure
+	}
+	if readErr != nil {
+		m.skip(t.Name, readErr.Error())
+	}
+	if err := errors.Join(s.placeHeld(), s.close()); err != nil {
+		return err
+	}
+	if err := s.save(); err != nil || readErr != nil {
+		return err
+	}
+	m.known.stamps[stampOf(t)] = true
+	return nil
+}
+
+// Skip implements agents.Listener.
+func (s *session) Skip(what string) { s.skip(s.Name, what) }
+
+// Event implements agents.Listener.
+func (s *session) Event(e api.Event) error {
+	s.beat()
+	if e.SessionID = s.id; e.PromptID == "" {
+		return nil
+	}
+	if err := capture.Validate(e); err != nil && (e.Event != api.EventPrompt || e.Text != "") {
+		s.Skip("an event that cannot be stored: " + err.Error())
+	} else if e.Event == api.EventPrompt && (e.Text != "" || !s.told.Has(e.PromptID)) || e.Event != api.EventPrompt && s.told.Has(e.PromptID) {
+		s.told.Apply(tasklet.Entry{Event: e, Imported: e.Event == api.EventPrompt})
+	}
+	return nil
+}
+
+// Edit implements agents.Listener.
+func (s *session) Edit(edit agents.Edit) error {
+	if s.anyEdit = true; !s.told.Has(edit.Prompt) {
+		s.Skip("an edit without its prompt, as a subagent's is without its session's transcript")
+		return nil
+	}
+	if edit.Time.IsZero() {
+		s.Skip("an edit without a time")
+		return nil
+	}
+	before, after := excerpts(edit)
+	if edit.Before != nil {
+		s.heldBytes += len(*edit.Before)
+	}
+	if s.held, s.heldBytes = append(s.held, edit), s.heldBytes+len(before)+len(after)+256; s.heldBytes > maxHeld {
+		s.failure = s.placeHeld()
+	}
+	return s.failure
+}
+
+// placeHeld first looks at all the edits, since a later one may prove the folder of an earlier.
+func (s *session) placeHeld() error {
+	held := s.held
+	s.held, s.heldBytes = nil, 0
+	for _, edit := range held {
+		s.findRoot(edit)
+	}
+	for _, edit := range held {
+		if err := s.add(edit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// barred reports whether a turn was forgotten, or recorded as it happened.
+func (s *session) barred(prompt string) bool {
+	if s.known.forgotten[tasklet.PromptKey(s.id, prompt)] || s.known.forgotten[tasklet.ID(s.id, prompt)] ||
+		s.had.IsForgotten(prompt) || s.had.Has(prompt) && !s.had.IsImported(prompt) {
+		return true
+	}
+	if s.liveSince.IsZero() {
+		return false
+	}
+	// The hook and the transcript give one prompt slightly different times, and sometimes different ids.
+	told := s.told.Prompt(prompt)
+	sent, _ := time.Parse(time.RFC3339, told.Timestamp)
+	return !sent.Before(s.liveSince) || told.Text == s.live.Text && s.liveSince.Sub(sent) < time.Minute
+}
+
+// wants reports whether the store lacks an edit.
+func (s *session) wants(edit agents.Edit) (bool, error) {
+	if s.barred(edit.Prompt) {
+		return false, nil
+	}
+	id := tasklet.ID(s.id, edit.Prompt)
+	stored, known := s.stored[id]
+	if !known && s.had.Has(edit.Prompt) {
+		_, err := s.Store.Evidence.Refresh()
+		if err == nil {
+			stored, err = s.Store.Evidence.OfTasklet(id)
+		}
+		if s.stored[id] = stored; err != nil {
+			return false, err
+		}
+	}
+	return len(stored) == 0 || edit.Time.After(stored[len(stored)-1].Time), nil
+}
+
+// prompts lists those to import: all, if the session ran in the repository, and otherwise those of the tasklets that changed it.
+func (s *session) prompts() (prompts []string) {
+	all := s.told.Prompts()
+	// Another source has told the session under other ids.
+	if slices.ContainsFunc(s.had.Prompts(), s.had.IsImported) && !s.Aside && !slices.ContainsFunc(all, s.had.Has) {
+		return nil
+	}
+	buried, changing := map[string]bool{}, map[string]bool{}
+	for _, prompt := range all {
+		if s.known.forgotten[tasklet.ID(s.id, prompt)] || s.had.HasChanged(prompt) {
+			s.told.Apply(tasklet.Entry{Event: api.Event{Event: tasklet.Changed, PromptID: prompt}})
+		}
+		if s.known.forgotten[tasklet.ID(s.id, prompt)] {
+			for _, earlier := range s.told.Span(prompt) {
+				buried[earlier] = true
+			}
+		}
+	}
+	for _, prompt := range all {
+		// Its other turns may be about other projects, so only the plans that led straight to a change come along.
+		changing[prompt] = s.told.HasChanged(prompt)
+	}
+	for i := len(all) - 2; i >= 0; i-- {
+		changing[all[i]] = changing[all[i]] || changing[all[i+1]] && s.told.Prompt(all[i]).Type == "plan"
+	}
+	whole := s.inGit || s.alone && !s.anyEdit || rootAmong(s.roots, s.Dir) != "" && (s.places.isHome(s.Dir) || rootAmong(s.places.homes, s.Dir) == "")
+	return slices.DeleteFunc(all, func(prompt string) bool { return buried[prompt] || s.barred(prompt) || !whole && !changing[prompt] })
+}
+
+// save writes the conversation before the windows, so that no line is without its prompt.
+func (s *session) save() error {
+	slices.SortStableFunc(s.windows, func(a, b *store.Window) int { return a.Time.Compare(b.Time) })
+	for _, w := range s.windows {
+		s.told.Apply(tasklet.Entry{Event: api.Event{Event: tasklet.Changed, PromptID: w.Prompt}})
+	}
+	prompts, taken := s.prompts(), map[string]bool{}
+	var entries []tasklet.Entry
+	for _, prompt := range prompts {
+		if entries, taken[prompt] = append(entries, s.told.Lacking(prompt, s.had)...), true; !s.had.Has(prompt) {
+			s.result.Prompts++
+		}
+	}
+	windows := slices.DeleteFunc(s.windows, func(w *store.Window) bool { return !taken[w.Prompt] })
+	switch {
+	case len(entries)+len(windows) > 0:
+		s.result.Sessions++
+		s.result.ByTool[s.Tool]++
+		s.known.sessions[undated(s.id)] = s.id
+	case s.known.has(s.id):
+		s.result.Known++
+		return nil
+	default:
+		s.result.Foreign += min(1, len(s.told.Prompts()))
+		return nil
+	}
+	byTasklet := map[string][]*store.Window{}
+	for _, w := range windows {
+		byTasklet[w.Tasklet] = append(byTasklet[w.Tasklet], w)
+		for _, change := range w.Changes {
+			s.written[string(change.Path)] += len(change.Added)
+		}
+	}
+	if s.result.Tasklets += len(byTasklet); s.dryRun {
+		return nil
+	}
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	for id, own := range byTasklet {
+		if err := s.checkpoint(s.stored[id], own); err != nil {
+			return err
+		}
+	}
+	if len(entries) > 0 {
+		if err := s.Store.Note(s.id, entries...); err != nil {
+			return err
+		}
+	}
+	if len(windows) == 0 {
+		return nil
+	}
+	if err := s.reachBack(windows[0]); err != nil {
+		return err
+	}
+	return s.Store.Evidence.Import(windows)
+}
