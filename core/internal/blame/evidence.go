@@ -148,7 +148,14 @@ func (s side) sameFile(d *draft) bool {
 	case d.files.read(s.path()) == nil:
 		return isRenamed(d.recorded(s.blob()), d.text)
 	}
-	return d.first.blob.IsZero() && d.formerPath == "" && d.copies(s.path(), d.recorded(s.blob()))
+	return d.first.blob.IsZero() && d.formerPath == "" && !d.wasCopiedTo(s.path()) && d.copies(s.path(), d.recorded(s.blob()))
+}
+
+// wasCopiedTo reports whether a window made another file out of the draft's, which then is no copy of that one.
+func (d *draft) wasCopiedTo(path string) bool {
+	return slices.ContainsFunc(d.engine.sidesAt(path, d.bound, maxCompared), func(s side) bool {
+		return slices.ContainsFunc(s.change.Sources, func(from store.Source) bool { return string(from.Path) == d.path })
+	})
 }
 
 func (s side) step(d *draft) api.Step {
