@@ -148,13 +148,13 @@ func (s side) sameFile(d *draft) bool {
 	case d.files.read(s.path()) == nil:
 		return isRenamed(d.recorded(s.blob()), d.text)
 	}
-	return d.first.blob.IsZero() && d.formerPath == "" && !d.wasCopiedTo(s.path()) && d.copies(s.path(), d.recorded(s.blob()))
+	return d.first.blob.IsZero() && d.formerPath == "" && d.copies(s.path(), d.recorded(s.blob()))
 }
 
-// wasCopiedTo reports whether a window made another file out of the draft's, which then is no copy of that one.
-func (d *draft) wasCopiedTo(path string) bool {
+// beganAsCopy reports whether a window made a file out of another. The draft may then be its original, or a second copy of that.
+func (d *draft) beganAsCopy(path string) bool {
 	return slices.ContainsFunc(d.engine.sidesAt(path, d.bound, maxCompared), func(s side) bool {
-		return slices.ContainsFunc(s.change.Sources, func(from store.Source) bool { return string(from.Path) == d.path })
+		return slices.ContainsFunc(s.change.Sources, func(from store.Source) bool { return from.Path != s.change.Path })
 	})
 }
 

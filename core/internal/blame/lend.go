@@ -78,7 +78,7 @@ func (d *draft) lend(c *candidate) (lent bool) {
 		d.overrule(c, step, 0, len(c.links), "")
 		return true
 	}
-	hunks := c.hunks()
+	hunks, sibling := c.hunks(), step.Kind == api.StepCopy && d.beganAsCopy(c.witness.path)
 	verdicts, weight, bonus := make([]verdict, len(hunks)), 0, -tieMargin
 	if c.latest {
 		bonus = tieMargin
@@ -96,6 +96,7 @@ func (d *draft) lend(c *candidate) (lent bool) {
 				(kept(link) && d.text.Weight(i) >= distinctLine || d.text.Weight(i) > 0 && c.placed(i, i))
 			switch {
 			case !d.open[i] || verdicts[n] != believed && !survives:
+			case link.Kind == diff.Edited && sibling: // The line may be the one that the agent changed in its own copy.
 			case link.Kind == diff.Edited:
 				d.resembles(i, c.old, link, step, bonus)
 			case d.text.Weight(i) > 0 || k.kept > 0 || k.share() >= presentShare || k.total == 0:
