@@ -70,7 +70,7 @@ func (m imports) witness(s side, latest bool) witness {
 	}
 }
 
-// byContent finds the changes that added some of the lines. A line that very many added tells nothing.
+// byContent finds the changes that added several of the lines, or all that they could. A line that very many added tells nothing.
 func (m imports) byContent(marks store.Marks) []side {
 	if m.until.IsZero() || m.lastImport == 0 {
 		return nil
@@ -89,7 +89,9 @@ func (m imports) byContent(marks store.Marks) []side {
 		}
 		return positions, err
 	})
-	return slices.DeleteFunc(m.anySides(ranked, ""), func(s side) bool { return !s.after || s.change.Added.Shared(marks) == 0 })
+	return slices.DeleteFunc(m.anySides(ranked, ""), func(s side) bool {
+		return !s.after || s.change.Added.Shared(marks) < min(minCopyLines, len(marks), max(1, len(s.change.Added)))
+	})
 }
 
 func (m imports) ofFile(d *draft, which search) (offered []witness) {
@@ -111,6 +113,9 @@ func (m imports) ofFile(d *draft, which search) (offered []witness) {
 				offer(s, fresh && age == 0)
 			}
 		}
+	}
+	if !d.first.blob.IsZero() { // Only a new file can have had another name since its parent.
+		return offered
 	}
 	for _, s := range m.byContent(marks) {
 		if s.path() != d.path && s.sameFile(d) {

@@ -82,7 +82,7 @@ func (s *session) findRoot(edit agents.Edit) {
 	}
 	for at := range len(edit.Path) {
 		root, name := cmp.Or(edit.Path[:at], "/"), edit.Path[at+1:]
-		if edit.Path[at] != '/' || len(root) <= len(known) || !s.history.has(name) && !s.Store.Disk.Lstat(s.Store.Repo.Path(name)).Mode.IsRegular() {
+		if edit.Path[at] != '/' || len(root) <= len(known) || !s.hasFile(name) {
 			continue
 		}
 		// Where the session is known to be this repository's, a name that fits the folder it ran in is enough.
@@ -93,6 +93,15 @@ func (s *session) findRoot(edit agents.Edit) {
 			return
 		}
 	}
+}
+
+// hasFile reports whether the repository has or had a file.
+func (s *session) hasFile(name string) bool {
+	if s.history.has(name) {
+		return true
+	}
+	info := s.Store.Disk.Lstat(s.Store.Repo.Path(name))
+	return info.Exists && info.Mode.IsRegular()
 }
 
 // spelledRoot is a work tree's root as a path spells it that leads there through a symbolic link.

@@ -39,7 +39,10 @@ type session struct {
 
 // read imports one session.
 func (m *importing) read(t transcript) error {
-	id := cmp.Or(m.known.sessions[undated(t.Session)], t.Alias, t.Session)
+	id, err := m.idOf(t)
+	if err != nil {
+		return err
+	}
 	if m.known.shared[undated(id)] && m.known.sessions[undated(id)] == "" {
 		m.result.Known++
 		return nil
@@ -78,6 +81,23 @@ func (m *importing) read(t transcript) error {
 	}
 	m.known.stamps[stampOf(t)] = true
 	return nil
+}
+
+// idOf is the id under which a session is stored. Entire can hold two transcripts
+// of one, if the agent began its file anew, and then the later may have another id.
+func (m *importing) idOf(t transcript) (string, error) {
+	own, twin := cmp.Or(t.Alias, t.Session), m.known.sessions[undated(t.Session)]
+	if twin == "" || twin == own || own == t.Session {
+		return cmp.Or(twin, own), nil
+	}
+	if had, _, err := m.Store.Session(own); err != nil || had.Latest() != "" {
+		return own, err
+	}
+	had, _, err := m.Store.Session(twin)
+	if err != nil || t.Began.After(had.LatestTime()) {
+		return own, err
+	}
+	return twin, nil
 }
 
 // Skip implements agents.Listener.
@@ -170,7 +190,7 @@ func (s *session) wants(edit agents.Edit) (bool, error) {
 func (s *session) prompts() (prompts []string) {
 	all := s.told.Prompts()
 	// Another source has told the session under other ids.
-	if slices.ContainsFunc(s.had.Prompts(), s.had.IsImported) && !s.Aside && !slices.ContainsFunc(all, s.had.Has) {
+	if slices.ContainsFunc(s.had.Prompts(), s.had.IsImported) && !s.Aside && !s.Began.After(s.had.LatestTime()) && !slices.ContainsFunc(all, s.had.Has) {
 		return nil
 	}
 	buried, changing := map[string]bool{}, map[string]bool{}

@@ -48,30 +48,30 @@ func List(_ host.Host, r *repo.Repo, open func(agents.File) (agents.Transcript, 
 		}
 		found.add(files)
 	}
-	// Its first releases put the day before a session's id, so one session can have several. That of the longest holds.
-	aliases, sizes := map[string]string{}, map[string]int64{}
+	// An agent may begin a session's file anew, so the longest is kept of those that begin alike.
+	longest := map[[2]string]agents.Transcript{}
 	for _, id := range slices.Sorted(maps.Keys(found.sessions)) {
-		all := found.sessions[id]
-		slices.SortStableFunc(all, func(a, b saved) int { return a.Created.Compare(b.Created) })
-		best := slices.MaxFunc(all, func(a, b saved) int { return cmp.Compare(a.transcript.size(), b.transcript.size()) })
-		if best.transcript.size() <= 0 {
-			unread = append(unread, fmt.Sprintf("%s:%s: the transcript is missing", Branch, best.folder))
-			continue
-		}
-		if last := all[len(all)-1]; len(last.transcript) > 0 && last.transcript.size() < 0 {
-			unread = append(unread, fmt.Sprintf("%s:%s: the transcript is missing, so an earlier one is read", Branch, last.folder))
-		}
-		file := best.transcript.file(r)
-		t, ok := open(file)
-		if !ok {
-			unread = append(unread, fmt.Sprintf("%s: the transcripts of %.40q cannot be read", file.Name, cmp.Or(best.Agent, "an unknown agent")))
-			t, ok = promptsOf(r, all)
-		}
-		if t.Session = cmp.Or(t.Session, id); ok {
-			if strings.HasSuffix(id, t.Session) && t.Size >= sizes[t.Session] {
-				aliases[t.Session], sizes[t.Session] = id, t.Size
+		opened, problems := found.read(id, open)
+		unread = append(unread, problems...)
+		for _, t := range opened {
+			key := [2]string{t.Session}
+			if len(t.Parts) > 0 {
+				key[1] = t.Parts[0].Origin
 			}
-			transcripts = append(transcripts, t)
+			if t.Size >= longest[key].Size {
+				longest[key] = t
+			}
+		}
+	}
+	var restarts []agents.Transcript
+	aliases := map[string]string{}
+	for _, t := range slices.SortedFunc(maps.Values(longest), func(a, b agents.Transcript) int {
+		return cmp.Or(cmp.Compare(a.Session, b.Session), a.Began.Compare(b.Began), cmp.Compare(a.Name, b.Name))
+	}) {
+		if _, begun := aliases[t.Session]; begun {
+			restarts = append(restarts, t)
+		} else {
+			transcripts, aliases[t.Session] = append(transcripts, t), t.Alias
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(found.subagents)) {
@@ -86,7 +86,40 @@ func List(_ host.Host, r *repo.Repo, open func(agents.File) (agents.Transcript, 
 	for i, t := range transcripts {
 		transcripts[i].Alias = aliases[t.Session]
 	}
-	return transcripts, unread, nil
+	return append(transcripts, restarts...), unread, nil
+}
+
+// read opens those of a session's transcripts that the next checkpoint's does not outgrow.
+func (f *finding) read(id string, open func(agents.File) (agents.Transcript, bool)) (opened []agents.Transcript, unread []string) {
+	all := f.sessions[id]
+	slices.SortStableFunc(all, func(a, b saved) int { return a.Created.Compare(b.Created) })
+	last := all[len(all)-1]
+	present := slices.DeleteFunc(slices.Clone(all), func(s saved) bool { return s.transcript.size() <= 0 })
+	if len(present) == 0 {
+		return nil, []string{fmt.Sprintf("%s:%s: the transcript is missing", Branch, all[0].folder)}
+	}
+	if len(last.transcript) > 0 && last.transcript.size() < 0 {
+		unread = append(unread, fmt.Sprintf("%s:%s: the transcript is missing, so an earlier one is read", Branch, last.folder))
+	}
+	for i, s := range present {
+		if i+1 < len(present) && present[i+1].transcript.size() >= s.transcript.size() {
+			continue
+		}
+		file := s.transcript.file(f.repo)
+		t, ok := open(file)
+		if !ok {
+			unread = append(unread, fmt.Sprintf("%s: the transcripts of %.40q cannot be read", file.Name, cmp.Or(s.Agent, "an unknown agent")))
+			t, ok = promptsOf(f.repo, all)
+		}
+		// Entire's first releases put the day before the agent's id.
+		if t.Session = cmp.Or(t.Session, id); strings.HasSuffix(id, t.Session) {
+			t.Alias = id
+		}
+		if ok {
+			opened = append(opened, t)
+		}
+	}
+	return opened, unread
 }
 
 // finding sorts the branch's files.

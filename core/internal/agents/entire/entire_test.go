@@ -82,7 +82,7 @@ func TestList(t *testing.T) {
 	p.Git("clone", "--quiet", ".", clone)
 	for _, dir := range []string{p.Dir, clone} {
 		told, unread = list(p, dir)
-		p.Equal(told, []string{"gemini-cli g: First, Second", "claude-code s: One, Two, /a/x", "claude-code nameless: Legacy"})
+		p.Equal(told, []string{"gemini-cli g: First, Second", "claude-code nameless: Legacy", "claude-code s: One, Two, /a/x"})
 		p.Equal(unread, []string{
 			`entire/checkpoints/v1:cc/1/0/full.jsonl: the transcripts of "Gemini CLI" cannot be read`,
 			"entire/checkpoints/v1:dd/1/0: the transcript is missing",
