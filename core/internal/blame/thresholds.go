@@ -13,7 +13,7 @@ const (
 	editedShare  = 0.75 // An edited line is weaker proof than a kept one, and counts for this much of its weight.
 	closeEdit    = 0.75 // Where no line of a hunk is kept, each must resemble its source this closely.
 	movedEdit    = 0.6  // Only its place ties a line to a moved block, so it must resemble more than diff.Align asks.
-	tieMargin    = 0.01 // Breaks ties of resemblance: the latest witness, then a parent, then older witnesses.
+	tieMargin    = 0.03 // Breaks ties of resemblance: the latest witness, then a parent, then older witnesses.
 
 	renameOverlap = 0.5 // The share of a deleted file that a new one needs to be its rename, as in git.
 	copyOverlap   = 0.8 // A copy needs more, since files that exist side by side often share boilerplate.
