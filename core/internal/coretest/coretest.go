@@ -28,6 +28,9 @@ type Project struct {
 func New(t testing.TB) *Project {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	for _, folder := range []string{"XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "USERPROFILE"} { // They lead to agents' sessions.
+		t.Setenv(folder, "")
+	}
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	p := &Project{TB: t, Where: api.Where{Dir: filepath.ToSlash(dir)}, Core: core.New(oshost.New())}

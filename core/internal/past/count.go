@@ -15,6 +15,14 @@ import (
 func (m *importing) count(deadline time.Time, report func(api.Progress)) (*api.Answered, error) {
 	answered, imported, most := &api.Answered{Root: m.Store.Repo.Root}, map[string]bool{}, 0
 	paths := slices.SortedFunc(maps.Keys(m.written), func(a, b string) int { return cmp.Or(m.written[b]-m.written[a], cmp.Compare(a, b)) })
+	// Any file that has come since may be one of them under a new name.
+	if slices.ContainsFunc(paths, func(path string) bool { return m.history.head[path].IsZero() && m.history.has(path) }) {
+		for _, path := range slices.Sorted(maps.Keys(m.history.changes)) {
+			if _, listed := m.written[path]; !listed && m.history.changes[path][0].Before.IsZero() && !m.history.head[path].IsZero() {
+				paths = append(paths, path)
+			}
+		}
+	}
 	for i, path := range paths {
 		if answered.Partial = m.Host.System.Now().After(deadline); answered.Partial {
 			break

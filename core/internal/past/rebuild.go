@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // versions is a file on both sides of an edit. nil is no file.
@@ -92,7 +94,7 @@ func (s *session) fitted(edit agents.Edit, name string) (v versions) {
 			continue
 		}
 		after, how := apply(edit, *before)
-		if edit.After != nil && !alike(after, *edit.After) {
+		if edit.After != nil && !alike(after, *edit.After) || how == shifted && blob != s.latest[name] && alreadyHas(*before, edit) {
 			continue
 		}
 		if how > best {
@@ -115,6 +117,13 @@ func (s *session) fitted(edit agents.Edit, name string) (v versions) {
 		}
 	}
 	return v
+}
+
+// alreadyHas reports whether a text has most of an edit's new lines, as a version from after the edit does.
+func alreadyHas(text string, edit agents.Edit) bool {
+	before, after := excerpts(edit)
+	added, _ := store.MarksBetween(diff.Parse([]byte(before)), diff.Parse([]byte(after)))
+	return 2*added.Shared(store.AllMarks(diff.Parse([]byte(text)))) > len(added)
 }
 
 // text is nil for the zero ID, and for a version that cannot be read.
