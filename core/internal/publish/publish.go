@@ -97,7 +97,7 @@ func (f *Filter) Tasklet(t api.Tasklet) api.Tasklet {
 		}
 	}
 	t.Title, t.Author, t.Tool, t.Model = f.Text(t.Title), f.Text(t.Author), f.Text(t.Tool), f.Text(t.Model)
-	t.Files, t.Vars = f.all(t.Files), f.Vars(t.Vars)
+	t.Files, t.NoBefore, t.Vars = f.all(t.Files), f.all(t.NoBefore), f.Vars(t.Vars)
 	s := &t.Summary
 	s.Intent, s.Decisions, s.Reasons, s.Model = f.Text(s.Intent), f.all(s.Decisions), f.all(s.Reasons), f.Text(s.Model)
 	return t

@@ -71,7 +71,7 @@ func TestTheIndexIsOnlyACache(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, living := fill(t)
-			segments, _ := filepath.Glob(dir + "/cache/index/evidence/*")
+			segments, _ := filepath.Glob(dir + "/cache/index/evidence*/*")
 			if len(segments) == 0 || len(segments) > 5 {
 				t.Fatalf("there are %d segments", len(segments))
 			}
