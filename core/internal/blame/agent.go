@@ -72,6 +72,9 @@ func (e *Engine) arrive(s *builder, w *store.Window, change *store.Change, sourc
 	}
 	old := withOwners(e.text(source.Blob), m)
 	s.keep(old, diff.Align(old.text, s.text).Links, step)
+	if source.Blob == change.Before.ID { // The file repeats some of its own lines.
+		s.keep(old, diff.Moves(old.text, nil, s.text, s.open), stepFrom(api.StepCopy, path))
+	}
 }
 
 // removal is a change of the same tasklet that removed lines which this one adds.

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,7 @@ func (s *Search) ask(command host.Command) []byte {
 		s.Cut = true
 		return nil
 	}
+	command.Env = setEnv(command.Env, "GIT_LITERAL_PATHSPECS")
 	out, err := s.repo.run(command)
 	s.Cut = s.Cut || err != nil && !exitedWith(err, 1)
 	return out
@@ -60,7 +62,11 @@ type Touch struct {
 
 // Touches lists the changes that some commits made to some paths, in the commits' order. A merge counts where it differs from every parent.
 func (s *Search) Touches(commits []objects.ID, paths []string) []Touch {
-	return s.touches(commits, append([]string{"-c", "--"}, paths...)...)
+	options := []string{"-c", "--"}
+	for _, name := range paths {
+		options = append(options, ":(literal)"+name)
+	}
+	return s.touches(commits, options...)
 }
 
 // Introducing finds one of the given commits that put a blob somewhere, and the path. That is empty if none did.
@@ -96,11 +102,22 @@ func (s *Search) touches(commits []objects.ID, options ...string) (touches []Tou
 	return touches
 }
 
-// Holding counts, in each file of the work tree that has the same suffix as like, the lines that hold one of some texts.
-func (s *Search) Holding(texts []string, like string) map[string]int {
+// Changing lists the changes by which some commits added or removed a line that holds one of some texts, in the files with the suffix of like.
+func (s *Search) Changing(commits []objects.ID, texts []string, like string) []Touch {
+	patterns := make([]string, len(texts))
+	for i, text := range texts {
+		patterns[i] = regexp.QuoteMeta(text)
+	}
+	return s.touches(commits, "-G"+strings.Join(patterns, "|"), "--no-textconv", "--", "*"+path.Ext(like))
+}
+
+// Holding counts the lines that hold one of some texts, in each file of the work tree that has the suffix of like or is in one of some folders.
+func (s *Search) Holding(texts []string, like string, folders []string) map[string]int {
 	command := s.repo.offline([]byte(strings.Join(texts, "\n")+"\n"), "-c", "submodule.recurse=false",
 		"grep", "--untracked", "--no-color", "-I", "-F", "-z", "--count", "-f", "-", "--", "*"+path.Ext(like))
-	command.Env = setEnv(command.Env, "GIT_LITERAL_PATHSPECS")
+	for _, folder := range folders {
+		command.Args = append(command.Args, ":(literal)"+folder)
+	}
 	counts := map[string]int{}
 	for rest := string(s.ask(command)); rest != ""; {
 		var name, count string

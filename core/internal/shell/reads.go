@@ -30,10 +30,11 @@ func (w *walk) read(commands []command) {
 		if _, inner, ok := strings.Cut(strings.ReplaceAll(word, "`", "$("), "$("); ok && inner != "" && w.nesting < maxNesting {
 			w.script("(" + inner)
 		}
-		if _, value, assigns := strings.Cut(word, "="); len(r.Paths) < maxTouched && assigns {
-			r.Paths = append(r.Paths, w.absolute(value))
-		} else if len(r.Paths) < maxTouched && !strings.HasPrefix(word, "-") {
-			r.Paths = append(r.Paths, w.absolute(word))
+		// A path can end a longer word, as in --from=PATH and sed's "6r PATH".
+		for _, name := range slices.Compact([]string{word, word[strings.LastIndexAny(word, "= ")+1:]}) {
+			if len(r.Paths) < maxTouched && name != "" && name[0] != '-' {
+				r.Paths = append(r.Paths, w.absolute(name))
+			}
 		}
 		// It may stand anywhere, as after xargs or in a list of another language's.
 		program := strings.TrimSuffix(path.Base(word[strings.LastIndexAny(word, "[`")+1:]), ".exe")

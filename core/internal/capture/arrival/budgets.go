@@ -14,6 +14,8 @@ const (
 	maxCommits = max(1, 1_000_000/budget.Divisor)
 	// maxHolders is the files that are read of those that hold some of a new file's lines.
 	maxHolders = max(1, 64/budget.Divisor)
+	// maxIgnored is the largest ignored file that is compared. Larger ones are logs and data.
+	maxIgnored = 1 << 20
 	// pathsPerCommand fit on a command line, also on Windows.
 	pathsPerCommand = 100
 )
@@ -26,6 +28,8 @@ const (
 	glanceRenames  = 16
 	// maxStashes is noted at each call's start. A command that names an older one reads history.
 	maxStashes = 32
+	// maxMatches is the files that one wildcard names, and maxExports the places outside that are remembered to hold history.
+	maxMatches, maxExports = 256, 64
 	// maxTips is noted too. The other branches are searched as any ref is.
 	maxTips = 500
 	// maxMoves stands in for a reflog. Older commits count as brought by git, and claim nothing.

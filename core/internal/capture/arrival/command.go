@@ -36,7 +36,8 @@ func ReadCommand(s *store.Store, line, dir, home string) (c Command) {
 		return c
 	}
 	reading := shell.Reads(line, dir, home)
-	c.Mentioned, c.History = new(strings.Contains(line, "git") || strings.Contains(line, "jj")), reading.History
+	exported := usesExport(s, reading, func() []string { return shell.Touched(line, dir, home) })
+	c.Mentioned, c.History = new(exported || strings.Contains(line, "git") || strings.Contains(line, "jj")), reading.History || exported
 	c.Typed, _ = store.MarksBetween(diff.Parse(nil), diff.Parse([]byte(line)))
 	c.notePaths(s, reading.Paths)
 	c.noteRevisions(s, reading.Revisions)
@@ -46,8 +47,9 @@ func ReadCommand(s *store.Store, line, dir, home string) (c Command) {
 func (c *Command) notePaths(s *store.Store, paths []string) {
 	root := s.Repo.Path("")
 	for i, name := range paths {
-		if wildcard := strings.IndexAny(name, "*?[$"); wildcard >= 0 {
+		if wildcard := strings.IndexAny(name, "*?[$"); wildcard >= 0 && strings.HasPrefix(name, root) {
 			paths[i] = path.Dir(name[:wildcard+1])
+			paths = append(paths, matching(s, paths[i], name[len(paths[i])+1:])...)
 		}
 	}
 	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(name string) bool { return !strings.HasPrefix(name+"/", root) })
@@ -59,6 +61,48 @@ func (c *Command) notePaths(s *store.Store, paths []string) {
 			c.Files = append(c.Files, name)
 		}
 	}
+}
+
+// matching lists the files of a folder that a word may stand for. A variable may stand for anything.
+func matching(s *store.Store, folder, pattern string) (paths []string) {
+	if start, _, variable := strings.Cut(pattern, "$"); variable && start+path.Ext(pattern) == "" {
+		return nil
+	} else if variable {
+		pattern = start + "*" + path.Ext(pattern)
+	}
+	names, _ := s.Disk.Names(folder) // The word may be no path at all.
+	for _, name := range names {
+		if matches, _ := path.Match(pattern, name); matches && len(paths) < maxMatches {
+			paths = append(paths, folder+"/"+name)
+		}
+	}
+	return paths
+}
+
+// usesExport reports whether a command names a place outside the work tree into which an earlier one may have put
+// content from history, as `git show OLD:f >/tmp/f` does. If it reads history itself, its own such places are noted.
+func usesExport(s *store.Store, reading shell.Reading, touched func() []string) bool {
+	file := s.Dir + "/state/" + s.Repo.Name() + ".exports.json"
+	var exports []string                // Digests, since any word of a command line may be taken for a path.
+	_ = s.Disk.ReadJSON(file, &exports) // There is none at first.
+	digest := func(name string) string { return objects.Digest(name)[:16] }
+	within := func(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+	if !reading.History {
+		return len(exports) > 0 && slices.ContainsFunc(reading.Paths, func(name string) bool {
+			return !within(name, s.Repo.Root) && (slices.Contains(exports, digest(name)) || slices.Contains(exports, digest(path.Dir(name))))
+		})
+	}
+	known := len(exports)
+	for _, name := range touched() {
+		// A folder at the top, such as /tmp, holds everyone's files.
+		if !within(name, s.Repo.Root) && !within(s.Repo.Root, name) && strings.Count(name, "/") > 1 && !within(name, "/dev") && !slices.Contains(exports, digest(name)) {
+			exports = append(exports, digest(name))
+		}
+	}
+	if len(exports) > known {
+		_ = s.Disk.ReplaceJSON(file, exports[max(0, len(exports)-maxExports):]) // The call is traced all the same.
+	}
+	return false
 }
 
 func (c *Command) noteRevisions(s *store.Store, words []string) {

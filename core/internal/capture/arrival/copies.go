@@ -17,18 +17,21 @@ type copySearch struct {
 	unstaged map[string]objects.Entry
 	// originals names each blob of the work tree before the call. It is listed when first needed.
 	originals map[objects.ID]string
-	// byName lists its files by their last name, once originals has those that were as in git too.
-	byName map[string][]string
+	// namesakes lists its files by their last name, once originals has those that were as in git too.
+	namesakes map[string][]string
 	// removed is the files that git took away, which it may have renamed.
 	removed []string
 	// folders is those that files may have been copied out of.
 	folders []string
-	files   map[string]original
+	// changed marks the files that differ after the call. files and ignored have those that were read.
+	changed map[string]bool
+	files   map[store.Source]original
+	ignored map[string]store.Marks
 }
 
 // findCopies gives each file that is a copy of another that one as its source.
 func (a *Arrivals) findCopies(changes []*Pending, deltas []objects.Delta, unstaged map[string]objects.Entry) error {
-	c := &copySearch{Arrivals: a, unstaged: unstaged, files: map[string]original{}}
+	c := &copySearch{Arrivals: a, unstaged: unstaged, changed: map[string]bool{}, files: map[store.Source]original{}, ignored: map[string]store.Marks{}}
 	for _, folder := range a.window.Git.Folders {
 		c.folders = append(c.folders, string(folder))
 	}
@@ -43,7 +46,7 @@ func (a *Arrivals) findCopies(changes []*Pending, deltas []objects.Delta, unstag
 		}
 	}
 	for _, delta := range deltas {
-		if !delta.After.Exists() && !gone[delta.Path] {
+		if c.changed[delta.Path] = true; !delta.After.Exists() && !gone[delta.Path] {
 			c.removed = append(c.removed, delta.Path)
 		}
 	}
@@ -70,7 +73,7 @@ func (a *Arrivals) findCopies(changes []*Pending, deltas []objects.Delta, unstag
 // take adds a source, and looks in its folder for the originals of other files.
 func (c *copySearch) take(p *Pending, source store.Source) {
 	p.Sources = append(p.Sources, source)
-	if folder := path.Dir(string(source.Path)); source.Path != p.Path && path.Base(string(source.Path)) == path.Base(string(p.Path)) && !slices.Contains(c.folders, folder) {
+	if folder := path.Dir(string(source.Path)); source.Commit.IsZero() && source.Path != p.Path && path.Base(string(source.Path)) == path.Base(string(p.Path)) && !slices.Contains(c.folders, folder) {
 		c.folders = append(c.folders, folder)
 	}
 }
@@ -122,7 +125,7 @@ func (c *copySearch) backedUp(p *Pending) store.Source {
 
 // list fills originals. Listing the whole tree is slow, so unless asked it takes only the files that differ from git's.
 func (c *copySearch) list(whole bool) error {
-	if c.byName != nil || c.originals != nil && !whole {
+	if c.namesakes != nil || c.originals != nil && !whole {
 		return nil
 	}
 	var from objects.ID
@@ -131,11 +134,11 @@ func (c *copySearch) list(whole bool) error {
 	}
 	files, err := objects.DiffTrees(c.store, from, c.window.Tree)
 	if c.originals = make(map[objects.ID]string, len(files)); whole {
-		c.byName = make(map[string][]string, len(files))
+		c.namesakes = make(map[string][]string, len(files))
 	}
 	for _, file := range slices.Backward(files) {
 		if c.originals[file.After.ID] = file.Path; whole {
-			c.byName[path.Base(file.Path)] = append(c.byName[path.Base(file.Path)], file.Path)
+			c.namesakes[path.Base(file.Path)] = append(c.namesakes[path.Base(file.Path)], file.Path)
 		}
 	}
 	return err

@@ -15,7 +15,7 @@ type Pending struct {
 	Filtered bool
 	// Arrived is as in Step.
 	Arrived []objects.ID
-	// Unknown says that a search for its sources was cut short. It then claims no line.
+	// Unknown says that a search for its sources was cut short. It then claims only the lines that are in the command line.
 	Unknown bool
 
 	// untyped is the added lines that are not in the command line, and that no source has explained yet.
@@ -42,7 +42,9 @@ func (a *Arrivals) Explain(changes []*Pending, deltas []objects.Delta, unstaged 
 	}
 	for _, p := range own {
 		if p.Unknown = p.Unknown && len(p.untyped) > 0; p.Unknown {
-			p.Sources = append(p.Sources, store.Source{Path: p.Path, Blob: p.After.ID})
+			if err := a.disown(p, func(mark uint32) bool { return !a.window.Git.Typed.Has(mark) }); err != nil {
+				return nil, err
+			}
 		}
 		for _, source := range p.Sources {
 			if err := a.store.Own(source.Blob); err != nil {
@@ -51,6 +53,29 @@ func (a *Arrivals) Explain(changes []*Pending, deltas []objects.Delta, unstaged 
 		}
 	}
 	return own, nil
+}
+
+// disown makes some of a change's lines their own source, so that it does not claim them.
+func (a *Arrivals) disown(p *Pending, which func(mark uint32) bool) error {
+	text, err := a.store.Text(p.After.ID)
+	if err != nil {
+		return err
+	}
+	var lines []byte
+	source, all, taken := store.Source{Path: p.Path, Blob: p.After.ID}, true, true
+	for i := range text.Len() {
+		if text.Weight(i) > 0 { // Any other line goes with the one above.
+			taken = which(text.Mark(i))
+		}
+		if all = all && taken; taken {
+			lines = append(append(lines, text.Line(i)...), '\n')
+		}
+	}
+	if !all {
+		source.Blob, err = a.store.Write(objects.Blob(lines))
+	}
+	p.Sources = append(p.Sources, source)
+	return err
 }
 
 func (a *Arrivals) late() bool { return !a.window.Now().Before(a.deadline) }

@@ -95,15 +95,23 @@ func (a *Arrivals) older(commits []objects.ID) (kept []objects.ID) {
 func (a *Arrivals) versions(path string, visit func(source store.Source, patch bool) bool) {
 	for _, name := range append([]string{path}, a.history.renamed[path]...) {
 		for _, touch := range a.history.touches[name] {
-			if !touch.After.IsZero() && !visit(store.Source{Commit: touch.Commit, Path: gitpath.Path(name), Blob: touch.After}, a.history.unmerged[touch.Commit]) {
-				return
-			}
-			if commit, err := objects.ReadCommit(a.store, touch.Commit); err == nil && !touch.Before.IsZero() &&
-				!visit(store.Source{Commit: cmp.Or(commit.Parents...), Path: gitpath.Path(name), Blob: touch.Before}, false) {
-				return
+			for _, source := range a.sidesOf(touch) {
+				if !visit(source, source.Commit == touch.Commit && a.history.unmerged[touch.Commit]) {
+					return
+				}
 			}
 		}
 	}
+}
+
+func (a *Arrivals) sidesOf(touch repo.Touch) (sides []store.Source) {
+	if !touch.After.IsZero() {
+		sides = append(sides, store.Source{Commit: touch.Commit, Path: gitpath.Path(touch.Path), Blob: touch.After})
+	}
+	if commit, err := objects.ReadCommit(a.store, touch.Commit); err == nil && !touch.Before.IsZero() {
+		sides = append(sides, store.Source{Commit: cmp.Or(commit.Parents...), Path: gitpath.Path(touch.Path), Blob: touch.Before})
+	}
+	return sides
 }
 
 // foreignFiles finds the versions that may have come across a rename on the other branch.
