@@ -78,6 +78,8 @@ func TestLayoutDependsOnTheLanguage(t *testing.T) {
 		{"a.ts", "f(o: { a: 1, readonly [k: string]: 1, 'x-y': 2, /** it */ z: 3 })", `f(o: { a: 1; readonly [k: string]: 1; "x-y": 2; /** it */ z: 3 })`, layout},
 		{"a.ts", "type A = { a: 1, m?<T>(x: T, y: () => T): void, (): 1, new (): A, n() }", "type A = { a: 1; m?<T>(x: T, y: () => T): void; (): 1; new (): A; n() }", layout},
 		{"a.ts", "export type A = { id, name }", "export type A = { id; name }", layout},
+		{"a.ts", "type U = | A | B", "type U = A | B;", layout},
+		{"a.ts", "u = a | b", "u = a b", edit},
 		{"a.ts", "for (a, b; c; d) {", "for (a; b; c, d) {", edit},
 		{"a.ts", "f(a, b)", "f(a; b)", edit},
 		{"a.ts", "function f(a: 1, b: 2)", "function f(a: 1; b: 2)", edit},

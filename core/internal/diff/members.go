@@ -1,5 +1,7 @@
 package diff
 
+import "slices"
+
 // memberReach is how many tokens may stand before a member's colon. It keeps the search linear.
 const memberReach = 128
 
@@ -77,4 +79,14 @@ func startsMember(tokens []token) bool {
 // isParameters tells what follows the "?(" of an optional method from what follows that of a conditional.
 func isParameters(tokens []token) bool {
 	return len(tokens) > 1 && (tokens[0].char == ')' || tokens[0].char == '.' || tokens[1].char == ':' || tokens[1].char == '?')
+}
+
+// withoutLeadingBars drops the "|" before the first type of a union, which means nothing.
+func withoutLeadingBars(tokens []token) []token {
+	for at := 1; at+1 < len(tokens); at++ {
+		if before := tokens[at-1].char; tokens[at].char == '|' && !tokens[at].is(quoted|comment) && (before == '=' || before == ':') && tokens[at+1].char != '|' {
+			tokens = slices.Delete(tokens, at, at+1)
+		}
+	}
+	return tokens
 }

@@ -76,6 +76,9 @@ func tokenize(line []byte, d lang.Dialect) (tokens []token, trailing uint8) {
 	if len(l.tokens) > 0 {
 		l.tokens[0].role |= leading
 	}
+	if d == lang.JavaScript && bytes.IndexByte(line, '|') >= 0 {
+		l.tokens = withoutLeadingBars(l.tokens)
+	}
 	if d == lang.JavaScript && bytes.IndexByte(bytes.TrimSuffix(line, []byte(";")), ';') >= 0 {
 		joinMembers(l.tokens)
 	}

@@ -48,7 +48,8 @@ func (w *walk) read(commands []command) {
 // outputUsed reports whether what a command prints may reach a file.
 func outputUsed(pipeline []command) bool {
 	for i, c := range pipeline {
-		if c.depth > 0 || slices.ContainsFunc(c.outputs, func(output string) bool { return output != "/dev/null" }) ||
+		// Words that end in "$" go on after a substitution, and a redirection may follow that.
+		if c.depth > 0 || strings.HasSuffix(strings.Join(c.words, ""), "$") || slices.ContainsFunc(c.outputs, func(output string) bool { return output != "/dev/null" }) ||
 			i > 0 && (len(c.words) == 0 || !onlyReads(c.words[0], c.words[1:])) {
 			return true
 		}

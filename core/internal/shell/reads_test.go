@@ -13,6 +13,7 @@ func TestReadsHistory(t *testing.T) {
 		"echo digit >>.gitignore; jj commit -m x; jj log":                    false,
 		"git checkout v1.0 -- f":                                             true,
 		"git -C sub -c a=b restore --source=v1 f":                            true,
+		"git cat-file -p $(git rev-parse v1:f) >g":                           true,
 		"git show v1:f >g":                              true,
 		"git diff v1 v2 | grep -v x | patch":            true,
 		`echo "$(git show v1:f)" >f`:                    true,

@@ -38,7 +38,7 @@ func (c *copySearch) findNear(changes []*Pending) error {
 		if !open() || 2*len(p.untyped) < len(p.Added) && !c.readsHistory() {
 			continue
 		}
-		if misses >= maxMisses {
+		if misses >= maxMisses && !c.readsHistory() {
 			if err := c.byName(p); err != nil {
 				return err
 			}
