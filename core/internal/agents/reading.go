@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,3 +78,29 @@ func ReadHunks(patch string) (hunks []Hunk) {
 	}
 	return hunks
 }
+
+// Applied gives the lines that hunks make of a text, if each fits at its line number. Those that the hunks hold have no line ends.
+func Applied(text string, hunks []Hunk) (result []string, fits bool) {
+	lines, at := slices.Collect(strings.Lines(text)), 0
+	for _, hunk := range hunks {
+		if hunk.Line <= at || hunk.Line > len(lines)+1 {
+			return nil, false
+		}
+		result, at = append(result, lines[at:hunk.Line-1]...), hunk.Line-1
+		for _, line := range hunk.Lines {
+			if line[0] != '+' {
+				if at == len(lines) || !SameLine(lines[at], line[1:]) {
+					return nil, false
+				}
+				at++
+			}
+			if line[0] != '-' {
+				result = append(result, line[1:])
+			}
+		}
+	}
+	return append(result, lines[at:]...), len(hunks) > 0
+}
+
+// SameLine compares two lines, indentation and line ends aside.
+func SameLine(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }

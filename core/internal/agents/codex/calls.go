@@ -160,6 +160,7 @@ func (t *thread) edited(edits []agents.Edit, began time.Time) {
 		if edit.Path == "" {
 			continue
 		}
+		t.recall(&edit)
 		step := t.step()
 		edit.Time, edit.Dir, edit.Commit, step.Edit = began, t.dir, t.commit, &edit
 		t.out.Add(step)

@@ -43,6 +43,8 @@ type thread struct {
 	total           usage
 	itemised, spoke bool
 	calls           map[string]call
+	// shown is oldest first.
+	shown []listing
 }
 
 // read works on a copy, so the file can be read again.
@@ -121,6 +123,8 @@ func (t *thread) line(line *entry) {
 		t.patched(p, p.CallID, p.Changes, p.Success)
 	case p.Item.Type == "FileChange":
 		t.patched(p, p.Item.ID, p.Item.Changes, p.Item.Status == "completed")
+	case p.Item.Type == "CommandExecution" && p.Item.Status == "completed":
+		t.ran(p.Item.Command, p.Item.Cwd, p.Item.Output)
 	case p.Type == "token_count":
 		t.counted(p)
 	case p.Type == "thread_rolled_back" && p.Turns > 0 && len(t.places) > 0:

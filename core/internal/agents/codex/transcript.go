@@ -34,6 +34,9 @@ type payload struct {
 		Content  []agents.Block  `json:"content"`
 		Status   string          `json:"status"`
 		Changes  json.RawMessage `json:"changes"`
+		Command  json.RawMessage `json:"command"`
+		Cwd      string          `json:"cwd"`
+		Output   json.RawMessage `json:"aggregated_output"`
 		Duration *struct {
 			Secs  int64 `json:"secs"`
 			Nanos int64 `json:"nanos"`

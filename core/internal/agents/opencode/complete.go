@@ -112,7 +112,7 @@ func (e *edit) complete(from *snapshots, lastEdit int64) {
 		e.Before, e.Created = known.text, false
 		return
 	}
-	if _, fits := applied(*known.text, e.Hunks); !fits {
+	if _, fits := agents.Applied(*known.text, e.Hunks); !fits {
 		return
 	}
 	if inSnapshot {
@@ -127,34 +127,9 @@ func (e *edit) complete(from *snapshots, lastEdit int64) {
 
 // explains reports whether the edit's hunks are all that differs between two texts, indentation aside.
 func (e *edit) explains(before, after string) bool {
-	expected, fits := applied(before, e.Hunks)
-	return fits && !e.Deleted && slices.EqualFunc(expected, slices.Collect(strings.Lines(after)), sameLine)
+	expected, fits := agents.Applied(before, e.Hunks)
+	return fits && !e.Deleted && slices.EqualFunc(expected, slices.Collect(strings.Lines(after)), agents.SameLine)
 }
-
-// applied gives the lines that hunks make of a text, if each fits at its line number.
-func applied(text string, hunks []agents.Hunk) (result []string, fits bool) {
-	lines, at := slices.Collect(strings.Lines(text)), 0
-	for _, hunk := range hunks {
-		if hunk.Line <= at || hunk.Line > len(lines)+1 {
-			return nil, false
-		}
-		result, at = append(result, lines[at:hunk.Line-1]...), hunk.Line-1
-		for _, line := range hunk.Lines {
-			if line[0] != '+' {
-				if at == len(lines) || !sameLine(lines[at], line[1:]) {
-					return nil, false
-				}
-				at++
-			}
-			if line[0] != '-' {
-				result = append(result, line[1:])
-			}
-		}
-	}
-	return append(result, lines[at:]...), len(hunks) > 0
-}
-
-func sameLine(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 
 // listedFile takes the numbers off a read that showed a whole file. A read hides
 // the line ends, so they are taken to be those of the text that replaced the file.
