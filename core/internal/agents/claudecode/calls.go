@@ -12,7 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
-// call is one that edits or talks, and has not returned.
+// call is one that edits, talks or reads for a subagent, and has not returned.
 type call struct {
 	name, dir string
 	// line is the id of the line that holds it.
@@ -61,7 +61,8 @@ func isResult(block agents.Block) bool { return block.Type == "tool_result" }
 func (s *session) called(step agents.Step, block agents.Block) {
 	tools := Agent.Tools[0]
 	talks := slices.Contains(tools.Talk, block.Name)
-	if block.Type != "tool_use" || !talks && !slices.Contains(tools.Edit, block.Name) {
+	reads := block.Name == readTool && step.Subagent != ""
+	if block.Type != "tool_use" || !talks && !reads && !slices.Contains(tools.Edit, block.Name) {
 		return
 	}
 	s.calls[[2]string{step.Subagent, block.ID}] = call{name: block.Name, dir: s.dir, line: step.ID, began: step.Time, input: bytes.Clone(block.Input)}
@@ -87,7 +88,10 @@ func (s *session) returned(step agents.Step, line *entry, blocks []agents.Block)
 			said := step
 			said.ID = c.line
 			s.out.Talk(said, block.CallID, agents.ReadArguments(c.input), result)
+		} else if c.name == readTool {
+			s.shown.note(step.Subagent, c, block.Content)
 		} else if edit := s.edit(c, block, result); edit != nil {
+			s.shown.recall(step.Subagent, edit)
 			made := step
 			made.ID, made.Edit = block.CallID+" "+agents.Stamp(c.began), edit
 			s.out.Add(made)

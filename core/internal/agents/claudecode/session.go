@@ -36,6 +36,7 @@ type session struct {
 	prompts
 	calls   map[[2]string]call
 	backups backups
+	shown   shown
 }
 
 func readSession(h host.Host, file agents.File, id, subagent string, out *agents.Out) error {
