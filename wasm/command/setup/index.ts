@@ -10,6 +10,7 @@ import { agents, inspectAgents } from "./agents.ts";
 import { Changes } from "./changes.ts";
 import { checkCore } from "./doctor.ts";
 import { editors } from "./editors.ts";
+import { offerFirstImport, offerImport } from "./past.ts";
 import { formatFindings, neutralise } from "./report.ts";
 import { broken, type Context, reinstall, type Target } from "./target.ts";
 
@@ -45,7 +46,8 @@ export async function runSetup(args: string[]): Promise<number> {
 
   const color = line.color === "always" || (line.color === "auto" && terminalWantsColor());
   let text = formatFindings(report.checks, color);
-  if (report.summary) text = `${[report.summary, report.next ?? []].flat().map(neutralise).join("\n")}\n\n${text}`;
+  if (report.summary)
+    text = `${[report.summary, ...(report.next?.split("\n") ?? [])].map(neutralise).join("\n")}\n\n${text}`;
   if (line.dryRun) text += "\nNothing was changed.\n";
   else if (command === "uninstall") {
     text += "\nEach repository keeps its traces in .git/tracelet. Delete that folder to remove them.\n";
@@ -56,7 +58,25 @@ export async function runSetup(args: string[]): Promise<number> {
     const causes = faults.map(({ detail }) => neutralise(detail));
     await write(process.stderr, `tracelet: ${command} is incomplete: ${causes.join("; ")}\n`);
   }
+  // The count can take seconds, so the report does not wait for it.
+  if (command === "install" && !line.dryRun) await endWithOffer(context);
   return ok ? 0 : 1;
+}
+
+function clientOf({ dist }: Context): Client {
+  return new Client({ module: join(dist, "tracelet.wasm"), worker: join(dist, "worker.cjs") });
+}
+
+async function endWithOffer(context: Context): Promise<void> {
+  const client = clientOf(context);
+  try {
+    const offer = await offerImport(client, process.cwd());
+    if (offer) await write(process.stdout, `\n${offer.detail} ${offer.fix}\n`);
+  } catch {
+    // The current folder has been deleted, so it is in no repository.
+  } finally {
+    await client.close();
+  }
 }
 
 /** One target's failure does not keep the others from their turn. */
@@ -84,7 +104,7 @@ async function change(
 
 async function examine(command: "status" | "doctor", context: Context): Promise<Report> {
   const dir = process.cwd();
-  const client = new Client({ module: join(context.dist, "tracelet.wasm"), worker: join(context.dist, "worker.cjs") });
+  const client = clientOf(context);
   try {
     const inspecting = inspectAgents(context);
     const ofCore = command === "doctor" ? await checkCore(client, context, dir) : [];
@@ -93,9 +113,15 @@ async function examine(command: "status" | "doctor", context: Context): Promise<
       const summary = `Nothing can be recorded: ${cause.message}`;
       return { status: "broken", summary, next: reinstall, checks: setups.map(({ entry }) => entry) };
     });
-    if (command === "status") return diagnosis;
+    const offer = await offerFirstImport(client, dir);
+    if (command === "status") {
+      if (!offer) return diagnosis;
+      return { ...diagnosis, next: [diagnosis.next ?? [], `${offer.detail} ${offer.fix}`].flat().join("\n") };
+    }
     const ofEditors = editors.map((editor) => editor.check(context).catch((cause) => [broken(editor.name, cause)]));
-    return { checks: [...ofCore, ...(await Promise.all(ofEditors)).flat(), ...diagnosis.checks] };
+    return {
+      checks: [...ofCore, ...(await Promise.all(ofEditors)).flat(), ...diagnosis.checks, ...(offer ? [offer] : [])],
+    };
   } finally {
     await client.close();
   }
