@@ -4,13 +4,14 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import type { File, FileParams, Tasklet } from "../../wasm/js/api.ts";
-import { type Core, withProgress } from "./core.ts";
+import { type Core, failureOf, withProgress } from "./core.ts";
 import { type Feature, taskletCommand, tell } from "./feature.ts";
 import type { Target } from "./protocol.ts";
 import { fileUri } from "./repositories.ts";
-import { label, oneLine } from "./words.ts";
+import { label, noBefore, oneLine, plural } from "./words.ts";
 
 const SCHEME = "tracelet";
+const UNTOLD = "The tasklet was imported, and its transcript does not hold the whole text.";
 
 /** The path gives the editor a name and a language, and the query says what to read. */
 function versionUri({ root, id }: Target, path: string, side: "before" | "after"): vscode.Uri {
@@ -57,6 +58,8 @@ interface Subject {
   path: string;
   before: vscode.Uri;
   existed: boolean;
+  /** Whether commits stand in for its checkpoints. */
+  fromCommits: boolean;
   names: { before: string; after: string };
 }
 
@@ -65,13 +68,17 @@ export const compare: Feature = (services) => {
   const versions = new Versions(core);
   const { executeCommand } = vscode.commands;
 
-  async function subjectOf(target: Target, choose: (files: string[]) => Promise<string | undefined>) {
+  async function subjectOf(target: Target, choose: (tasklet: Tasklet) => Promise<string | undefined>) {
     const title = "Reading the tasklet…";
     const tasklet = await withProgress(title, (signal) =>
       core.read("show", { dir: target.root, id: target.id }, signal),
     );
-    const path = target.path && tasklet.files.includes(target.path) ? target.path : await choose(tasklet.files);
+    const path = target.path && tasklet.files.includes(target.path) ? target.path : await choose(tasklet);
     if (path === undefined) return undefined;
+    if (tasklet.no_before?.includes(path)) {
+      tell(`${noBefore([path])} ${UNTOLD}`);
+      return undefined;
+    }
     const before = versionUri(target, path, "before");
     const { commit, exists } = await withProgress(title, (signal) => versions.read(before, signal));
     const names = { before: "before", after: "after" };
@@ -83,7 +90,24 @@ export const compare: Feature = (services) => {
       );
     }
     panel.keep(target.root, tasklet);
-    return { tasklet, path, before, existed: exists, names } satisfies Subject;
+    return { tasklet, path, before, existed: exists, fromCommits: Boolean(commit), names } satisfies Subject;
+  }
+
+  /** Those of the files that have both sides. A transcript can tell what a file was, and only part of what it became. */
+  function comparable({ tasklet, fromCommits }: Subject, { root, id }: Target, files: string[]): Promise<string[]> {
+    return withProgress("Reading the tasklet…", async (signal) => {
+      if (!tasklet.imported || fromCommits) return files;
+      const whole: string[] = [];
+      for (const path of files.filter((each) => !tasklet.no_before?.includes(each))) {
+        try {
+          await core.read("file", { dir: root, id, path, side: "after" }, signal);
+          whole.push(path);
+        } catch (error) {
+          if (failureOf(error).code !== "not-found") throw error;
+        }
+      }
+      return whole;
+    });
   }
 
   function onFile(id: string, open: (subject: Subject, target: Target) => unknown): vscode.Disposable {
@@ -120,15 +144,24 @@ export const compare: Feature = (services) => {
       const title = tab(subject, `${subject.names.before} ↔ now`);
       await executeCommand("vscode.diff", subject.before, fileUri(target.root, current), title);
     }),
-    onFile("tracelet.openChanges", (subject, target) => {
+    onFile("tracelet.openChanges", async (subject, target) => {
+      const [path] = await comparable(subject, target, [subject.path]);
+      if (path === undefined) return tell(`No "after" is known for ${subject.path}. ${UNTOLD}`);
       const title = tab(subject, `${subject.names.before} ↔ ${subject.names.after}`);
       return executeCommand("vscode.diff", subject.before, versionUri(target, subject.path, "after"), title);
     }),
     taskletCommand(services, "tracelet.openAllChanges", async (target) => {
-      const subject = await subjectOf(target, async ([first]) => first);
+      const subject = await subjectOf(
+        { ...target, path: undefined },
+        async ({ files, no_before = [] }) => files.find((path) => !no_before.includes(path)) ?? files[0],
+      );
       if (!subject) return;
       const { tasklet, names } = subject;
-      const rows = tasklet.files.map((path) => [
+      const files = await comparable(subject, target, tasklet.files);
+      const missing = tasklet.files.length - files.length;
+      if (missing > 0) tell(`Left out ${plural(missing, "file")} with no known "before" or "after". ${UNTOLD}`);
+      if (files.length === 0) return;
+      const rows = files.map((path) => [
         fileUri(target.root, path),
         versionUri(target, path, "before"),
         versionUri(target, path, "after"),
@@ -138,7 +171,7 @@ export const compare: Feature = (services) => {
   );
 };
 
-async function pickFile(files: string[]): Promise<string | undefined> {
+async function pickFile({ files }: Tasklet): Promise<string | undefined> {
   if (files.length === 1) return files[0];
   const items = files.map((path) => ({ label: label(path), path }));
   return (await vscode.window.showQuickPick(items, { placeHolder: "Which of the tasklet's files?" }))?.path;

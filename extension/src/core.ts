@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Event, Methods } from "../../wasm/js/api.ts";
-import { Client, type ClientOptions, CoreError } from "../../wasm/js/client.ts";
+import { Client, type ClientOptions, CoreError, type Progress } from "../../wasm/js/client.ts";
 import { Lane } from "./lane.ts";
 import { gitPath } from "./settings.ts";
 
@@ -64,8 +64,9 @@ export class Core implements vscode.Disposable {
     method: M,
     params: Methods[M]["params"],
     signal?: AbortSignal,
+    onProgress?: (progress: Progress) => void,
   ): Promise<Methods[M]["result"]> {
-    const client = new Client(this.options);
+    const client = new Client({ ...this.options, onProgress });
     const done = this.#logged(client.call(method, params));
     this.#writers.add(client);
     if (signal?.aborted) client.cancel();
@@ -94,6 +95,17 @@ export class Core implements vscode.Disposable {
     for (const warning of (result as { warnings?: string[] }).warnings ?? []) this.log.warn(warning);
     return result;
   }
+}
+
+/** Shows a call's progress in a notification, whose bar can only advance. */
+export function progressIn(bar: vscode.Progress<{ message: string; increment: number }>): (progress: Progress) => void {
+  let shown = 0;
+  return ({ stage, done, total }) => {
+    const percent = total > 0 ? (100 * done) / total : 0;
+    const message = `${stage}, ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
+    bar.report({ message, increment: Math.max(0, percent - shown) });
+    shown = Math.max(shown, percent);
+  };
 }
 
 /** Runs some work. If it turns out slow, a notification shows it and can cancel it. */

@@ -10,8 +10,10 @@ import type { Feature } from "./feature.ts";
 import { firstRun } from "./first-run.ts";
 import { forget } from "./forget.ts";
 import { hover } from "./hover.ts";
+import { importing } from "./import.ts";
 import { pack } from "./pack.ts";
 import { Panel } from "./panel.ts";
+import { PastSessions } from "./past-sessions.ts";
 import { personEdit } from "./person-edit.ts";
 import { Repositories } from "./repositories.ts";
 import { reuse } from "./reuse.ts";
@@ -35,6 +37,7 @@ const FEATURES: Feature[] = [
   pack,
   decisions,
   sync,
+  importing,
   personEdit,
   firstRun,
 ];
@@ -45,7 +48,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const core = new Core(context.extensionPath, log);
   const annotations = new Annotations(core);
   const diagnoses = new Diagnoses(core);
-  const panel = new Panel(context.extensionUri, annotations, core, diagnoses);
-  const services = { context, core, annotations, diagnoses, panel, repositories: new Repositories(core) };
-  context.subscriptions.push(annotations, diagnoses, panel, ...FEATURES.map((feature) => feature(services)), core, log);
+  const pastSessions = new PastSessions(core);
+  const panel = new Panel(context.extensionUri, annotations, core, diagnoses, pastSessions);
+  const services = { context, core, annotations, diagnoses, pastSessions, panel, repositories: new Repositories(core) };
+  const features = FEATURES.map((feature) => feature(services));
+  context.subscriptions.push(annotations, diagnoses, pastSessions, panel, ...features, core, log);
 }

@@ -6,6 +6,7 @@ import type { Annotations } from "./annotations.ts";
 import { type Core, failureOf, withProgress } from "./core.ts";
 import type { Diagnoses } from "./diagnoses.ts";
 import type { Panel } from "./panel.ts";
+import type { PastSessions } from "./past-sessions.ts";
 import type { Target } from "./protocol.ts";
 import type { Repositories } from "./repositories.ts";
 import { unlinked } from "./words.ts";
@@ -15,6 +16,7 @@ export interface Services {
   core: Core;
   annotations: Annotations;
   diagnoses: Diagnoses;
+  pastSessions: PastSessions;
   panel: Panel;
   repositories: Repositories;
 }

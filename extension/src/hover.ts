@@ -3,7 +3,7 @@ import type { Range, Tasklet } from "../../wasm/js/api.ts";
 import type { Annotation } from "./annotation.ts";
 import { linkKey, OPEN_TASKLET } from "./commands.ts";
 import { linkTo, type Services } from "./feature.ts";
-import { age, escapeMarkdown, facts, plural } from "./words.ts";
+import { age, escapeMarkdown, facts, noBefore, plural } from "./words.ts";
 
 /** The panel lists the rest. */
 const MOST_OVERWRITTEN = 4;
@@ -34,12 +34,16 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
   if (!newest || annotation.state.kind !== "ready") return new vscode.MarkdownString();
   const { root, path } = annotation.state.blame;
   const target = encodeURIComponent(JSON.stringify([linkTo({ root, id: newest.id, path })]));
-  const offers = Object.entries(OFFERED).map(([id, label]) => `[${label}](command:${id}?${target} "${label}")`);
+  const unknown = newest.no_before ?? [];
+  const offers = Object.entries(OFFERED)
+    .filter(([id]) => id !== "tracelet.openChanges" || !unknown.includes(path))
+    .map(([id, label]) => `[${label}](command:${id}?${target} "${label}")`);
 
   const sections = [
     [
       `**${escapeMarkdown(newest.title)}**`,
-      escapeMarkdown(facts(newest.author, newest.model, age(newest.timestamp))),
+      escapeMarkdown(facts(newest.author, newest.model, age(newest.timestamp), newest.imported && "imported")),
+      unknown.length > 0 ? escapeMarkdown(noBefore(unknown.includes(path) ? [path] : unknown)) : "",
       range.origin === "mixed" ? "*An agent wrote this line, and a person edited it.*" : "",
     ],
     older

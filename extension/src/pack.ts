@@ -3,7 +3,8 @@
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
 import type { Pack, PackParams } from "../../wasm/js/api.ts";
-import { Client, type Progress } from "../../wasm/js/client.ts";
+import { Client } from "../../wasm/js/client.ts";
+import { progressIn } from "./core.ts";
 import { command, type Feature, taskletCommand, tell } from "./feature.ts";
 import { selectedLines } from "./lines.ts";
 import { facts, plural } from "./words.ts";
@@ -18,16 +19,10 @@ export const pack: Feature = (services) => {
   function make(params: PackParams): Thenable<Pack> {
     const options = { title: "Packing", location: vscode.ProgressLocation.Notification, cancellable: true };
     return vscode.window.withProgress(options, async (bar, token) => {
-      let shown = 0;
       const client = new Client({
         module: join(extensionPath, "tracelet.wasm"),
         worker: join(extensionPath, "worker.cjs"),
-        onProgress({ stage, done, total }: Progress): void {
-          const percent = (100 * done) / total;
-          const message = `${stage}, ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
-          bar.report({ message, increment: Math.max(0, percent - shown) });
-          shown = Math.max(shown, percent);
-        },
+        onProgress: progressIn(bar),
       });
       running.add(client);
       token.onCancellationRequested(() => client.cancel());

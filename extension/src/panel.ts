@@ -5,6 +5,7 @@ import { type Annotations, canBlame } from "./annotations.ts";
 import { type Core, failureOf } from "./core.ts";
 import type { Diagnoses } from "./diagnoses.ts";
 import { selectedLines } from "./lines.ts";
+import type { PastSessions } from "./past-sessions.ts";
 import { type Action, type FromPage, type ToPage, VERBS, type View } from "./protocol.ts";
 import { NO_FILE, OFF, taskletView, viewOf } from "./view.ts";
 
@@ -26,11 +27,13 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     private readonly annotations: Annotations,
     private readonly core: Core,
     private readonly diagnoses: Diagnoses,
+    private readonly pastSessions: PastSessions,
   ) {
     this.#subscriptions = vscode.Disposable.from(
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
       annotations.onDidChange(() => this.#draw()),
       diagnoses.onDidChange(() => this.#draw()),
+      pastSessions.onDidChange(() => this.#draw()),
       annotations.onDidMove(() => this.#draw()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.#unpin(editor)),
       vscode.window.onDidChangeTextEditorSelection((event) => {
@@ -105,7 +108,13 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     if (!editor || !canBlame(editor.document)) return NO_FILE;
     const { active, picked } = this.annotations;
     if (!active) return OFF;
-    return viewOf(active, selectedLines(editor.selection), picked, (root) => this.diagnoses.of(root, active.revision));
+    return viewOf(
+      active,
+      selectedLines(editor.selection),
+      picked,
+      (root) => this.diagnoses.of(root, active.revision),
+      (status) => this.pastSessions.of(status),
+    );
   }
 
   #draw(): void {
@@ -150,8 +159,13 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     else if (action === "install") void vscode.commands.executeCommand("tracelet.installPlugin");
     else if (action === "fetch") void vscode.commands.executeCommand("tracelet.fetch");
     else if (action === "retry") this.annotations.active?.reload();
-    else if (action === "check") this.diagnoses.reset();
     else if (action === "log") this.core.log.show(true);
+    else if (action === "import") {
+      void vscode.commands.executeCommand("tracelet.import", { target: { root: this.#root, id: "" } });
+    } else if (action === "check") {
+      this.diagnoses.reset();
+      this.pastSessions.reset();
+    }
   }
 
   #run({ verb, target }: FromPage & { type: "verb" }): void {

@@ -3,7 +3,7 @@
 import type { Survival, Tasklet, Turn } from "../../wasm/js/api.ts";
 
 /** Something that a button on the page can ask for. The page cannot name a command. */
-export type Action = "show" | "cancel" | "retry" | "log" | "install" | "fetch" | "check";
+export type Action = "show" | "cancel" | "retry" | "log" | "install" | "fetch" | "check" | "import";
 
 /** The commands, without "tracelet.", that the page may run on a tasklet or a prompt. */
 export const VERBS = [
@@ -42,6 +42,8 @@ export interface Notice {
   detail: string;
   /** Whether agents are being recorded, and the next step. */
   diagnosis?: string[];
+  /** What an import would bring. It stands first, with its button. */
+  offer?: { heading: string; detail: string };
   busy?: boolean;
   actions?: Action[];
 }
@@ -53,6 +55,8 @@ export interface Entry {
   model?: string;
   /** The teammate who shared it. */
   author?: string;
+  /** Whether it was read from a transcript afterwards. */
+  imported?: boolean;
   timestamp: string;
   /** The id of a theme colour. */
   colour: string;

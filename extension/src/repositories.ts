@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { type Core, failureOf } from "./core.ts";
+import { label } from "./words.ts";
 
 /** Finds the work trees of the window. It asks the core each time, since repositories come and go. */
 export class Repositories {
@@ -25,6 +26,17 @@ export class Repositories {
       roots.push(...((await this.core.read("roots", { dir: uri.fsPath }).catch(unlessOutside))?.roots ?? []));
     }
     return [...new Set(roots)];
+  }
+
+  /** The active file's work tree, or the only one, or the one that the user picks. */
+  async choose(placeHolder: string): Promise<string | undefined> {
+    const active = await this.active();
+    const roots = active ? [active] : await this.all();
+    if (roots.length === 0)
+      void vscode.window.showInformationMessage("No folder of this window is in a git repository.");
+    if (roots.length < 2) return roots[0];
+    const items = roots.map((root) => ({ label: label(basename(root)), description: label(root), root }));
+    return (await vscode.window.showQuickPick(items, { placeHolder }))?.root;
   }
 }
 

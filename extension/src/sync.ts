@@ -6,7 +6,10 @@ import * as vscode from "vscode";
 import { AutoSync } from "../../wasm/hosts/auto-sync.ts";
 import type { Synced, SyncParams, SyncQuestion } from "../../wasm/js/api.ts";
 import { command, type Feature, reporting, tell } from "./feature.ts";
-import { label, plural, synced, unlinked } from "./words.ts";
+import { plural, synced, unlinked } from "./words.ts";
+
+/** How the core's warning begins when imported conversations wait for the user's agreement. */
+const HELD_BACK = "imported conversations are held back";
 
 export const sync: Feature = (services) => {
   const { annotations, core, repositories } = services;
@@ -21,14 +24,16 @@ export const sync: Feature = (services) => {
     if (await vscode.window.showInformationMessage(unlinked(message), "Sync Again")) await run(false, dir);
   }
 
+  async function offerToShare(root: string): Promise<void> {
+    const message = `The imported conversations of ${basename(root)} were held back. They are sent only once you agree.`;
+    if (await vscode.window.showInformationMessage(unlinked(message), "Share…")) {
+      await vscode.commands.executeCommand("tracelet.shareImported", { target: { root, id: "" } });
+    }
+  }
+
   async function chooseRoot(): Promise<string | undefined> {
     const state = annotations.active?.state;
-    const active = state?.kind === "ready" ? state.blame.root : await repositories.active();
-    const roots = active ? [active] : await repositories.all();
-    if (roots.length === 0) tell("No folder of this window is in a git repository.");
-    if (roots.length < 2) return roots[0];
-    const items = roots.map((root) => ({ label: label(basename(root)), description: label(root), root }));
-    return (await vscode.window.showQuickPick(items, { placeHolder: "Which repository's traces?" }))?.root;
+    return state?.kind === "ready" ? state.blame.root : repositories.choose("Which repository's traces?");
   }
 
   /** The repository for which the panel offers to fetch. */
@@ -80,7 +85,9 @@ export const sync: Feature = (services) => {
     if (forgotten > 0) tell(`Removed the text of ${plural(forgotten, "forgotten tasklet")} from ${result.remote}.`);
     if (unfetched) void reporting(services, () => offerAnotherSync(dir, unfetched));
     for (const warning of warnings) core.log.warn(warning);
-    if (warnings.length > 0) void warn(warnings[0] + (warnings.length > 1 ? ` (and ${warnings.length - 1} more)` : ""));
+    const others = warnings.filter((warning) => !warning.startsWith(HELD_BACK));
+    if (others.length < warnings.length) void reporting(services, () => offerToShare(dir));
+    if (others.length > 0) void warn(others[0] + (others.length > 1 ? ` (and ${others.length - 1} more)` : ""));
     // A sync that brings nothing changes no watched file, yet it ends the offer to fetch.
     annotations.active?.reload();
   }

@@ -17,8 +17,14 @@ const blame = {
   ]),
 };
 const ready = (blame, traced = true) => ({ kind: "ready", blame, lines: new Lines(blame), status: { traced } });
-const view = (state, start = 0, end = start, diagnosis = undefined) =>
-  viewOf({ state, colour: String, revision: 1 }, { start, end }, undefined, () => diagnosis);
+const view = (state, start = 0, end = start, diagnosis = undefined, past = 0) =>
+  viewOf(
+    { state, colour: String, revision: 1 },
+    { start, end },
+    undefined,
+    () => diagnosis,
+    () => past,
+  );
 const listed = ({ entries }) => entries.map(({ id, overwritten }) => (overwritten ? `(${id})` : id));
 
 test("a line lists its tasklets, overwritten ones too", () => {
@@ -69,4 +75,12 @@ test.each([
 ])("an empty state passes on the diagnosis %j, and offers %j", (fields, actions) => {
   const diagnosis = ["The summary.", fields.next ?? []].flat();
   expect(view(ready(empty), 0, 0, { summary: "The summary.", ...fields })).toMatchObject({ diagnosis, actions });
+});
+
+test.each([
+  [0, undefined],
+  [1, "Found 1 past session"],
+  [84, "Found 84 past sessions"],
+])("an empty state with %i past sessions offers %s", (past, heading) => {
+  expect(view(ready(empty, false), 0, 0, undefined, past).offer?.heading).toBe(heading);
 });

@@ -27,6 +27,7 @@ export function viewOf(
   selection: Span,
   picked: string | undefined,
   diagnose: (root: string) => Diagnosis | undefined,
+  countPast: (status: Status) => number,
 ): View {
   const { state, only } = annotation;
   if (state.kind === "loading") return notice("Tracing this file…", "", { busy: true, actions: ["cancel"] });
@@ -37,7 +38,7 @@ export function viewOf(
     if (only && blame.ranges.length > 0) {
       return notice(`Nothing to mark for ${only}`, "Other lines of this file are traced.", { actions: ["show"] });
     }
-    return nothingTraced(status, diagnose(status.root));
+    return { ...nothingTraced(status, diagnose(status.root)), offer: offerOf(countPast(status)) };
   }
 
   const selected = lines.within(selection);
@@ -48,11 +49,12 @@ export function viewOf(
   const entries = [...new Set(ranges.flatMap((range) => range.tasklets))]
     .flatMap((id) => blame.tasklets[id] ?? [])
     .map(
-      ({ id, title, model, author, timestamp }): Entry => ({
+      ({ id, title, model, author, imported, timestamp }): Entry => ({
         id,
         title,
         model,
         author,
+        imported,
         timestamp,
         colour: annotation.colour(id),
         overwritten: !current.has(id),
@@ -93,6 +95,15 @@ function nothingTraced({ traced, unsynced }: Status, diagnosis: Diagnosis | unde
   return notice(heading, detail.join(" "), { diagnosis: said, actions });
 }
 
+function offerOf(sessions: number): Notice["offer"] {
+  if (sessions === 0) return undefined;
+  const them = sessions === 1 ? "it" : "them";
+  return {
+    heading: `Found ${plural(sessions, "past session")}`,
+    detail: `Import ${them} to see which prompts wrote this repository's lines. Nothing is shared until you agree, and you can undo it.`,
+  };
+}
+
 const NO_LINE_LEFT = {
   place: "No line in the work tree",
   note: "Its lines were replaced or removed, or are on another branch.",
@@ -100,14 +111,16 @@ const NO_LINE_LEFT = {
 
 /** A tasklet apart from the cursor: by default, because it has no line left to put the cursor on. */
 export function taskletView(
-  { id, title, model, author, timestamp }: Tasklet,
+  { id, title, model, author, imported, timestamp }: Tasklet,
   heading: { place: string; note?: string } = NO_LINE_LEFT,
 ): View {
   return {
     kind: "listing",
     ...heading,
     count: "1 tasklet",
-    entries: [{ id, title, model, author, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 }],
+    entries: [
+      { id, title, model, author, imported, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 },
+    ],
     picked: id,
     revision: id,
   };

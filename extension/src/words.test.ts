@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { age, escapeMarkdown, oneLine } from "./words.ts";
+import { age, escapeMarkdown, imported, oneLine } from "./words.ts";
 
 test.each([
   ["2026-03-10T11:59:30Z", "just now"],
@@ -24,3 +24,24 @@ test.each(["**a** _b_ `c` ~~d~~", "[a](command:b)", "![a](b.png)", "<b>a</b> &am
     expect(markdown.render(escapeMarkdown(text))).toBe(`<p>${markdown.utils.escapeHtml(text)}</p>\n`);
   },
 );
+
+test.each([
+  [{ sessions: 0 }, "Found no past session of shop."],
+  [{ sessions: 0, known: 2 }, "Nothing is new in shop."],
+  [{ answered: { lines: 0 } }, "Imported 1 session into shop. No imported line is in the work tree today."],
+  [{ answered: { lines: 0, partial: true } }, "Imported 1 session into shop."],
+  [
+    { answered: { lines: 1, files: 1, try: "a.py" } },
+    "Imported 1 session into shop. 1 line in 1 file now has an answer. Try a.py.",
+  ],
+  [
+    { answered: { lines: 1200, files: 2, partial: true } },
+    "Imported 1 session into shop. At least 1,200 lines in 2 files now have an answer.",
+  ],
+  [
+    { skipped: [{ transcript: "a" }, { transcript: "a" }], warnings: ["x", "y"] },
+    "Imported 1 session into shop. The log has what was skipped in 1 transcript, and 2 warnings.",
+  ],
+])("an import that gave %j is summed up", (fields, said) => {
+  expect(imported("shop", { sessions: 1, known: 0, skipped: [], ...fields })).toBe(said);
+});

@@ -1,6 +1,6 @@
 // Wording that the editor and the panel share. It runs in both, so it imports only types.
 
-import type { Synced } from "../../wasm/js/api.ts";
+import type { Imported, Synced } from "../../wasm/js/api.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -65,6 +65,35 @@ export function synced(repository: string, done: Synced, fetchOnly: boolean): st
   if (done.question) return `Sent nothing from ${repository} to ${done.remote}, and received ${received}.`;
   const sent = done.sent > 0 ? done.sent.toLocaleString("en") : "none";
   return `Synced ${repository} with ${done.remote}: received ${received}, sent ${sent}.`;
+}
+
+/** What an import did, what it was good for, and what it could not read. */
+export function imported(repository: string, done: Imported): string {
+  const { sessions, known, answered, skipped, warnings = [] } = done;
+  const said = [`Imported ${plural(sessions, "session")} into ${repository}.`];
+  if (sessions === 0)
+    said[0] = known > 0 ? `Nothing is new in ${repository}.` : `Found no past session of ${repository}.`;
+  if (answered?.lines) {
+    const lines = `${answered.partial ? "At least " : ""}${plural(answered.lines, "line")}`;
+    said.push(`${lines} in ${plural(answered.files, "file")} now ${answered.lines === 1 ? "has" : "have"} an answer.`);
+    if (answered.try) said.push(`Try ${answered.try}.`);
+  } else if (answered && !answered.partial) {
+    said.push("No imported line is in the work tree today.");
+  }
+  const transcripts = new Set(skipped.map(({ transcript }) => transcript)).size;
+  const logged = [
+    transcripts > 0 && `what was skipped in ${plural(transcripts, "transcript")}`,
+    warnings.length > 0 && plural(warnings.length, "warning"),
+  ].filter(Boolean);
+  if (logged.length > 0) said.push(`The log has ${logged.join(", and ")}.`);
+  return said.join(" ");
+}
+
+/** Names the files whose text before an imported tasklet its transcript does not tell. */
+export function noBefore(files: string[]): string {
+  const most = 3;
+  const rest = files.length > most ? ` and ${plural(files.length - most, "other")}` : "";
+  return `No "before" is known for ${files.slice(0, most).join(", ")}${rest}.`;
 }
 
 /** "31 of 40 lines remain". */

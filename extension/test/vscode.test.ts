@@ -10,6 +10,7 @@ import { columnSuite } from "./column.ts";
 import { compareSuite } from "./compare.ts";
 import { firstRunSuite } from "./first-run.ts";
 import { forgetSuite } from "./forget.ts";
+import { importSuite } from "./import.ts";
 import { notesSuite } from "./notes.ts";
 import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
@@ -42,6 +43,7 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("forgetting", forgetSuite);
   describe("packs", packSuite);
   describe("git-ai notes", notesSuite);
+  describe("importing", importSuite);
   describe("the whole way", wholeWaySuite);
   // This one is last, since it reloads the window.
   describe("in a team", teamSuite);

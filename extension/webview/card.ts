@@ -55,6 +55,7 @@ export class Card {
       oneLine(entry.author ?? ""),
       age(entry.timestamp),
       modelName(entry.model),
+      entry.imported && "imported",
       entry.lines > 0 && `${plural(entry.lines, "line")} in this file`,
     );
     this.#header.setAttribute("aria-current", String(picked));

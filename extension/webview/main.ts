@@ -18,6 +18,7 @@ const LABELS: Record<Action, string> = {
   install: "Install OpenCode Plugin",
   fetch: "Fetch Traces",
   check: "Check Again",
+  import: "Import Past Sessions",
 };
 
 const vscode = acquireVsCodeApi();
@@ -38,7 +39,7 @@ function announce(text: string): void {
   if (spoken.textContent !== text) spoken.textContent = text;
 }
 
-function drawNotice({ heading, detail, diagnosis = [], busy, actions: offered = [] }: Notice): void {
+function drawNotice({ heading, detail, diagnosis = [], offer, busy, actions: offered = [] }: Notice): void {
   // Every second piece stood between backticks.
   const pieces = detail.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
   header.replaceChildren(
@@ -46,12 +47,23 @@ function drawNotice({ heading, detail, diagnosis = [], busy, actions: offered = 
     h("p", { class: "dim" }, ...pieces),
     ...diagnosis.map((text) => h("p", { class: "diagnosis" }, text)),
   );
-  announce(heading);
+  if (offer) {
+    header.prepend(
+      h(
+        "section",
+        { class: "offer" },
+        h("h1", {}, icon("history"), offer.heading),
+        h("p", {}, offer.detail),
+        button(LABELS.import, () => send({ type: "action", action: "import" }), "primary"),
+      ),
+    );
+  }
+  announce(offer ? `${heading}. ${offer.heading}` : heading);
   cards = new Map();
   list.replaceChildren();
   actions.replaceChildren(
     ...offered.map((action, index) =>
-      button(LABELS[action], () => send({ type: "action", action }), index === 0 ? "primary" : "secondary"),
+      button(LABELS[action], () => send({ type: "action", action }), index === 0 && !offer ? "primary" : "secondary"),
     ),
   );
 }

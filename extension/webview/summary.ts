@@ -41,7 +41,9 @@ export function survivalOf(survival: Survival, ask: Ask): Node[] {
 export function summary(tasklet: Tasklet, survival: HTMLElement, ask: Ask): HTMLElement {
   const { id, model, cost, tokens, files, commits = [] } = tasklet;
   const used = tokens.input + tokens.output + tokens.reasoning + tokens.cache_read + tokens.cache_write;
-  const changes = files.slice(0, MOST_FILES).map((path) => change(path, ask));
+  const changes = files
+    .slice(0, MOST_FILES)
+    .map((path) => (tasklet.no_before?.includes(path) ? untold(path) : change(path, ask)));
   const labels = Object.entries(tasklet.vars ?? {}).map(([name, value]) => h("li", {}, oneLine(`${name}: ${value}`)));
   const rows: [string, string | HTMLElement][] = [
     ["Changed", h("ul", { class: "files" }, ...changes, others(files))],
@@ -51,6 +53,7 @@ export function summary(tasklet: Tasklet, survival: HTMLElement, ask: Ask): HTML
     ["Agent", oneLine(tasklet.tool ?? "")],
     ["Model", model ?? ""],
     ["Source", tasklet.source ? facts("A git-ai note", tasklet.absent && "it holds no messages") : ""],
+    ["Source", tasklet.imported ? "Imported from a past session" : ""],
     ["Cost", facts(cost > 0 && dollars(cost), used > 0 && plural(used, "token"))],
     ["Tasklet", id.slice(0, 12)],
   ];
@@ -69,6 +72,12 @@ function change(path: string, ask: Ask): HTMLElement {
     iconButton("history", `Open the previous version of ${name}`, () => ask("openPrevious", { path })),
     iconButton("git-compare", `Compare the previous ${name} with now`, () => ask("compareWithCurrent", { path })),
   );
+}
+
+/** A file of an imported tasklet that has nothing to be compared with. */
+function untold(path: string): HTMLElement {
+  const title = "The session's transcript does not hold the whole file";
+  return h("li", { class: "untold", title }, oneLine(path), h("span", { class: "dim" }, ' · no "before" is known'));
 }
 
 function others(all: unknown[]): HTMLElement | false {
