@@ -32,15 +32,15 @@ test.each([
   [{ answered: { lines: 0, partial: true } }, "Imported 1 session into shop."],
   [
     { answered: { lines: 1, files: 1, try: "a.py" } },
-    "Imported 1 session into shop. 1 line in 1 file now has an answer. Try a.py.",
+    "Imported 1 session into shop. Now 1 line in 1 file has an answer. Try a.py.",
   ],
   [
     { answered: { lines: 1200, files: 2, partial: true } },
-    "Imported 1 session into shop. At least 1,200 lines in 2 files now have an answer.",
+    "Imported 1 session into shop. Now at least 1,200 lines in 2 files have an answer.",
   ],
   [
     { skipped: [{ transcript: "a" }, { transcript: "a" }], warnings: ["x", "y"] },
-    "Imported 1 session into shop. The log has what was skipped in 1 transcript, and 2 warnings.",
+    "Imported 1 session into shop. The log lists 1 transcript with skipped records, and 2 warnings.",
   ],
 ])("an import that gave %j is summed up", (fields, said) => {
   expect(imported("shop", { sessions: 1, known: 0, skipped: [], ...fields })).toBe(said);

@@ -74,18 +74,18 @@ export function imported(repository: string, done: Imported): string {
   if (sessions === 0)
     said[0] = known > 0 ? `Nothing is new in ${repository}.` : `Found no past session of ${repository}.`;
   if (answered?.lines) {
-    const lines = `${answered.partial ? "At least " : ""}${plural(answered.lines, "line")}`;
-    said.push(`${lines} in ${plural(answered.files, "file")} now ${answered.lines === 1 ? "has" : "have"} an answer.`);
+    const lines = `${answered.partial ? "at least " : ""}${plural(answered.lines, "line")}`;
+    said.push(`Now ${lines} in ${plural(answered.files, "file")} ${answered.lines === 1 ? "has" : "have"} an answer.`);
     if (answered.try) said.push(`Try ${answered.try}.`);
   } else if (answered && !answered.partial) {
     said.push("No imported line is in the work tree today.");
   }
   const transcripts = new Set(skipped.map(({ transcript }) => transcript)).size;
   const logged = [
-    transcripts > 0 && `what was skipped in ${plural(transcripts, "transcript")}`,
+    transcripts > 0 && `${plural(transcripts, "transcript")} with skipped records`,
     warnings.length > 0 && plural(warnings.length, "warning"),
   ].filter(Boolean);
-  if (logged.length > 0) said.push(`The log has ${logged.join(", and ")}.`);
+  if (logged.length > 0) said.push(`The log lists ${logged.join(", and ")}.`);
   return said.join(" ");
 }
 

@@ -59,7 +59,7 @@ export function importSuite() {
     await picture("offer");
     await press("Import Past Sessions");
     await eventually(notifications).toContain(
-      `Imported 2 sessions into ${basename(repo.dir)}. 7 lines in 2 files now have an answer. Try cart.py. The log has what was skipped in 1 transcript.`,
+      `Imported 2 sessions into ${basename(repo.dir)}. Now 7 lines in 2 files have an answer. Try cart.py. The log lists 1 transcript with skipped records.`,
     );
     await eventually(log).toMatch(/Skipped in .*\.jsonl: a record that is cut off/);
     await eventually(panelText).toContain("No line here is traced");
@@ -80,6 +80,8 @@ export function importSuite() {
     await eventually(sides).toEqual(["", CART]);
     await press("All changes");
     await eventually(notifications).toContain("Left out 1 file");
+    // The diff takes the focus once it is drawn, which would close a quick pick.
+    await vscode.page.locator(".multiDiffEntry .editor.modified .view-line").first().click();
     await blame(repo.path("tax.py"));
     await eventually(column).toEqual(["", `${PROMPT}|`]);
     await vscode.goToLine(2);
@@ -140,7 +142,7 @@ export function importSuite() {
     await eventually(notifications).toContain("The import was stopped.");
     await vscode.titleButton("AI Blame").click();
     await vscode.command("Tracelet: Import Past Sessions");
-    await eventually(notifications).toMatch(/now have an answer|Nothing is new/);
+    await eventually(notifications).toMatch(/have an answer|Nothing is new/);
     await eventually(column).toContain(`${PROMPT}|`);
     expect(JSON.parse(repo.tracelet("import", "--undo", "--dry-run", "--json")).sessions).toBe(many + 2);
   });

@@ -4,6 +4,8 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { Folder, type Sandbox } from "./sandbox.ts";
 
+const ANSWER = { model: "claude-opus-4-5", usage: { input_tokens: 900, output_tokens: 100 } };
+
 export interface PastSession {
   text: string;
   reply?: string;
@@ -23,7 +25,7 @@ export function pastSession(sandbox: Sandbox, repo: Folder, session: PastSession
   let parentUuid: string | null = null;
   function add(type: "user" | "assistant", content: unknown, more?: object): void {
     const uuid = randomUUID();
-    const message = { role: type, content, ...(type === "assistant" && { id: uuid, model: "claude-opus-4-5" }) };
+    const message = { role: type, content, ...(type === "assistant" && { id: uuid, ...ANSWER }) };
     const timestamp = new Date().toISOString();
     lines.push(JSON.stringify({ type, uuid, parentUuid, sessionId, cwd: repo.dir, timestamp, message, ...more }));
     parentUuid = uuid;
