@@ -7,6 +7,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { root, run } from "./lib/programs.ts";
+import { pastSession } from "./testing/past-session.ts";
 import { Folder, Sandbox } from "./testing/sandbox.ts";
 
 const [name = "", release = root] = process.argv.slice(2);
@@ -158,6 +159,16 @@ second.call({ command: "make notes" }, () => {
   first.append("shipping.txt", "Returns are free for a month.\n");
 });
 owner.commit("Describe shipping");
+
+// Two shell calls that overlap and leave a gap, and an imported session that may be shared.
+second.call({}, () => first.call({}, () => owner.write({ "either.txt": "Either call may have written this.\n" })));
+pastSession(sandbox, owner, {
+  text: "List the suppliers",
+  writes: { "suppliers.txt": "The north depot sends flour.\n" },
+});
+owner.commit("List the suppliers");
+tracelet(owner, ["import", "claude-code"]);
+tracelet(owner, ["import", "--share"]);
 owner.git("gc", "--quiet");
 tracelet(owner, ["gc"]);
 

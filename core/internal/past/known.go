@@ -3,10 +3,11 @@ package past
 import (
 	"errors"
 	"regexp"
+	"time"
 
-	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture"
 	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -59,43 +60,35 @@ func stampOf(t transcript) objects.ID {
 // unchanged is never true of what the user names: they may have fetched the commits that prove it this repository's.
 func (k *stored) unchanged(t transcript) bool { return !t.named && k.stamps[stampOf(t)] }
 
-func holderPath(s *store.Store) string { return s.Dir + "/state/importing.json" }
-
-// hold keeps two processes from storing the same session at once.
-func hold(c *catalog.Catalog) error {
-	system := c.Host.System
-	var pid int
-	if c.Store.Disk.ReadJSON(holderPath(c.Store), &pid) == nil && pid != system.PID() && system.Alive(pid) {
-		return api.Errorf(api.CodeFailed, "another import is running here, in process %d; if it is not, delete %s", pid, holderPath(c.Store))
+// holding runs some writes while no other import or undo makes its own. The hold of a process that was killed runs out.
+func holding(c *catalog.Catalog, write func() error) error {
+	const lease, pause = 10 * time.Second, 20 * time.Millisecond
+	system, file := c.Host.System, c.Store.Dir+"/state/importing"
+	for {
+		held, _ := c.Store.Disk.Read(file) // There is none at first.
+		since, _ := time.Parse(time.RFC3339Nano, string(held))
+		if now := system.Now(); now.Sub(since).Abs() > lease {
+			if err := c.Store.Disk.Swap(system, file, held, now.AppendFormat(nil, time.RFC3339Nano)); err == nil {
+				return errors.Join(write(), c.Store.Disk.Delete(file))
+			} else if !errors.Is(err, disk.ErrChanged) {
+				return err
+			}
+		}
+		system.Sleep(pause)
 	}
-	return c.Store.Disk.ReplaceJSON(holderPath(c.Store), system.PID())
 }
 
-// prepare comes before the run's first write. Tracing begins here, unless it has begun.
+// prepare comes before any write. Tracing begins here, unless it has begun.
 func (m *importing) prepare() (err error) {
-	if m.writing || m.dryRun {
-		return nil
-	}
-	if err := capture.Begin(m.Host.System, m.Store); err != nil {
-		return err
-	}
-	if err := hold(m.Catalog); err != nil {
-		return err
-	}
-	m.writing = true
-	if _, err = m.Store.Evidence.Refresh(); err == nil {
-		m.horizon, err = m.Store.Evidence.EarliestHorizon()
+	if !m.begun {
+		err = capture.Begin(m.Host.System, m.Store)
+		m.begun = err == nil
 	}
 	return err
 }
 
-func (m *importing) finish() error {
-	if m.dryRun || !m.Store.Exists() {
-		return nil
+func (m *importing) saveStamps() {
+	if !m.dryRun && m.Store.Exists() {
+		_ = m.Store.Disk.ReplaceJSON(stampsPath(m.Store), m.known.stamps) // It is a cache.
 	}
-	_ = m.Store.Disk.ReplaceJSON(stampsPath(m.Store), m.known.stamps) // It is a cache.
-	if !m.writing {
-		return nil
-	}
-	return m.Store.Disk.Delete(holderPath(m.Store))
 }

@@ -2,11 +2,10 @@
 //
 // Transcripts are listed (sources.go) and read one at a time (session.go). Each edit is placed in this repository
 // (places.go), its versions are rebuilt (rebuild.go) with the help of git's (history.go), and it joins a window (windows.go).
-// A session is stored once it has been read to its end, and only as far as the store lacks it, so a kill loses nothing.
+// A session is stored once it has been read to its end, and only as far as the store lacks it (save.go), so a kill loses nothing.
 package past
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/lru"
 	"github.com/tracelet/tracelet/core/internal/objects"
-	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // importing is one run.
@@ -31,9 +29,8 @@ type importing struct {
 	// latest is each file's version after the last edit that was read, and texts holds such versions.
 	latest map[string]objects.ID
 	texts  *lru.Cache[objects.ID, string]
-	// writing is set once the store is ready for this run's records, and horizon is then where imports begin.
-	writing bool
-	horizon *store.Sighting
+	// begun is set once the store is ready for this run's records.
+	begun bool
 	// written counts the lines added to each file.
 	written map[string]int
 }
@@ -89,7 +86,7 @@ func (m *importing) readAll(found []transcript, report func(api.Progress)) (err 
 	if m.history, err = readHistory(m.Store, since); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, m.finish()) }()
+	defer m.saveStamps()
 	for i, t := range found {
 		m.beat = func() { report(api.Progress{Stage: "Reading sessions", Done: i, Total: len(found)}) }
 		m.beat()

@@ -1,11 +1,15 @@
 package past_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/tracelet/tracelet/core"
+	"github.com/tracelet/tracelet/core/host/oshost"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/coretest"
 )
@@ -205,4 +209,22 @@ func TestImportsAreSharedOnlyOnceAgreed(t *testing.T) {
 	coretest.Call[any](s.Project, "sync", s.Where)
 	s.Equal([]any{s.owners("app.py"), want, s.log()[1].Imported}, []any{want, "- falcon 1 falcon 1 1 1 1", true})
 	s.Equal(s.run().Sessions, 0)
+}
+
+func TestTwoImportsAtOnceDoubleNothing(t *testing.T) {
+	s := newStory(t)
+	for n := range 8 {
+		s.session(fmt.Sprint("s", n), s.Dir).say("A").create(fmt.Sprint(n, ".py"), total)
+	}
+	s.Say("live", "Begin tracing", "")
+	var running sync.WaitGroup
+	for range 2 {
+		running.Go(func() {
+			other := core.New(oshost.New())
+			defer other.Close()
+			other.Call("import", fmt.Appendf(nil, `{"dir": %q}`, s.Dir))
+		})
+	}
+	running.Wait()
+	s.Equal(strings.Count(s.read(".git/tracelet/evidence.jsonl"), `{"imported"`), 8)
 }

@@ -172,9 +172,14 @@ func (s *session) wants(edit agents.Edit) (bool, error) {
 	if s.barred(edit.Prompt) {
 		return false, nil
 	}
-	id := tasklet.ID(s.id, edit.Prompt)
+	return s.isNew(edit.Prompt, edit.Time)
+}
+
+// isNew reports whether a time is after a turn's last stored window.
+func (s *session) isNew(prompt string, at time.Time) (bool, error) {
+	id := tasklet.ID(s.id, prompt)
 	stored, known := s.stored[id]
-	if !known && s.had.Has(edit.Prompt) {
+	if !known && s.had.Has(prompt) {
 		_, err := s.Store.Evidence.Refresh()
 		if err == nil {
 			stored, err = s.Store.Evidence.OfTasklet(id)
@@ -183,92 +188,5 @@ func (s *session) wants(edit agents.Edit) (bool, error) {
 			return false, err
 		}
 	}
-	return len(stored) == 0 || edit.Time.After(stored[len(stored)-1].Time), nil
-}
-
-// prompts lists those to import: all, if the session ran in the repository, and otherwise those of the tasklets that changed it.
-func (s *session) prompts() (prompts []string) {
-	all := s.told.Prompts()
-	// Another source has told the session under other ids.
-	if slices.ContainsFunc(s.had.Prompts(), s.had.IsImported) && !s.Aside && !s.Began.After(s.had.LatestTime()) && !slices.ContainsFunc(all, s.had.Has) {
-		return nil
-	}
-	buried, changing := map[string]bool{}, map[string]bool{}
-	for _, prompt := range all {
-		if s.known.forgotten[tasklet.ID(s.id, prompt)] || s.had.HasChanged(prompt) {
-			s.told.Apply(tasklet.Entry{Event: api.Event{Event: tasklet.Changed, PromptID: prompt}})
-		}
-		if s.known.forgotten[tasklet.ID(s.id, prompt)] {
-			for _, earlier := range s.told.Span(prompt) {
-				buried[earlier] = true
-			}
-		}
-	}
-	for _, prompt := range all {
-		// Its other turns may be about other projects, so only the plans that led straight to a change come along.
-		changing[prompt] = s.told.HasChanged(prompt)
-	}
-	for i := len(all) - 2; i >= 0; i-- {
-		changing[all[i]] = changing[all[i]] || changing[all[i+1]] && s.told.Prompt(all[i]).Type == "plan"
-	}
-	whole := s.inGit || s.alone && !s.anyEdit || rootAmong(s.roots, s.Dir) != "" && (s.places.isHome(s.Dir) || rootAmong(s.places.homes, s.Dir) == "")
-	return slices.DeleteFunc(all, func(prompt string) bool { return buried[prompt] || s.barred(prompt) || !whole && !changing[prompt] })
-}
-
-// save writes the conversation before the windows, so that no line is without its prompt.
-func (s *session) save() error {
-	slices.SortStableFunc(s.windows, func(a, b *store.Window) int { return a.Time.Compare(b.Time) })
-	for _, w := range s.windows {
-		s.told.Apply(tasklet.Entry{Event: api.Event{Event: tasklet.Changed, PromptID: w.Prompt}})
-	}
-	prompts, taken := s.prompts(), map[string]bool{}
-	var entries []tasklet.Entry
-	for _, prompt := range prompts {
-		if entries, taken[prompt] = append(entries, s.told.Lacking(prompt, s.had)...), true; !s.had.Has(prompt) {
-			s.result.Prompts++
-		}
-	}
-	windows := slices.DeleteFunc(s.windows, func(w *store.Window) bool { return !taken[w.Prompt] })
-	switch {
-	case len(entries)+len(windows) > 0:
-		s.result.Sessions++
-		s.result.ByTool[s.Tool]++
-		s.known.sessions[undated(s.id)] = s.id
-	case s.known.has(s.id):
-		s.result.Known++
-		return nil
-	default:
-		s.result.Foreign += min(1, len(s.told.Prompts()))
-		return nil
-	}
-	byTasklet := map[string][]*store.Window{}
-	for _, w := range windows {
-		byTasklet[w.Tasklet] = append(byTasklet[w.Tasklet], w)
-		for _, change := range w.Changes {
-			s.written[string(change.Path)] += len(change.Added)
-		}
-	}
-	if s.result.Tasklets += len(byTasklet); s.dryRun {
-		return nil
-	}
-	if err := s.prepare(); err != nil {
-		return err
-	}
-	for id, own := range byTasklet {
-		if err := s.checkpoint(s.stored[id], own); err != nil {
-			return err
-		}
-	}
-	if len(entries) > 0 {
-		if err := s.Store.Note(s.id, entries...); err != nil {
-			return err
-		}
-	}
-	if len(windows) == 0 {
-		return nil
-	}
-	if err := s.reachBack(windows[0]); err != nil {
-		return err
-	}
-	return s.Store.Evidence.Import(windows)
+	return len(stored) == 0 || at.After(stored[len(stored)-1].Time), nil
 }

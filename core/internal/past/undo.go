@@ -57,17 +57,16 @@ func Undo(c *catalog.Catalog, params api.ImportsParams) (api.Imports, error) {
 	if err != nil || params.DryRun || !s.Exists() {
 		return result, err
 	}
-	if err := hold(c); err != nil {
-		return result, err
-	}
 	// In an order that another run can finish, whether it undoes or imports.
-	if err = errors.Join(s.Disk.Delete(stampsPath(s)), s.Drop(windows)); err == nil {
-		err = s.DropImportHorizons()
-	}
-	for _, id := range ids {
-		if err == nil {
-			err = s.DropImportedTurns(id)
+	return result, holding(c, func() (err error) {
+		if err = errors.Join(s.Disk.Delete(stampsPath(s)), s.Drop(windows)); err == nil {
+			err = s.DropImportHorizons()
 		}
-	}
-	return result, errors.Join(err, s.Disk.Replace(s.NotedPath(), nil), s.Disk.Delete(holderPath(s)))
+		for _, id := range ids {
+			if err == nil {
+				err = s.DropImportedTurns(id)
+			}
+		}
+		return errors.Join(err, s.Disk.Replace(s.NotedPath(), nil))
+	})
 }

@@ -86,6 +86,9 @@ func (s *Store) MayShare(windows []*Window) bool {
 
 // DropImportHorizons takes out the horizons that imports have set.
 func (s *Store) DropImportHorizons() error {
+	if _, err := s.Evidence.Refresh(); err != nil {
+		return err
+	}
 	positions, err := s.Evidence.find(horizonKey(), s.Evidence.index.end)
 	horizons, readErr := pick(s.Evidence, positions, func(r Record) *Sighting { return r.Horizon })
 	if err = errors.Join(err, readErr); err != nil {
