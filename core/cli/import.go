@@ -64,7 +64,7 @@ nothing that was imported until you have run --share.`,
 		if *asJSON {
 			return a.printJSON(result)
 		}
-		a.printSkipped(result.Skipped)
+		a.printSkipped(result.Skipped, result.Sessions == 0 && result.Known > 0)
 		a.printImported(result, *dryRun)
 		return nil
 	}
@@ -87,19 +87,20 @@ func (a *app) changeImports(undo, dryRun, asJSON bool) error {
 	case result.Tasklets == 0 && !undo:
 		a.println("No imported tasklet is being held back.")
 	case undo:
-		a.println(verb, plural(result.Tasklets, "imported tasklet"), " and ", plural(result.Sessions, "session"), ". The agents' own transcripts are untouched.")
+		a.println(verb, plural(result.Tasklets, "imported tasklet"), " and ", plural(result.Sessions, "session"), ". An import brings back those whose transcripts still exist.")
 	default:
-		a.println(verb, plural(result.Tasklets, "imported tasklet"), ", with their prompts and replies (redacted), once their commits are pushed.")
+		a.println(verb, plural(result.Tasklets, "imported tasklet"), ". Prompts and replies go too, redacted, once the commits are pushed.")
 		a.println("'tracelet sync --dry-run' shows what it would send.")
 	}
 	if result.Shared > 0 {
-		a.say("what sync has sent of them stays on the remote; 'tracelet forget' before an undo erases it there too")
+		a.say("what sync has sent of them stays on the remote; only 'tracelet forget', while they are imported, erases it there")
 	}
 	return nil
 }
 
-func (a *app) printSkipped(skipped []api.Skip) {
-	const most = 10
+// printSkipped names fewer when the user is likely to have seen them before.
+func (a *app) printSkipped(skipped []api.Skip, again bool) {
+	most := map[bool]int{false: 8, true: 2}[again]
 	for _, skip := range skipped[:min(len(skipped), most)] {
 		times := ""
 		if skip.Count > 1 {
@@ -126,6 +127,9 @@ func (a *app) printImported(result api.Imported, dryRun bool) {
 	default:
 		a.println("Found no past session of this repository.")
 	}
+	for _, folder := range result.Folders {
+		a.println("Taken for a copy of this repository: ", term.Line(folder))
+	}
 	if result.Known > 0 {
 		a.println("Already here: ", plural(result.Known, "session"), ".")
 	}
@@ -142,6 +146,9 @@ func (a *app) printImported(result api.Imported, dryRun bool) {
 		a.println(map[bool]string{false: "Now with an answer: ", true: "Now with an answer: at least "}[answered.Partial],
 			plural(answered.Lines, "line"), " in ", plural(answered.Files, "file"), ". Try:")
 		a.println("  tracelet blame ", shellWord(a.fromHere(answered.Root, gitpath.Unquote(answered.Try))))
+	}
+	if answered.Partial {
+		a.println("'tracelet stats' counts them all.")
 	}
 	a.println("They stay on this machine until 'tracelet import --share'. 'tracelet import --undo' takes them out.")
 }

@@ -107,6 +107,9 @@ func (a *app) printWhy(blame api.Blame, first int) {
 			}
 		}
 		for _, step := range explain(r.Via) {
+			if blame.Tasklets[r.Tasklets[0]].Imported {
+				step = strings.NewReplacer("Recorded exactly as", "Found as the transcript says", "Recorded as", "Found as the transcript says").Replace(step)
+			}
 			a.printProse("  ", term.Plain, step)
 		}
 	}

@@ -608,6 +608,8 @@ export interface Imported {
   /** Known counts the sessions that had nothing new, and Foreign those that were read and are not this repository's. */
   known: number;
   foreign: number;
+  /** Folders are those outside the work trees that were taken for copies of this repository. */
+  folders: string[];
   /** Skipped is what could not be read. */
   skipped: Skip[];
   /** Answered is absent from a dry run. */

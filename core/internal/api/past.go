@@ -22,6 +22,8 @@ type Imported struct {
 	// Known counts the sessions that had nothing new, and Foreign those that were read and are not this repository's.
 	Known   int `json:"known"`
 	Foreign int `json:"foreign"`
+	// Folders are those outside the work trees that were taken for copies of this repository.
+	Folders []string `json:"folders"`
 	// Skipped is what could not be read.
 	Skipped []Skip `json:"skipped"`
 	// Answered is absent from a dry run.

@@ -107,8 +107,8 @@ func (m imports) ofFile(d *draft, which search) (offered []witness) {
 	base, _ := m.commit(d.first.commit)
 	for _, path := range slices.Compact([]string{d.path, cmp.Or(d.formerPath, d.path)}) {
 		for age, s := range reversed(m.of(path)) {
-			// What was done since the parent is likely to be in this version, even with every line edited.
-			fresh := s.window.Time.After(base.Authored)
+			// What was done since the parent, or on its version, is likely to be in this version, even with every line edited.
+			fresh := s.window.Time.After(base.Authored) || age == 0 && m.blobAt(s.window.Base, d.path) == d.first.blob
 			if fresh && age < recentWindows || s.change.Added.Shared(marks) > 0 {
 				offer(s, fresh && age == 0)
 			}

@@ -88,7 +88,7 @@ func (m *importing) prepare() (err error) {
 }
 
 func (m *importing) saveStamps() {
-	if !m.dryRun && m.Store.Exists() {
+	if !m.dryRun && m.Store.Exists() && m.Store.Repo.Shallowness() == "" { // More history can place more edits.
 		_ = m.Store.Disk.ReplaceJSON(stampsPath(m.Store), m.known.stamps) // It is a cache.
 	}
 }

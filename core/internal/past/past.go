@@ -1,7 +1,7 @@
 // Package past imports the sessions that ran before Tracelet was recording.
 //
 // Transcripts are listed (sources.go) and read one at a time (session.go). Each edit is placed in this repository
-// (places.go), its versions are rebuilt (rebuild.go) with the help of git's (history.go), and it joins a window (windows.go).
+// (places.go, roots.go), its versions are rebuilt (rebuild.go) with the help of git's (history.go), and it joins a window (windows.go).
 // A session is stored once it has been read to its end, and only as far as the store lacks it (save.go), so a kill loses nothing.
 package past
 
@@ -31,6 +31,8 @@ type importing struct {
 	texts  *lru.Cache[objects.ID, string]
 	// begun is set once the store is ready for this run's records.
 	begun bool
+	// counted marks the sessions and tasklets that the result has.
+	counted map[string]bool
 	// written counts the lines added to each file.
 	written map[string]int
 }
@@ -39,8 +41,8 @@ type importing struct {
 func Import(c *catalog.Catalog, params api.ImportParams, report func(api.Progress)) (api.Imported, error) {
 	began := c.Host.System.Now()
 	m := &importing{
-		Catalog: c, dryRun: params.DryRun, result: api.Imported{ByTool: map[string]int{}, Skipped: []api.Skip{}},
-		latest: map[string]objects.ID{}, texts: lru.New[objects.ID, string](maxTexts), written: map[string]int{},
+		Catalog: c, dryRun: params.DryRun, result: api.Imported{ByTool: map[string]int{}, Skipped: []api.Skip{}, Folders: []string{}},
+		latest: map[string]objects.ID{}, texts: lru.New[objects.ID, string](maxTexts), written: map[string]int{}, counted: map[string]bool{},
 	}
 	var err error
 	if m.places, err = newPlaces(c); err != nil {
@@ -83,6 +85,7 @@ func (m *importing) readAll(found []transcript, report func(api.Progress)) (err 
 			since = t.Began
 		}
 	}
+	m.WarnIfShallow()
 	if m.history, err = readHistory(m.Store, since); err != nil {
 		return err
 	}

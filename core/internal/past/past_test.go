@@ -91,6 +91,11 @@ func TestOnlyThisRepositoryIsRead(t *testing.T) {
 	s.session("worktree", s.Dir+"/.claude/worktrees/gone").say("worktree").create("labels.py", describe)
 	s.commit()
 	s.session("vanished", "/another/project").say("vanished").create("app.py", "print('what another project has in its app.py')\n")
+	s.session("scaffold", "/a/deleted/project").say("scaffold").create("labels.py", describe).create("billing.py", "print('a client pays')\n")
+	s.Check(os.Remove(s.Dir + "/billing.py"))
+	link := t.TempDir() + "/link"
+	s.Check(os.Symlink(s.Dir, link))
+	s.session("linked", link).say("linked").create("link.md", "Written through a link.\n")
 	other := t.TempDir()
 	s.Git("init", "--quiet", other)
 	s.session("unrelated", other).say("unrelated").create("sums.py", total)
@@ -99,10 +104,11 @@ func TestOnlyThisRepositoryIsRead(t *testing.T) {
 	above.create("notes.md", "Written from the folder above.\n")
 	s.Git("checkout", "app.py")
 
-	s.Equal(s.run().Foreign, 1)
+	result := s.run()
+	s.Equal([]any{result.Foreign, result.Folders, s.log()[1].Files}, []any{2, []string{"/gone/from/here"}, []string{"link.md"}})
 	s.Equal([]string{s.owners("sums.py"), s.owners("labels.py"), s.owners("notes.md")}, []string{"moved moved moved", "worktree worktree worktree worktree", "above"})
-	s.Equal(s.finds("vanished")+s.finds("unrelated")+s.finds("private"), 0)
-	s.Equal(s.log()[2].Files, []string{"sums.py"})
+	s.Equal(s.finds("vanished")+s.finds("scaffold")+s.finds("unrelated")+s.finds("private"), 0)
+	s.Equal(s.log()[3].Files, []string{"sums.py"})
 	s.Equal(s.run(os.Getenv("HOME")+"/.claude/projects/-another-project").Sessions, 0)
 }
 
@@ -227,4 +233,15 @@ func TestTwoImportsAtOnceDoubleNothing(t *testing.T) {
 	}
 	running.Wait()
 	s.Equal(strings.Count(s.read(".git/tracelet/evidence.jsonl"), `{"imported"`), 8)
+}
+
+func TestAFileThatWasWrappedAnewAndRebased(t *testing.T) {
+	s := newStory(t)
+	s.session("one", s.Dir).say("A").create("rates.py", "RATES = dict(standard='0.20', reduced='0.05')\n")
+	s.Check(os.Remove(s.Dir + "/rates.py"))
+	s.commit()
+	s.Write("rates.py", "RATES = dict(\n    standard=\"0.20\",\n    reduced=\"0.05\",\n)\n")
+	s.commit()
+	s.run()
+	s.Equal(s.owners("rates.py"), "A A A A")
 }

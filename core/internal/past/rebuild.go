@@ -36,7 +36,9 @@ func (s *session) rebuild(edit agents.Edit, name string) (v versions, ok bool) {
 		}
 	case v.before != nil:
 	case !changes || edit.Deleted: // Nothing tells which version was overwritten, removed or renamed.
-		v.before = s.likeliest(name, edit)
+		if v.before = s.likeliest(name, edit); v.before == nil && s.Store.Repo.Shallowness() != "" {
+			return v, false // It may have existed behind the clone's edge.
+		}
 		if v.guessed = v.before != nil; v.after == nil && !edit.Deleted {
 			v.after = v.before
 		}

@@ -40,20 +40,37 @@ func (s *session) save() error {
 	}
 	switch {
 	case !n.empty():
-		s.result.Sessions, s.result.Prompts, s.result.Tasklets = s.result.Sessions+1, s.result.Prompts+n.prompts, s.result.Tasklets+len(n.byTasklet)
-		s.result.ByTool[s.Tool]++
 		s.known.sessions[undated(s.id)] = s.id
-		for _, w := range n.windows {
-			for _, change := range w.Changes {
-				s.written[string(change.Path)] += len(change.Added)
-			}
-		}
+		s.tally(n)
+	case s.counted[s.id]: // Another transcript of it came first.
 	case s.had.Latest() != "":
 		s.result.Known++
 	case s.told.Latest() != "":
 		s.result.Foreign++
 	}
 	return err
+}
+
+func (s *session) tally(n news) {
+	first := func(id string) (count int) {
+		if !s.counted[id] {
+			s.counted[id], count = true, 1
+		}
+		return count
+	}
+	result, sessions := &s.result, first(s.id)
+	result.Sessions, result.ByTool[s.Tool], result.Prompts = result.Sessions+sessions, result.ByTool[s.Tool]+sessions, result.Prompts+n.prompts
+	for _, w := range n.windows {
+		result.Tasklets += first(w.Tasklet)
+		for _, change := range w.Changes {
+			s.written[string(change.Path)] += len(change.Added)
+		}
+	}
+	for _, root := range s.roots {
+		if root != "" && !s.inGit && !s.places.isHome(root) && !slices.Contains(result.Folders, root) {
+			result.Folders = append(result.Folders, root)
+		}
+	}
 }
 
 func (s *session) news() (n news, err error) {

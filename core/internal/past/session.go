@@ -64,7 +64,7 @@ func (m *importing) read(t transcript) error {
 		}
 	}
 	if t.Dir != "" && m.places.isHome(t.Dir) && rootAmong(s.roots, t.Dir) == "" {
-		s.roots = append(s.roots, s.spelledRoot(t.Dir+"/."))
+		s.roots = append(s.roots, s.spelledRoot(t.Dir))
 	}
 	readErr := t.Read(s)
 	if s.failure != nil {
@@ -141,9 +141,7 @@ func (s *session) Edit(edit agents.Edit) error {
 func (s *session) placeHeld() error {
 	held := s.held
 	s.held, s.heldBytes = nil, 0
-	for _, edit := range held {
-		s.findRoot(edit)
-	}
+	s.findRoots(held)
 	for _, edit := range held {
 		if err := s.add(edit); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package past
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type transcript struct {
 	// named says that the user gave its file or folder, and alone that they gave this very file.
 	named, alone bool
 }
+
+var errNoTranscript = errors.New("it does not begin as a transcript of Claude Code or Codex does, or an export of OpenCode, in UTF-8")
 
 // tools are the sources that are no agent.
 var tools = []string{"entire", "tracybot"}
@@ -48,7 +51,9 @@ func (m *importing) find(dir string, sources []string) (found []transcript, err 
 		} else {
 			more, err = m.ofPath(disk.Abs(dir, gitpath.Unquote(source)), source)
 		}
-		if err != nil && asked {
+		if errors.Is(err, errNoTranscript) && len(sources) > 1 {
+			m.skip(source, errNoTranscript.Error())
+		} else if err != nil && asked {
 			return nil, err
 		} else if err != nil {
 			m.Warn(fmt.Sprintf("the sessions of %s are not imported: %v", source, err))
@@ -112,7 +117,7 @@ func (m *importing) ofPath(path, asGiven string) (found []transcript, err error)
 	} else if t, ok := m.open(agents.FileAt(m.Host, path, info)); ok {
 		listed = append(listed, t)
 	} else {
-		return nil, api.Errorf(api.CodeFailed, "%s does not begin as a transcript of Claude Code or Codex does, or an export of OpenCode", asGiven)
+		return nil, fmt.Errorf("%s: %w", asGiven, errNoTranscript)
 	}
 	for _, t := range agents.Gather(listed) {
 		found = append(found, transcript{Transcript: t, named: true, alone: !info.Mode.IsDir()})
@@ -134,8 +139,8 @@ func (m *importing) below(folder string, depth int) (listed []agents.Transcript,
 		default:
 			if t, ok := m.open(agents.FileAt(m.Host, file.Path, file.Info)); ok {
 				listed = append(listed, t)
-			} else if lines { // Agents keep other JSON files beside their transcripts.
-				m.skip(file.Path, "it does not begin as any agent's transcript does")
+			} else if lines || file.Size == 0 { // Agents keep other JSON files beside their transcripts.
+				m.skip(file.Path, errNoTranscript.Error())
 			}
 		}
 	}

@@ -108,7 +108,7 @@ func (f *finding) read(id string, open func(agents.File) (agents.Transcript, boo
 		file := s.transcript.file(f.repo)
 		t, ok := open(file)
 		if !ok {
-			unread = append(unread, fmt.Sprintf("%s: the transcripts of %.40q cannot be read", file.Name, cmp.Or(s.Agent, "an unknown agent")))
+			unread = append(unread, fmt.Sprintf("%s: all but the prompts, since its agent (%.40s) is not supported", file.Name, cmp.Or(s.Agent, "unnamed")))
 			t, ok = promptsOf(f.repo, all)
 		}
 		// Entire's first releases put the day before the agent's id.

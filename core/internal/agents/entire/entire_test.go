@@ -84,7 +84,7 @@ func TestList(t *testing.T) {
 		told, unread = list(p, dir)
 		p.Equal(told, []string{"gemini-cli g: First, Second", "claude-code nameless: Legacy", "claude-code s: One, Two, /a/x"})
 		p.Equal(unread, []string{
-			`entire/checkpoints/v1:cc/1/0/full.jsonl: the transcripts of "Gemini CLI" cannot be read`,
+			`entire/checkpoints/v1:cc/1/0/full.jsonl: all but the prompts, since its agent (Gemini CLI) is not supported`,
 			"entire/checkpoints/v1:dd/1/0: the transcript is missing",
 		})
 	}
