@@ -268,6 +268,15 @@ export interface Collected {
   unjudged?: Unjudged[];
 }
 
+/** Command is a shell call of the agent's. */
+export interface Command {
+  text: string;
+  /** ExitCode is absent if the agent did not tell it. */
+  exit_code?: number;
+  /** Stale says that the turn changed files after it ran. */
+  stale?: boolean;
+}
+
 /** Commit is a commit and the tasklets whose changes it brought in. */
 export interface Commit {
   id: string;
@@ -927,6 +936,8 @@ export interface Prompt {
   model?: string;
   tokens: Tokens;
   cost: number;
+  /** Commands is the shell commands that the agent ran, in order. Blame may leave them out. */
+  commands?: Command[];
   /** Forgotten says that its text, reply and questions were erased. */
   forgotten?: boolean;
 }
@@ -1328,6 +1339,8 @@ export interface Tasklet {
   author?: string;
   /** Source is set for a tasklet that was read from another tool's records. */
   source?: Source;
+  /** Retitled says that a person gave it its title. */
+  retitled?: boolean;
   /** Imported says that it was read from a transcript afterwards. NoBefore is then the files whose whole text before it is not known. */
   imported?: boolean;
   no_before?: string[];

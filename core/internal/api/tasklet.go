@@ -15,6 +15,8 @@ type Tasklet struct {
 	Author string `json:"author,omitempty"`
 	// Source is set for a tasklet that was read from another tool's records.
 	Source Source `json:"source,omitempty"`
+	// Retitled says that a person gave it its title.
+	Retitled bool `json:"retitled,omitempty"`
 	// Imported says that it was read from a transcript afterwards. NoBefore is then the files whose whole text before it is not known.
 	Imported bool     `json:"imported,omitempty"`
 	NoBefore []string `json:"no_before,omitempty"`
@@ -71,8 +73,19 @@ type Prompt struct {
 	Model     string     `json:"model,omitempty"`
 	Tokens    Tokens     `json:"tokens"`
 	Cost      float64    `json:"cost"`
+	// Commands is the shell commands that the agent ran, in order. Blame may leave them out.
+	Commands []Command `json:"commands,omitzero"`
 	// Forgotten says that its text, reply and questions were erased.
 	Forgotten bool `json:"forgotten,omitempty"`
+}
+
+// Command is a shell call of the agent's.
+type Command struct {
+	Text string `json:"text"`
+	// ExitCode is absent if the agent did not tell it.
+	ExitCode *int `json:"exit_code,omitempty"`
+	// Stale says that the turn changed files after it ran.
+	Stale bool `json:"stale,omitempty"`
 }
 
 // Question is something that the model asked. Answers is empty if it was dismissed.
@@ -173,4 +186,11 @@ type File struct {
 	Content []byte `json:"content"`
 	// Commit is set after a fallback. The file is that commit's, or for "before" its parent's.
 	Commit string `json:"commit,omitempty"`
+}
+
+// RetitleParams are the parameters of "retitle". An empty title brings back the derived one.
+type RetitleParams struct {
+	Where
+	ID    string `json:"id"`
+	Title string `json:"title"`
 }
