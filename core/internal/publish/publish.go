@@ -92,7 +92,7 @@ func (f *Filter) Tasklet(t api.Tasklet) api.Tasklet {
 	}
 	// What was cut from the original words may end inside a secret, so it is cut anew.
 	if !slices.Equal(said, tasklet.Texts(t.Prompts)) {
-		if t.Title = tasklet.Title(t.Prompts); t.Summary.Model == "" {
+		if t.Title = tasklet.TitleOf(t); t.Summary.Model == "" {
 			t.Summary = tasklet.Summarise(t.Prompts)
 		}
 	}

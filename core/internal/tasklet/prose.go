@@ -68,7 +68,7 @@ func cutMarker(line string) (item string, listed bool) {
 
 // split appends a paragraph's sentences. A stop inside `code`, or in "e.g.", ends none.
 func split(found []string, paragraph string) []string {
-	paragraph = unbold(squeeze(paragraph))
+	paragraph = unbold(unlink(squeeze(paragraph)))
 	start, code := 0, false
 	cut := func(end int) {
 		if text := strings.TrimSpace(paragraph[start:end]); strings.ContainsFunc(text, unicode.IsLetter) {
@@ -90,6 +90,21 @@ func split(found []string, paragraph string) []string {
 	}
 	cut(len(paragraph))
 	return found
+}
+
+// unlink leaves the text of Markdown's links.
+func unlink(text string) string {
+	var kept strings.Builder
+	for {
+		before, after, _ := strings.Cut(text, "](")
+		open, end := strings.LastIndexByte(before, '['), strings.IndexByte(after, ')')
+		// A bracket that follows a name is an index.
+		if open < 0 || end < 0 || open > 0 && !strings.ContainsRune(" (*", rune(before[open-1])) {
+			return kept.String() + text
+		}
+		kept.WriteString(before[:open] + before[open+1:])
+		text = after[end+1:]
+	}
 }
 
 // unbold takes out pairs of "**", unless they are in code or may be a glob's.
@@ -119,11 +134,11 @@ func abbreviated(before string) bool {
 
 // squeeze makes each run of white space and control characters one space.
 func squeeze(text string) string {
-	plain := true
-	for i := 0; plain && i < len(text); i++ {
-		plain = text[i] > ' ' && text[i] <= '~' || text[i] == ' ' && i > 0 && text[i-1] != ' '
+	ascii := true
+	for i := 0; ascii && i < len(text); i++ {
+		ascii = text[i] > ' ' && text[i] <= '~' || text[i] == ' ' && i > 0 && text[i-1] != ' '
 	}
-	if plain {
+	if ascii {
 		return strings.TrimSuffix(text, " ")
 	}
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool {

@@ -214,18 +214,22 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 	remaining := slices.DeleteFunc(slices.Clone(tasklet.Prompts), func(p api.Prompt) bool { return p.Forgotten })
 	gist, ok := s.gists[last]
 	if !ok {
-		gist.title = Title(remaining)
 		if s.HasSummary(last) {
 			gist.summary = written(*s.byID[last].summary)
 		} else {
 			gist.summary = Summarise(remaining)
+		}
+		if gist.title = named(remaining, gist.summary); gist.title == "" {
+			gist.title = s.continued(last)
 		}
 		if s.gists == nil {
 			s.gists = map[string]taskletGist{}
 		}
 		s.gists[last] = gist
 	}
-	tasklet.Title, tasklet.Summary = gist.title, gist.summary
+	if tasklet.Title, tasklet.Summary = gist.title, gist.summary; gist.title == "" {
+		tasklet.Title = lastResort(remaining, tasklet.Files)
+	}
 	tasklet.Summary.Decisions, tasklet.Summary.Reasons = slices.Clone(gist.summary.Decisions), slices.Clone(gist.summary.Reasons)
 	if s.IsForgotten(last) && len(remaining) == 0 {
 		tasklet.Absent, tasklet.Title = api.AbsenceForgotten, Placeholder(api.AbsenceForgotten)

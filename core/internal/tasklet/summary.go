@@ -11,8 +11,10 @@ import (
 
 // A summary's size, in characters and points.
 const (
-	maxIntent    = 300
-	maxPoint     = 200
+	maxIntent = 300
+	maxPoint  = 200
+	// maxQuote is the longest sentence that is quoted. None is cut, since its end may name its file or reverse its sense.
+	maxQuote     = 320
 	maxDecisions = 5
 	maxReasons   = 3
 	// maxTurns is how many of the latest prompts are read, besides the opening one.
@@ -25,6 +27,8 @@ const (
 	cause
 	// A musing offers, narrates or apologises, and settles nothing.
 	musing
+	// A chore is about running, checking or handing in the work, and not about the code.
+	chore
 )
 
 // Cues are English. In other languages a summary has the intent, the answered
@@ -36,7 +40,12 @@ var cues = newPhrases(map[cue][]string{
 	cause: {"because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
 		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way"},
 	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
-		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies"},
+		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies", "i think", "i wonder", "not sure", "probably",
+		"i'll", "i'm", "i need", "i see", "let's see", "you're right", "you can", "you'll", "want me", "seems", "likely"},
+	chore: {"tests pass", "test passes", "tests passed", "tests still pass", "all pass", "passing", "passes cleanly", "both pass", "both passed",
+		"lint", "linter", "linting", "nolint", "gofmt", "verified", "verification", "pushed", "committed and", "pr", "ci passes",
+		"did not run", "didn't run", "couldn't run", "could not run", "not run", "sandbox", "pre-existing", "unrelated",
+		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "todo list", "unused import", "full transcript"},
 })
 
 // objections open a prompt that turns down the reply before it.
@@ -55,34 +64,45 @@ const (
 // not depend on the length of the texts.
 func Summarise(prompts []api.Prompt) api.Summary {
 	var d digest
-	first, title := opening(prompts)
-	intent := title
+	first, intent := opening(prompts)
+	found := choose(prompts)
 	for i, prompt := range prompts {
 		d.answers(prompt.Questions)
-		if i != first && i < len(prompts)-maxTurns {
+		// What came before the request is talk about something else, as far as can be told.
+		if i < first || i != first && i < len(prompts)-maxTurns {
 			continue
 		}
 		// Only the opening question is known to be a request. A later one may have been answered with a no.
+		text := ownWords(prompt.Text)
 		if i == first {
-			prompt.Text = request(prompt.Text)
+			text = request(text)
 		}
-		said := sentences(prompt.Text)
-		if i == first && len(said) > 0 {
-			// What the request introduces may be code, of which only the title quotes any.
-			if intent, said = lead(said); strings.HasSuffix(intent, ":") && strings.HasPrefix(title, intent) {
-				intent = title
+		said := sentences(text)
+		switch {
+		case isPlan(prompt.Text):
+			d.reply(said, false)
+		case isTemplate(text):
+		case i == first && len(said) > 0:
+			// What the request introduces may be code, of which only the headline quotes any.
+			headline := intent
+			if intent, said = lead(said); strings.HasSuffix(intent, ":") && strings.HasPrefix(headline, intent) {
+				intent = headline
 			}
+			fallthrough
+		default:
+			d.instructions(said, i > first && turnsDown(text))
 		}
-		// What came before the request is talk about something else, as far as can be told.
-		if i < first {
-			continue
-		}
-		d.instructions(said, i > first)
-		if last := i == len(prompts)-1; last || !turnsDown(prompts[i+1].Text) {
-			d.reply(sentences(prompt.Reply), last)
+		if i == len(prompts)-1 {
+			_, report := closing(prompt.Reply)
+			d.reply(report, true)
+		} else if prompt.Type == "plan" && !turnsDown(prompts[i+1].Text) {
+			d.reply(sentences(prompt.Reply), false)
 		}
 	}
-	return api.Summary{Intent: clip(intent, maxIntent), Decisions: best(d.decisions, maxDecisions), Reasons: best(d.reasons, maxReasons)}
+	if found.title != "" && (found.from == fromPlan || found.from != fromRequest && !tells(intent)) {
+		intent = found.title
+	}
+	return api.Summary{Intent: clip(unlink(intent), maxIntent), Decisions: best(d.decisions, maxDecisions), Reasons: best(d.reasons, maxReasons)}
 }
 
 // lead takes as much of a request as fits, up to the first sentence that is better told as a decision or a reason.
@@ -118,11 +138,11 @@ func (d *digest) answers(questions []api.Question) {
 	}
 }
 
-// instructions reads a prompt. One that follows the request steers it, so its first statement needs no cue.
+// instructions reads a prompt. One that turns down a reply steers the work, so its first statement needs no cue.
 func (d *digest) instructions(said []string, steering bool) {
 	for i, sentence := range said {
 		switch found := cues.in(sentence); {
-		case asks(sentence):
+		case asks(sentence) || found&(musing|chore) != 0 || !quotable(sentence) || strings.HasSuffix(sentence, ":"):
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightPrompt})
 		case found&(choice|rule) != 0 || steering && i == 0:
@@ -133,11 +153,11 @@ func (d *digest) instructions(said []string, steering bool) {
 	}
 }
 
-// reply reads what the model said. The first statement of the last reply tells the outcome, and needs no cue.
+// reply reads what the model said. The last reply's first statement of what was done needs no cue.
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
 		switch found := cues.in(sentence); {
-		case asks(sentence) || found&musing != 0:
+		case asks(sentence) || found&(musing|chore) != 0 || narrates(sentence) || !quotable(sentence):
 		case strings.HasSuffix(sentence, ":"):
 			// It introduces a list or code, and stands without them only if it names both sides of a choice.
 			if strings.Contains(sentence, " instead of ") || strings.Contains(sentence, " rather than ") {
@@ -147,7 +167,7 @@ func (d *digest) reply(said []string, last bool) {
 			d.reasons = append(d.reasons, point{sentence, weightReply})
 		case found&choice != 0:
 			d.decisions = append(d.decisions, point{sentence, weightReply})
-		case last && !announces(sentence) && len(subject(wordsOf(sentence))) >= 4:
+		case last && (done(sentence) != "" || !english(sentence)) && len(subject(wordsOf(sentence))) >= 4:
 			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
 		}
 	}
@@ -157,10 +177,10 @@ func asks(sentence string) bool {
 	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
 }
 
-// announces knows the sentences with which a model introduces its next tool call.
-func announces(sentence string) bool {
-	return slices.ContainsFunc([]string{"I'll ", "I’ll ", "I will ", "I need ", "I'm ", "I’m ", "Now ", "First", "Next", "Let's "},
-		func(start string) bool { return strings.HasPrefix(sentence, start) })
+// quotable rules out what is too long, what a program printed, and what makes no sense without the sentence before.
+func quotable(sentence string) bool {
+	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this is", "this was", "these", "those", "both", "so", "but", "otherwise"})
+	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && (!leans || len(subject(wordsOf(sentence))) >= 7 || strings.Contains(sentence, "because"))
 }
 
 func turnsDown(prompt string) bool {
@@ -182,7 +202,7 @@ func best(points []point, most int) []string {
 	texts := []string{}
 	for _, p := range points {
 		if kept[p.text] {
-			texts = append(texts, clip(p.text, maxPoint))
+			texts = append(texts, p.text)
 			delete(kept, p.text)
 		}
 	}

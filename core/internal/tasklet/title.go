@@ -1,135 +1,140 @@
 package tasklet
 
 import (
+	"cmp"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 )
 
 const maxTitle = 72
 
-// Word lists for telling a request from a remark. They are English; in other
-// languages, length alone decides.
-var (
-	// filler carries no subject: agreement, politeness, and pointers to what was said before.
-	filler = strings.Fields(`a above agreed ahead all alright and apply approve approved as awesome build carry change changes
-		code confirm confirmed continue cool correct described discussed do done edits exactly execute fine first for go good great
-		happen hello hey hi i implement implementation is it just let let's lets lgtm like look looks make me nice no now of ok okay
-		on one option outlined perfect plan planned please pls proceed proposed right said second sense makes ship so sound sounds
-		start steps suggested sure thank thanks that that's the them then these third this those to try us use with works write y yeah
-		yep yes you your yup`)
-	// continuations open a prompt that leans on the one before.
-	continuations = strings.Fields(`actually agreed also and but except go good great lgtm looks no ok okay or perfect proceed sounds sure yeah yep yes`)
-	// references point back at a plan.
-	references = strings.Fields(`above discussed it option plan proposed suggested that them those`)
-	// requests make even two words a whole wish.
-	requests = strings.Fields(`add bump change convert create delete disable document drop enable extract fix format implement merge
-		migrate move optimise optimize port refactor remove rename replace revert rewrite round simplify split support test update upgrade wrap write`)
+// origin is the part of a conversation that gave a title.
+type origin int
+
+const (
+	fromPlan origin = iota + 1
+	fromRequest
+	fromAgent
 )
 
-// Title is one line that says what a tasklet's prompts wanted. That is the last
-// prompt when it stands by itself. When it only answers or agrees, it is the
-// prompt that opened the plan, or else the last one that does stand by itself.
-func Title(prompts []api.Prompt) string {
-	_, line := opening(prompts)
-	if line == "" {
-		return "(no prompt text)"
+type candidate struct {
+	title string
+	from  origin
+}
+
+// Title is one line that names the change that some prompts led to.
+func Title(prompts []api.Prompt) string { return TitleOf(api.Tasklet{Prompts: prompts}) }
+
+// TitleOf derives a tasklet's title from its prompts, its files and a model's summary. It reads no diff, which a teammate lacks.
+func TitleOf(t api.Tasklet) string {
+	if title := named(t.Prompts, t.Summary); title != "" {
+		return title
 	}
-	return shorten(line)
+	return lastResort(t.Prompts, t.Files)
 }
 
 // Line makes a title of text that is no prompt.
 func Line(text string) string { return oneLine(text, maxTitle) }
 
-// opening finds the prompt that gives the title, and its headline, which is empty if no prompt has text.
-func opening(prompts []api.Prompt) (index int, chosen string) {
-	for i, prompt := range slices.Backward(prompts) {
-		text := request(prompt.Text)
-		line := firstLine(text)
-		words := wordsOf(line)
-		afterPlan := i > 0 && prompts[i-1].Type == "plan"
-		if line != "" && (chosen == "" || len(subject(words)) > 0) {
-			index, chosen = i, headline(text)
+// named is the name that a model's summary or the conversation gives the change, or empty.
+func named(prompts []api.Prompt, summary api.Summary) string {
+	if said := sentences(summary.Intent); summary.Model != "" && len(said) > 0 {
+		if title := shorten(tidy(said[0])); !strings.HasSuffix(title, "…") {
+			return title
 		}
-		if standsAlone(words, afterPlan) && (prompt.Type != "plan" || !afterPlan) {
+	}
+	return choose(prompts).title
+}
+
+// choose takes the first candidate that stands on its own.
+func choose(prompts []api.Prompt) candidate {
+	if len(prompts) == 0 {
+		return candidate{}
+	}
+	first, _ := opening(prompts)
+	last := prompts[len(prompts)-1]
+	for _, prompt := range slices.Backward(prompts[first:]) {
+		if heading := planHeading(prompt); heading != "" {
+			return candidate{shorten(heading), fromPlan}
+		}
+	}
+	asked := wish(prompts[first].Text)
+	// A request that many turns have followed may no longer be what was done.
+	if recent := prompts[first].Type == "plan" || len(prompts)-first <= 2; recent && specific(asked, 3) {
+		return candidate{shorten(asked), fromRequest}
+	}
+	if subject := commitSubject(last.Commands); subject != "" {
+		return candidate{shorten(subject), fromAgent}
+	}
+	if specific(asked, 2) && first == len(prompts)-1 {
+		return candidate{shorten(asked), fromRequest}
+	}
+	if stated := statement(last.Reply); stated != "" {
+		return candidate{shorten(stated), fromAgent}
+	}
+	if specific(asked, 1) {
+		return candidate{shorten(asked), fromRequest}
+	}
+	return candidate{}
+}
+
+// continued is the title of the tasklet before, if all that the user said since is "go on".
+func (s *Session) continued(last string) string {
+	const farthest = 5
+	for range farthest {
+		group := s.group(last)
+		if len(group) != 1 || !carriesOn(group[0].prompt.Text) {
 			break
 		}
-	}
-	return index, chosen
-}
-
-func standsAlone(words []string, afterPlan bool) bool {
-	about := subject(words)
-	if len(about) == 0 || slices.Contains(continuations, words[0]) && (afterPlan || len(about) < 3) {
-		return false
-	}
-	if afterPlan && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(references, word) }) {
-		return false
-	}
-	return len(about) >= 3 || slices.Contains(requests, words[0])
-}
-
-func subject(words []string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return slices.Contains(filler, word) || len(word) == 1
-	})
-}
-
-// wordsOf splits a line. Scripts without spaces count two characters as a word.
-func wordsOf(line string) []string {
-	var words []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\''
-	}) {
-		if runes := []rune(word); unicode.In(runes[0], unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-			for pair := range slices.Chunk(runes, 2) {
-				words = append(words, string(pair))
-			}
-		} else {
-			words = append(words, word)
+		at := slices.Index(s.turns, group[0])
+		if at == 0 || !s.turns[at-1].changed || s.turns[at-1].undone {
+			break
+		}
+		last = s.turns[at-1].prompt.PromptID
+		var prompts []api.Prompt
+		for _, t := range s.group(last) {
+			prompts = append(prompts, t.describe())
+		}
+		// A title that was cut may end inside a secret, which this tasklet's own text would not reveal to redaction.
+		if title := choose(prompts).title; title != "" && !strings.HasSuffix(title, "…") {
+			return title
 		}
 	}
-	return words
+	return ""
 }
 
-// firstLine is the first line of prose, without Markdown's marks or control
-// characters. A prompt that is only code gives its first line of code.
-func firstLine(text string) string {
-	const enough = 1000
-	code, fenced := "", false
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			fenced = !fenced
-			continue
-		}
-		words := strings.FieldsFunc(strings.ToValidUTF8(line[:min(len(line), enough)], ""), func(r rune) bool {
-			return unicode.IsSpace(r) || unicode.IsControl(r)
-		})
-		if len(words) > 0 && strings.Trim(words[0], "#>*-") == "" {
-			words = words[1:]
-		}
-		if line = strings.Join(words, " "); line != "" && !fenced {
-			return line
-		} else if code == "" {
-			code = line
-		}
-	}
-	return code
+func carriesOn(prompt string) bool {
+	words := wordsOf(firstLine(prompt))
+	rest := slices.DeleteFunc(subject(words), func(word string) bool { return slices.Contains(onwards, word) })
+	return len(rest) == 0 && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(onwards, word) })
 }
 
-// shorten cuts a long line after its first sentence, or else at a word.
-func shorten(line string) string {
-	runes := []rune(line)
-	if len(runes) <= maxTitle {
-		return line
+var onwards = strings.Fields(`again carry continue finish going keep proceed resume retry try`)
+
+// lastResort is the prompt's own first words if they tell anything, or else the changed files.
+func lastResort(prompts []api.Prompt, files []string) string {
+	_, line := opening(prompts)
+	// In a conversation of a few words, those words are all that sets it apart.
+	const fewWords = 40
+	terse := line != "" && len(prompts) == 1 && len(prompts[0].Text)+len(prompts[0].Reply) < fewWords
+	if len(files) == 0 || terse || tells(line) {
+		return cmp.Or(shorten(unlink(line)), "(no prompt text)")
 	}
-	head := string(runes[:maxTitle-1])
-	for _, end := range []string{". ", "? ", "! "} {
-		if i := strings.Index(head, end); i >= maxTitle/3 {
-			return strings.TrimSuffix(head[:i+1], ".")
+	var names []string
+	for _, file := range files[:min(len(files), 3)] {
+		names = append(names, path.Base(file))
+	}
+	for ; ; names = names[:len(names)-1] {
+		title := "Change " + strings.Join(slices.Compact(slices.Clone(names)), ", ")
+		if more := len(files) - len(names); more > 0 {
+			title += fmt.Sprintf(" and %d more", more)
+		}
+		if len(title) <= maxTitle || len(names) == 1 {
+			return Line(title)
 		}
 	}
-	return clip(line, maxTitle)
 }

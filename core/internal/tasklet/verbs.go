@@ -1,0 +1,113 @@
+package tasklet
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// tense is the form that a verb was found in.
+type tense uint8
+
+const (
+	plain tense = iota + 1
+	past
+	third
+	gerund
+)
+
+type verb struct {
+	base  string
+	tense tense
+}
+
+// verbs has every form of the English verbs that name a change to code. An odd past follows its verb after a slash.
+var verbs = sync.OnceValue(func() map[string]verb {
+	forms := map[string]verb{}
+	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache centralize change clarify clean
+		clear collapse combine configure consolidate convert copy correct create deduplicate default define delete deprecate design disable
+		display document drop/dropped emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
+		generate group guard handle harden hide/hid ignore implement improve include increase inline integrate introduce limit load log/logged
+		lower make/made mark merge migrate modify move normalize optimise optimize parse persist pin/pinned port preserve prevent print
+		raise redact reduce refactor register reject remove rename render reorder reorganize replace resolve restore restrict restructure retry return
+		reuse revert rework rewrite/rewrote round save set/set show simplify skip/skipped sort split/split stop/stopped store strip/stripped
+		support swap/swapped switch tighten track translate trim/trimmed truncate unify update upgrade use validate wire wrap/wrapped write/wrote`) {
+		base, odd, _ := strings.Cut(entry, "/")
+		stem := strings.TrimSuffix(base, "e")
+		did, does := stem+"ed", base+"s"
+		if root, ok := strings.CutSuffix(base, "y"); ok && !strings.HasSuffix(root, "a") {
+			did, does = root+"ied", root+"ies"
+		} else if strings.HasSuffix(base, "x") || strings.HasSuffix(base, "ch") {
+			does = base + "es"
+		}
+		if odd != "" {
+			did = odd
+			if doubled, ok := strings.CutSuffix(odd, "ed"); ok {
+				stem = doubled
+			}
+		}
+		forms[did], forms[does], forms[stem+"ing"] = verb{base, past}, verb{base, third}, verb{base, gerund}
+		forms[base] = verb{base, plain}
+	}
+	return forms
+})
+
+// command turns a clause that starts with such a verb into a command: "added a retry" gives "Add a retry". Any other gives nothing.
+func command(clause string, in tense) string {
+	word, rest, _ := strings.Cut(clause, " ")
+	v := verbs()[strings.ToLower(word)]
+	if v.tense != in || rest == "" {
+		return ""
+	}
+	// Verbs that are joined to the first change with it.
+	words := strings.Split(rest, " ")
+	for i := 1; in == past && i < len(words); i++ {
+		if joined := verbs()[words[i]]; words[i-1] == "and" && joined.tense == past {
+			words[i] = joined.base
+		}
+	}
+	return capital(v.base) + " " + strings.Join(words, " ")
+}
+
+// capital leaves a name from the code as it is.
+func capital(text string) string {
+	if word, _, _ := strings.Cut(text, " "); word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+var (
+	// vague words could be said of any change.
+	vague = strings.Fields(`about accordingly again also an another any anything are at be been both bug bugs but by can comment comments
+		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function has have
+		here how if in instead into issue issues item items its last latest line lines minor missing more my needed new next not only or other our out pr problem
+		problems quick related remaining rest review same should simple small some something still stuff suggestion suggestions sure test tests their there
+		thing things too two three four up was we well were what when which will would`)
+	// pointers stand for something that was named earlier.
+	pointers = strings.Fields(`both it it's that that's them these they this those`)
+	// commonWords are in nearly every English sentence, and are rare in other languages.
+	commonWords = strings.Fields(`and are be for from has have is it not now of that the this to was were with you`)
+)
+
+// specific reports whether a clause names enough things after its first word, and does not start by pointing back.
+func specific(clause string, things int) bool {
+	words := wordsOf(shorten(clause))
+	if len(words) < 2 || slices.Contains(pointers, words[0]) {
+		return false
+	}
+	if slices.Contains(pointers, words[1]) {
+		things += 2
+	}
+	about := slices.DeleteFunc(subject(words[1:]), func(word string) bool {
+		return slices.Contains(vague, word) || !strings.ContainsFunc(word, unicode.IsLetter)
+	})
+	return len(about) >= things
+}
+
+// english guesses. A sentence with few letters outside ASCII and without a common word may be either, and passes for English.
+func english(sentence string) bool {
+	foreign := strings.ContainsFunc(sentence, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+	return !foreign || slices.ContainsFunc(wordsOf(sentence), func(word string) bool { return slices.Contains(commonWords, word) })
+}
