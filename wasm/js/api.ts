@@ -1327,7 +1327,7 @@ export interface Tally {
 /** Tasklet is a run of prompts that ended in a change to files. */
 export interface Tasklet {
   id: string;
-  /** Title is one line that says what was wanted. */
+  /** Title is one line that names the change. */
   title: string;
   summary: Summary;
   session_id: string;

@@ -3,7 +3,7 @@ package api
 // Tasklet is a run of prompts that ended in a change to files.
 type Tasklet struct {
 	ID string `json:"id"`
-	// Title is one line that says what was wanted.
+	// Title is one line that names the change.
 	Title     string  `json:"title"`
 	Summary   Summary `json:"summary"`
 	SessionID string  `json:"session_id"`

@@ -91,7 +91,8 @@ func (f *Filter) Tasklet(t api.Tasklet) api.Tasklet {
 		}
 	}
 	// What was cut from the original words may end inside a secret, so it is cut anew.
-	if !slices.Equal(said, tasklet.Texts(t.Prompts)) {
+	if intent := f.Text(t.Summary.Intent); !slices.Equal(said, tasklet.Texts(t.Prompts)) || t.Summary.Model != "" && intent != t.Summary.Intent {
+		t.Summary.Intent = intent
 		if t.Title = tasklet.TitleOf(t); t.Summary.Model == "" {
 			t.Summary = tasklet.Summarise(t.Prompts)
 		}

@@ -32,7 +32,8 @@ func prose(text string, fenced bool) []string {
 		fenced = fenced != fence
 		item, listed := cutMarker(line)
 		indented := paragraph == "" && !listed && (strings.HasPrefix(raw, "    ") || raw[0] == '\t')
-		if fence || fenced || indented || line == "" || isFrame(line) || strings.ContainsRune("#|><{}", rune(line[0])) || strings.ContainsRune("{};", rune(line[len(line)-1])) {
+		patch := strings.HasPrefix(line, "+  ") || strings.HasPrefix(line, "+\t") || strings.HasPrefix(line, "-\t")
+		if fence || fenced || indented || patch || line == "" || isFrame(line) || strings.ContainsRune("#|><{}", rune(line[0])) || strings.ContainsRune("{};", rune(line[len(line)-1])) {
 			found, paragraph = split(found, paragraph), ""
 			continue
 		}
@@ -160,46 +161,4 @@ func clip(line string, limit int) string {
 		head = head[:i]
 	}
 	return strings.TrimRight(head, " ,;:") + "…"
-}
-
-// cue is a set of things that a sentence's words suggest.
-type cue uint8
-
-type phrase struct {
-	text string
-	cue  cue
-}
-
-// phrases lists the cues under their first bytes, so that a sentence is read once.
-type phrases [256][]phrase
-
-func newPhrases(byCue map[cue][]string) *phrases {
-	var p phrases
-	for cue, texts := range byCue {
-		for _, text := range texts {
-			p[text[0]] = append(p[text[0]], phrase{text, cue})
-		}
-	}
-	return &p
-}
-
-func (p *phrases) in(sentence string) (found cue) {
-	rest := strings.ToLower(strings.ReplaceAll(sentence, "’", "'"))
-	for ; rest != ""; rest = rest[max(1, wordEnd(rest)):] {
-		for _, phrase := range p[rest[0]] {
-			if n := len(phrase.text); n <= len(rest) && rest[1] == phrase.text[1] && rest[:n] == phrase.text && wordEnd(rest[n:]) == 0 {
-				found |= phrase.cue
-			}
-		}
-	}
-	return found
-}
-
-func wordEnd(text string) int {
-	for i := range len(text) {
-		if b := text[i]; (b < 'a' || b > 'z') && b != '\'' && b != '_' && b < utf8.RuneSelf {
-			return i
-		}
-	}
-	return len(text)
 }

@@ -12,15 +12,21 @@ var boundaries = [][]string{
 	{". ", "? ", "! ", "。"},
 	{"; ", ": ", " — ", " – ", " - ", ", so ", " so ", " because ", " since ", ", which ", ", but ", ", and "},
 	{", ", " instead of ", " rather than ", " and ", " which ", " while ", " by ", " using ", " based on ", " including "},
-	{" that ", " when ", " with ", " before ", " after ", " in ", " for ", " from ", " to ", " at ", " on ", " as ", " into ", " via "},
+	{" that ", " when ", " with ", " before ", " after ", " in ", " for ", " from ", " to ", " at ", " on ", " as ", " into ", " via ", " where ", " whenever ", " regardless ", " even ", " without ", " against "},
 }
 
 // dangling words cannot end a title.
-var dangling = strings.Fields(`a also an and are be both but by for from in is it longer not now of on only or should so sure that the them to was with`)
+var dangling = strings.Fields(`a also an and are be both but by even for from in is it longer not now of on only or should so sure that the them to was with`)
 
-// tidy takes the marks of code and the final stop from a sentence.
+// tidy takes the marks of code and the final stop from a sentence, and the words that lead to a list.
 func tidy(sentence string) string {
-	return strings.TrimRight(strings.ReplaceAll(sentence, "`", ""), ".:?!,; ")
+	line := strings.TrimRight(strings.ReplaceAll(sentence, "`", ""), ".:?!,; ")
+	if strings.HasSuffix(sentence, ":") {
+		for _, lead := range []string{" with these changes", " with the following changes", " as follows", " the following", " with", " to", " by"} {
+			line = strings.TrimSuffix(line, lead)
+		}
+	}
+	return line
 }
 
 // shorten fits a line into a title. It gives up folders and brackets first, then clauses, and cuts at a word only if it must.

@@ -3,8 +3,6 @@ package tasklet
 import (
 	"slices"
 	"strings"
-
-	"github.com/tracelet/tracelet/core/internal/api"
 )
 
 var (
@@ -37,34 +35,75 @@ func closing(reply string) (along, report []string) {
 	return nil, said
 }
 
-// statement is what a reply says was done, as a title. Failing that, it is the first change that the agent announced.
-func statement(reply string) string {
+// statement is what a reply says was done, as a title. Of several it takes the one that is most about what was
+// asked, and among equals the first. The closing report counts for more than what was said along the way.
+func statement(reply, asked string) (best string) {
 	along, report := closing(reply)
-	var aboutTests string
+	topic := things(wordsOf(asked[:min(len(asked), reach/3)]))
+	wantsTests := mentions(firstLine(asked), testWords)
+	highest := -100
 	for _, pass := range []struct {
-		said []string
-		read func(string) string
-	}{{report, done}, {along, done}, {along, announced}} {
+		said  []string
+		read  func(string) string
+		worth int
+	}{{report, done, 4}, {along, done, 2}, {along, announced, 1}, {slices.Concat(along, report), diagnosed, 0}} {
 		for _, sentence := range pass.said {
-			title := pass.read(sentence)
-			if !specific(title, 2) || cues.in(shorten(title))&chore != 0 {
+			title := shorten(pass.read(sentence))
+			if !namesChange(title, 2) {
 				continue
 			}
-			// Tests usually come with another change, which is the one to name.
-			if !slices.ContainsFunc(wordsOf(shorten(title)), func(word string) bool { return slices.Contains(testWords, word) }) {
-				return title
-			} else if aboutTests == "" {
-				aboutTests = title
+			about := things(wordsOf(title)[1:])
+			score := pass.worth + min(len(about), 4)/2
+			score += min(2, len(slices.DeleteFunc(about, func(word string) bool { return !slices.Contains(topic, word) })))
+			// Tests and tidying usually come with another change, which is the one to name.
+			if mentions(title, testWords) != wantsTests || mentions(title, tidyingWords) {
+				score -= 4
+			}
+			if strings.HasSuffix(title, "…") {
+				score--
+			}
+			if score > highest {
+				best, highest = title, score
+			}
+			// A report leads with what matters.
+			if pass.worth == 4 {
+				pass.worth--
 			}
 		}
-		if aboutTests != "" {
-			break
-		}
 	}
-	return aboutTests
+	return best
 }
 
-var testWords = strings.Fields(`coverage regression test tests`)
+var (
+	testWords    = strings.Fields(`assertion assertions coverage regression test tests`)
+	tidyingWords = strings.Fields(`formatting import imports`)
+)
+
+func mentions(text string, words []string) bool {
+	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(words, word) })
+}
+
+// diagnosed reads "The problem is that X".
+func diagnosed(sentence string) string {
+	rest, ok := cutPhrase(sentence, []string{"the problem", "the issue", "the bug", "the root cause"})
+	if fault, stated := cutPhrase(rest, []string{"is that", "was that"}); ok && stated {
+		return "Fix: " + tidy(fault)
+	}
+	return ""
+}
+
+// offer is the change that a reply ends by offering: "Want me to add X?"
+func offer(reply string) string {
+	said := sentences(reply)
+	if len(said) == 0 {
+		return ""
+	}
+	rest, ok := cutPhrase(said[len(said)-1], []string{"want me to", "do you want me to", "would you like me to", "should i", "shall i"})
+	if !ok || strings.Contains(rest, " or ") {
+		return ""
+	}
+	return tidy(command(cutAll(rest, leadIns), plain))
+}
 
 // done reads "I added X", "The fix adds X" and "X now does Y", also after a label such as "Done:" or a file's name.
 func done(sentence string) string {
@@ -80,7 +119,14 @@ func done(sentence string) string {
 	}
 	for _, clause := range clauses {
 		if title := command(cutAll(cutAll(cutAll(clause, asides), doers), asides), past); title != "" {
-			return tidy(title)
+			// "`parse`: changed to do X" has its object in the label.
+			if verb, rest, _ := strings.Cut(title, " "); clause != sentence && strings.HasPrefix(rest, "to ") && sentence[0] == '`' {
+				label, _, _ := cutClause(sentence)
+				title = verb + " " + label + " " + rest
+			}
+			if title = tidy(title); namesChange(title, 1) {
+				return title
+			}
 		}
 		if rest, ok := cutPhrase(clause, deeds); ok {
 			if title := command(rest, third) + command(cutAll(rest, []string{"is to", "was to"}), plain); title != "" {
@@ -89,71 +135,32 @@ func done(sentence string) string {
 		}
 	}
 	clause := tidy(clauses[0])
+	// What comes before the clause with "now" is a label or a remark.
+	for label, rest, ok := cutClause(clause); ok && !strings.Contains(label, " now ") && clause[len(label)] != ',' && strings.Contains(rest, " now "); {
+		clause = rest
+		label, rest, ok = cutClause(clause)
+	}
+	// What introduces a list or code has left its point to them.
+	if strings.HasSuffix(sentence, ":") && !specific(clause, 4) {
+		return ""
+	}
 	for _, mark := range []string{" now ", " no longer "} {
-		if who, what, ok := strings.Cut(clause, mark); ok && len(who) < maxTitle*2/3 && specific("x "+who, 1) && specific("x "+what, 1) && !strings.ContainsAny(who, ",:") {
+		if who, what, ok := strings.Cut(shorten(clause), mark); ok && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "if", "since", "when"}) && !strings.ContainsAny(who, ",:") {
 			return capital(clause)
 		}
 	}
 	return ""
 }
 
-// announced reads "Let me add X" and "I'm adding X".
+// announced reads "Let me add X", "Now add X" and "I'm adding X".
 func announced(sentence string) string {
-	if !narrates(sentence) {
-		return ""
+	if label, rest, ok := strings.Cut(sentence, ": "); ok && len(strings.Fields(label)) <= 2 {
+		sentence = rest
 	}
 	rest := cutAll(cutAll(cutAll(sentence, asides), intentions), asides)
+	// Without words before it, a verb may be a noun, unless the sentence leads to an edit.
+	if rest == sentence && !strings.HasSuffix(sentence, ":") {
+		return ""
+	}
 	return tidy(command(rest, plain) + command(rest, gerund))
-}
-
-// commitSubject is the subject of the commit that a turn made of its work. Of several, it is the first.
-func commitSubject(commands []api.Command) string {
-	// A commit that was followed by edits and by no other commit holds earlier work.
-	var first string
-	for _, c := range commands {
-		if subject := subjectIn(c.Text); subject != "" && (c.ExitCode == nil || *c.ExitCode == 0) {
-			if first == "" {
-				first = subject
-			}
-			if !c.Stale {
-				return first
-			}
-		}
-	}
-	return ""
-}
-
-// subjectIn reads the first line of the message in a "git commit -m", quoted or in a here-document.
-func subjectIn(line string) string {
-	before, args, _ := strings.Cut(line, "git commit ")
-	if before = strings.TrimRight(before, " \t"); before != "" && !strings.ContainsRune("&;(\n", rune(before[len(before)-1])) {
-		return ""
-	}
-	for {
-		var flag string
-		flag, args, _ = strings.Cut(strings.TrimLeft(args, " "), " ")
-		if message, ok := strings.CutPrefix(flag, "--message="); ok {
-			args = message + " " + args
-			break
-		}
-		if !strings.HasPrefix(flag, "-") || flag == "--amend" {
-			return ""
-		}
-		if flag == "--message" || flag == "-F" || !strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "m") {
-			break
-		}
-	}
-	message, below, _ := strings.Cut(args, "\n")
-	switch {
-	case strings.Contains(message, "<<") && below != "":
-		message = firstLine(below)
-	case strings.HasPrefix(message, `"`) && !strings.HasPrefix(message, `"$`), strings.HasPrefix(message, "'"):
-		message, _, _ = strings.Cut(strings.ReplaceAll(message[1:], `\"`, "'"), message[:1])
-	default:
-		return ""
-	}
-	if message = oneLine(message, maxIntent); !specific(message, 2) {
-		return ""
-	}
-	return message
 }

@@ -21,33 +21,6 @@ const (
 	maxTurns = 6
 )
 
-const (
-	choice cue = 1 << iota
-	rule
-	cause
-	// A musing offers, narrates or apologises, and settles nothing.
-	musing
-	// A chore is about running, checking or handing in the work, and not about the code.
-	chore
-)
-
-// Cues are English. In other languages a summary has the intent, the answered
-// questions, the user's later instructions and the start of the last reply.
-var cues = newPhrases(map[cue][]string{
-	choice: {"instead", "rather than", "chose", "chosen", "decided", "opted", "went with", "go with", "in favour of",
-		"in favor of", "deliberately", "intentionally", "on purpose"},
-	rule: {"must", "never", "always", "only", "don't", "do not", "without", "keep", "avoid", "use", "make sure", "should"},
-	cause: {"because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
-		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way"},
-	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
-		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies", "i think", "i wonder", "not sure", "probably",
-		"i'll", "i'm", "i need", "i see", "let's see", "you're right", "you can", "you'll", "want me", "seems", "likely"},
-	chore: {"tests pass", "test passes", "tests passed", "tests still pass", "all pass", "passing", "passes cleanly", "both pass", "both passed",
-		"lint", "linter", "linting", "nolint", "gofmt", "verified", "verification", "pushed", "committed and", "pr", "ci passes",
-		"did not run", "didn't run", "couldn't run", "could not run", "not run", "sandbox", "pre-existing", "unrelated",
-		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "todo list", "unused import", "full transcript"},
-})
-
 // objections open a prompt that turns down the reply before it.
 var objections = strings.Fields(`actually don't forget instead never no nope not rather scrap stop undo wait wrong`)
 
@@ -63,9 +36,9 @@ const (
 // what was settled and why. It writes no words of its own, and its cost does
 // not depend on the length of the texts.
 func Summarise(prompts []api.Prompt) api.Summary {
-	var d digest
 	first, intent := opening(prompts)
 	found := choose(prompts)
+	d := digest{title: found.title}
 	for i, prompt := range prompts {
 		d.answers(prompt.Questions)
 		// What came before the request is talk about something else, as far as can be told.
@@ -94,6 +67,7 @@ func Summarise(prompts []api.Prompt) api.Summary {
 		}
 		if i == len(prompts)-1 {
 			_, report := closing(prompt.Reply)
+			d.outcome = statement(prompt.Reply, prompt.Text)
 			d.reply(report, true)
 		} else if prompt.Type == "plan" && !turnsDown(prompts[i+1].Text) {
 			d.reply(sentences(prompt.Reply), false)
@@ -127,11 +101,25 @@ type point struct {
 }
 
 // digest collects points in the order in which they were said.
-type digest struct{ decisions, reasons []point }
+type digest struct {
+	// outcome is the last reply's main statement, as a title.
+	title, outcome     string
+	decisions, reasons []point
+}
+
+// isOutcome knows a statement of what was done that says clearly more than the title does.
+func (d *digest) isOutcome(sentence string) bool {
+	if !english(sentence) {
+		return len(subject(wordsOf(sentence))) >= 4
+	}
+	did, known := done(sentence), wordsOf(d.title)
+	news := slices.DeleteFunc(things(wordsOf(did)), func(word string) bool { return slices.Contains(known, word) })
+	return len(news) >= 4 && shorten(did) == d.outcome
+}
 
 func (d *digest) answers(questions []api.Question) {
 	for _, question := range questions {
-		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" {
+		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" && cues.in(question.Text)&chore == 0 {
 			asked := oneLine(question.Text, maxPoint-utf8.RuneCountInString(answer+" → "))
 			d.decisions = append(d.decisions, point{strings.TrimSpace(asked + " → " + answer), weightAnswer})
 		}
@@ -143,6 +131,7 @@ func (d *digest) instructions(said []string, steering bool) {
 	for i, sentence := range said {
 		switch found := cues.in(sentence); {
 		case asks(sentence) || found&(musing|chore) != 0 || !quotable(sentence) || strings.HasSuffix(sentence, ":"):
+		case !directs(sentence) && english(sentence) && (!steering || i > 0):
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightPrompt})
 		case found&(choice|rule) != 0 || steering && i == 0:
@@ -153,21 +142,30 @@ func (d *digest) instructions(said []string, steering bool) {
 	}
 }
 
-// reply reads what the model said. The last reply's first statement of what was done needs no cue.
+// directs tells an instruction from a description, such as a pasted review's of what is wrong.
+func directs(sentence string) bool {
+	clause := cutAll(sentence, leadIns)
+	_, bids := cutPhrase(clause, []string{"don't", "don’t", "do not", "never", "always", "only", "keep", "leave", "instead", "go with", "i want", "i prefer", "we want"})
+	return bids || command(clause, plain) != "" || mentions(clause, []string{"must", "should", "shouldn't"}) ||
+		strings.Contains(clause, " has to ") || strings.Contains(clause, " have to ") || strings.Contains(clause, " needs to ")
+}
+
+// reply reads what the model said. The last reply's main statement of what was done needs no cue.
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
 		switch found := cues.in(sentence); {
 		case asks(sentence) || found&(musing|chore) != 0 || narrates(sentence) || !quotable(sentence):
+		case mentions(sentence, testWords) && !mentions(d.title, testWords): // How a change was tested did not shape it.
 		case strings.HasSuffix(sentence, ":"):
 			// It introduces a list or code, and stands without them only if it names both sides of a choice.
-			if strings.Contains(sentence, " instead of ") || strings.Contains(sentence, " rather than ") {
-				d.decisions = append(d.decisions, point{strings.TrimSuffix(sentence, ":"), weightReply})
+			if head := strings.TrimSuffix(sentence, ":"); canEnd(head, 0) && (strings.Contains(head, " instead of ") || strings.Contains(head, " rather than ")) {
+				d.decisions = append(d.decisions, point{head, weightReply})
 			}
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightReply})
-		case found&choice != 0:
+		case found&choice != 0 && (done(sentence) != "" || !mentions(sentence, []string{"was", "were"})):
 			d.decisions = append(d.decisions, point{sentence, weightReply})
-		case last && (done(sentence) != "" || !english(sentence)) && len(subject(wordsOf(sentence))) >= 4:
+		case last && d.isOutcome(sentence):
 			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
 		}
 	}
@@ -177,10 +175,11 @@ func asks(sentence string) bool {
 	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
 }
 
-// quotable rules out what is too long, what a program printed, and what makes no sense without the sentence before.
+// quotable rules out what is too long, what a program printed, what was wrong before, and what makes no sense without the sentence before.
 func quotable(sentence string) bool {
 	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this is", "this was", "these", "those", "both", "so", "but", "otherwise"})
-	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && (!leans || len(subject(wordsOf(sentence))) >= 7 || strings.Contains(sentence, "because"))
+	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "issue:", "before:"})
+	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && !fault && (!leans || len(subject(wordsOf(sentence))) >= 7 || strings.Contains(sentence, "because"))
 }
 
 func turnsDown(prompt string) bool {

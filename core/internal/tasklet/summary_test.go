@@ -62,6 +62,15 @@ func TestSummarise(t *testing.T) {
 			[]api.Prompt{{Type: "plan", Text: "Cache the forecast lookups"}, {Type: "plan", Text: "Could you use Redis for it?"}, {Text: "go"}},
 			"Cache the forecast lookups", nil, nil,
 		},
+		"status and narration": {
+			[]api.Prompt{{Text: "Retry failed uploads", Reply: "I'm reading the callers, because they hold a lock.\n\nLint is clean, so we are done. " +
+				"[net.py](/src/net.py) stops at three attempts, because the gateway gives up."}},
+			"Retry failed uploads", nil, []string{"net.py stops at three attempts, because the gateway gives up."},
+		},
+		"a pasted review and procedure": {
+			[]api.Prompt{{Text: "Fix the cart total. The loop only reads the first row.", Questions: []api.Question{{Text: "Open a PR?", Answers: []string{"Yes"}}}}},
+			"Fix the cart total.", nil, nil,
+		},
 		"only code": {[]api.Prompt{{Text: "```\npanic: nil map\n```"}}, "panic: nil map", nil, nil},
 		"Japanese": {
 			[]api.Prompt{{Text: "合計に税を加える", Reply: "合計に消費税を加えました。他は同じです。"}},
@@ -92,7 +101,7 @@ func FuzzSummarise(f *testing.F) {
 		}
 		said := strings.ToLower(strings.ReplaceAll(strings.ToValidUTF8(text+" "+reply, ""), "*", ""))
 		for _, line := range append(append(summary.Decisions, summary.Reasons...), summary.Intent) {
-			if !utf8.ValidString(line) || utf8.RuneCountInString(line) > maxIntent || strings.ContainsAny(line, "\n\x1b") {
+			if !utf8.ValidString(line) || utf8.RuneCountInString(line) > maxQuote || strings.ContainsAny(line, "\n\x1b") {
 				t.Errorf("not a short line: %q", line)
 			}
 			for word := range strings.FieldsSeq(strings.ReplaceAll(line, "*", "")) {

@@ -64,19 +64,29 @@ func choose(prompts []api.Prompt) candidate {
 	}
 	asked := wish(prompts[first].Text)
 	// A request that many turns have followed may no longer be what was done.
-	if recent := prompts[first].Type == "plan" || len(prompts)-first <= 2; recent && specific(asked, 3) {
+	if recent := prompts[first].Type == "plan" || len(prompts)-first <= 2; recent && namesChange(asked, 3) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	if subject := commitSubject(last.Commands); subject != "" {
 		return candidate{shorten(subject), fromAgent}
 	}
-	if specific(asked, 2) && first == len(prompts)-1 {
+	// A short command that leans on nothing else needs to name only one thing.
+	whole := len(last.Text) <= maxTitle && !mentions(last.Text, vague) && !mentions(last.Text, pointers) && namesChange(asked, 1)
+	if (whole || namesChange(asked, 2)) && first == len(prompts)-1 {
 		return candidate{shorten(asked), fromRequest}
 	}
-	if stated := statement(last.Reply); stated != "" {
-		return candidate{shorten(stated), fromAgent}
+	topic := last.Text
+	if before := len(prompts) - 2; before >= 0 && len(things(wordsOf(firstLine(last.Text)))) == 0 {
+		offered := offer(prompts[before].Reply)
+		if namesChange(offered, 3) && !turnsDown(last.Text) {
+			return candidate{shorten(offered), fromAgent}
+		}
+		topic = offered + " " + prompts[before].Text
 	}
-	if specific(asked, 1) {
+	if stated := statement(last.Reply, topic); stated != "" {
+		return candidate{stated, fromAgent}
+	}
+	if namesChange(asked, 1) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	return candidate{}
@@ -117,7 +127,13 @@ var onwards = strings.Fields(`again carry continue finish going keep proceed res
 
 // lastResort is the prompt's own first words if they tell anything, or else the changed files.
 func lastResort(prompts []api.Prompt, files []string) string {
-	_, line := opening(prompts)
+	first, line := opening(prompts)
+	if line != "" && pasted(line) {
+		said := sentences(prompts[first].Text)
+		if at := slices.IndexFunc(said, func(sentence string) bool { return tells(sentence) && specific(sentence, 3) }); at >= 0 {
+			line = tidy(said[at])
+		}
+	}
 	// In a conversation of a few words, those words are all that sets it apart.
 	const fewWords = 40
 	terse := line != "" && len(prompts) == 1 && len(prompts[0].Text)+len(prompts[0].Reply) < fewWords

@@ -3,6 +3,7 @@ package tasklet
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 )
@@ -44,4 +45,78 @@ func TestTitle(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", c.prompts, got, c.want)
 		}
 	}
+}
+
+func TestTitleCandidates(t *testing.T) {
+	failed := 1
+	commit := func(commands ...api.Command) []api.Prompt {
+		return []api.Prompt{{Text: "fix it", Reply: "Done.", Commands: commands}}
+	}
+	turn := func(text, reply string) []api.Prompt { return []api.Prompt{{Text: text, Reply: reply}} }
+	const files = "Change cart.go, tax.go"
+	for _, c := range []struct {
+		want    string
+		prompts []api.Prompt
+	}{
+		{"Retry failed uploads", turn("Implement the following plan:\n\n# Plan: Retry failed uploads\n\n## Context\n\nThey time out.", "Added a backoff helper.")},
+		{"Retry failed uploads", []api.Prompt{{Type: "plan", Text: "uploads are so flaky", Reply: "# SHOP-12: Retry failed uploads"}, {Text: "go"}}},
+		{"Design retry for the uploader", []api.Prompt{{Type: "plan", Text: "where does the badge point?"}, {Type: "plan", Text: "Design retry for the uploader"}, {Text: "yep go"}}},
+		{"Cache the price list", turn("ok, can we cache the price list?", "Added a map of prices.")},
+		{"retry failed uploads", turn("# Context from my IDE setup:\n\n## Active file: a.py\n\n## My request for Codex:\nretry failed uploads", "")},
+		{"The receipt should list each discount by name", turn("[Image #1] the receipt should list each discount by name", "")},
+		{"people type lowercase codes", turn("Traceback (most recent call last):\n  File \"a.py\", line 9\n    x = R[c]\nKeyError: 'de'\n\npeople type lowercase codes. fix pls", "Done.")},
+		{"Round tax per line", commit(api.Command{Text: `git add -A && git commit -qm "Round tax per line" && git push`})},
+		{"Round tax per line", commit(api.Command{Text: "git commit -m \"$(cat <<'EOF'\nRound tax per line\n\nThe law says so.\nEOF\n)\""})},
+		{"fix it", commit(api.Command{Text: `git commit -m 'Round tax per line'`, ExitCode: &failed})},
+		{"fix it", commit(api.Command{Text: `git commit -m 'Save earlier cart work'`, Stale: true})},
+		{"fix it", commit(api.Command{Text: `echo git commit -m 'Round tax per line'`})},
+		{"Cap the retry delay", []api.Prompt{{Text: "why is it so slow today?", Reply: "It waits. Want me to cap the retry delay?"}, {Text: "yes"}}},
+		{"Add a size limit to uploads", turn("the second one", "All tests pass. I added a regression test for big uploads.\n\nI've added a size limit to uploads.")},
+		{"Replace the float totals with cents", turn("/review", "Fixed in `1a2b3c4` - replaced the float totals with cents.")},
+		{"cart.go now rejects negative amounts", turn("is that safe?", "[cart.go](/src/cart.go) now rejects negative amounts.")},
+		{"Move the rate table into tax.go", turn("hmm, why is it there?", "Let me move the rate table into `tax.go`:\n\nLet me run the tests:")},
+		{files, turn("why does it do that?", "The branch is now up to date with main, and all tests pass.")},
+		{files, turn("", "")},
+		{"Añade un límite al carrito", turn("Añade un límite al carrito", "Listo. He añadido el límite y las pruebas pasan.")},
+		{"Warum fehlt die Steuer im Warenkorb?", turn("Warum fehlt die Steuer im Warenkorb?", "Ich habe die Steuer ergänzt.")},
+		{"Move the rate table into rates.go", turn("Move the rate table into internal/billing/rates.go (the new one), so that every report can share a single copy", "")},
+		{"prompt 18", turn("prompt 18", "Done.")},
+		{"Do task A", turn("Do task A", "Done.")},
+		{"Delegate it", turn("Delegate it", "Done.")},
+		{"Add up the cart", turn("Add up the cart", "I added a function that sums prices.")},
+		{"Apply discounts", turn("Apply discounts", "Done.")},
+		{"Add tax", turn("Add tax", "Done.")},
+	} {
+		if got := TitleOf(api.Tasklet{Prompts: c.prompts, Files: []string{"shop/cart.go", "shop/tax.go"}}); got != c.want {
+			t.Errorf("%q: got %q, want %q", c.prompts[0].Text, got, c.want)
+		}
+	}
+}
+
+func TestTitleFromTheSession(t *testing.T) {
+	events := []api.Event{
+		{Event: api.EventPrompt, PromptID: "a", Text: "Cache the price list"}, {Event: Changed, PromptID: "a"},
+		{Event: api.EventPrompt, PromptID: "b", Text: "keep going"}, {Event: Changed, PromptID: "b"},
+		{Event: api.EventPrompt, PromptID: "c", Text: "continue"},
+	}
+	for want, last := range map[string]api.Event{
+		"Cache the price list":  {Event: Changed, PromptID: "c"},
+		"continue":              {Event: Forgotten, PromptID: "a"},
+		"Keep prices in memory": {Event: api.EventSummary, PromptID: "c", Model: "m", Text: "Keep prices in memory. They change daily."},
+	} {
+		if got := describe("c", append(events, last)...).Title; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func FuzzTitle(f *testing.F) {
+	f.Add("Implement the plan:\n# \n", "Done: - \n\nLet me", `git commit -m "`)
+	f.Add("[Image \xff](", "I added "+strings.Repeat("é, ", 90), "git commit --message=")
+	f.Fuzz(func(t *testing.T, text, reply, command string) {
+		title := Title([]api.Prompt{{Type: "plan", Text: reply, Reply: text}, {Text: text, Reply: reply, Commands: []api.Command{{Text: command}}}})
+		if title == "" || !utf8.ValidString(title) || utf8.RuneCountInString(title) > maxTitle || strings.ContainsAny(title, "\n\x1b") {
+			t.Errorf("not a short line: %q", title)
+		}
+	})
 }

@@ -25,11 +25,11 @@ type verb struct {
 // verbs has every form of the English verbs that name a change to code. An odd past follows its verb after a slash.
 var verbs = sync.OnceValue(func() map[string]verb {
 	forms := map[string]verb{}
-	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache centralize change clarify clean
+	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache cap/capped centralize change clarify clean
 		clear collapse combine configure consolidate convert copy correct create deduplicate default define delete deprecate design disable
-		display document drop/dropped emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
+		display document drop/dropped eliminate emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
 		generate group guard handle harden hide/hid ignore implement improve include increase inline integrate introduce limit load log/logged
-		lower make/made mark merge migrate modify move normalize optimise optimize parse persist pin/pinned port preserve prevent print
+		lower make/made mark merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
 		raise redact reduce refactor register reject remove rename render reorder reorganize replace resolve restore restrict restructure retry return
 		reuse revert rework rewrite/rewrote round save set/set show simplify skip/skipped sort split/split stop/stopped store strip/stripped
 		support swap/swapped switch tighten track translate trim/trimmed truncate unify update upgrade use validate wire wrap/wrapped write/wrote`) {
@@ -38,7 +38,7 @@ var verbs = sync.OnceValue(func() map[string]verb {
 		did, does := stem+"ed", base+"s"
 		if root, ok := strings.CutSuffix(base, "y"); ok && !strings.HasSuffix(root, "a") {
 			did, does = root+"ied", root+"ies"
-		} else if strings.HasSuffix(base, "x") || strings.HasSuffix(base, "ch") {
+		} else if strings.HasSuffix(base, "x") || strings.HasSuffix(base, "s") || strings.HasSuffix(base, "ch") {
 			does = base + "es"
 		}
 		if odd != "" {
@@ -80,7 +80,7 @@ func capital(text string) string {
 
 var (
 	// vague words could be said of any change.
-	vague = strings.Fields(`about accordingly again also an another any anything are at be been both bug bugs but by can comment comments
+	vague = strings.Fields(`about accordingly actual approach behavior behaviour correctly parts places properly again also an another any anything are at be been both bug bugs but by can comment comments
 		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function has have
 		here how if in instead into issue issues item items its last latest line lines minor missing more my needed new next not only or other our out pr problem
 		problems quick related remaining rest review same should simple small some something still stuff suggestion suggestions sure test tests their there
@@ -92,18 +92,29 @@ var (
 )
 
 // specific reports whether a clause names enough things after its first word, and does not start by pointing back.
-func specific(clause string, things int) bool {
+func specific(clause string, least int) bool {
 	words := wordsOf(shorten(clause))
 	if len(words) < 2 || slices.Contains(pointers, words[0]) {
 		return false
 	}
 	if slices.Contains(pointers, words[1]) {
-		things += 2
+		least += 2
 	}
-	about := slices.DeleteFunc(subject(words[1:]), func(word string) bool {
+	return len(things(words[1:])) >= least
+}
+
+// things are the words that set one change apart from another.
+func things(words []string) []string {
+	return slices.DeleteFunc(subject(words), func(word string) bool {
 		return slices.Contains(vague, word) || !strings.ContainsFunc(word, unicode.IsLetter)
 	})
-	return len(about) >= things
+}
+
+// namesChange reports whether a clause is specific, has an object, and is about the code rather than a chore.
+func namesChange(clause string, least int) bool {
+	words := strings.Fields(strings.ToLower(clause))
+	return specific(clause, least) && len(words) > 1 && cues.in(shorten(clause))&chore == 0 &&
+		!slices.Contains([]string{"by", "by:", "in", "what"}, words[1]) && (words[1] != "to" || words[0] == "switch")
 }
 
 // english guesses. A sentence with few letters outside ASCII and without a common word may be either, and passes for English.

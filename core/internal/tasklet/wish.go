@@ -15,7 +15,7 @@ var (
 		"we should", "you should", "we need to", "we want to", "i want to", "i'd like to", "i would like to", "i want you to", "i think", "help me", "go ahead and", "try to"}
 	questionWords = strings.Fields(`are aren't did didn't does doesn't how is isn't should was what what's when where which who why would`)
 	// remarks open a prompt that talks about the conversation.
-	remarks = strings.Fields(`ah and but hmm i i'd i'm i've let's no oh ok okay so sorry wait we yeah yep yes you`)
+	remarks = strings.Fields(`ah and but check commit have hmm i i'd i'm i've if let's maybe more no oh ok okay so sorry then wait we yeah yep yes you`)
 )
 
 // ownWords leaves out what an editor put before the user's request.
@@ -24,6 +24,10 @@ func ownWords(prompt string) string {
 		if _, after, ok := strings.Cut(prompt, "\n## My request"); ok {
 			_, prompt, _ = strings.Cut(after, "\n")
 		}
+	}
+	for strings.HasPrefix(prompt, "[Image ") {
+		_, prompt, _ = strings.Cut(prompt, "]")
+		prompt = strings.TrimSpace(prompt)
 	}
 	return prompt
 }
@@ -49,10 +53,10 @@ func wish(prompt string) string {
 	var weak, rule string
 	said := sentences(text)
 	for _, sentence := range said[:min(len(said), enough)] {
-		if pasted(sentence) {
+		if pasted(sentence) || strings.Count(sentence, `"`)%2 == 1 {
 			continue
 		}
-		if asked := demand(sentence); specific(asked, 2) {
+		if asked := demand(sentence); namesChange(asked, 2) {
 			return asked
 		} else if weak == "" {
 			weak = asked
@@ -111,10 +115,8 @@ func tells(line string) bool {
 	if !english(line) {
 		return true
 	}
-	question := slices.Contains(questionWords, words[0]) && words[0] != "when" || strings.Contains(line, "?") && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(commonWords, word)
-	})
-	return !question && !slices.Contains(remarks, words[0]) && (len(words) < 3 || specific("x "+line, 1))
+	question := slices.Contains(questionWords, words[0]) && words[0] != "when" || strings.Contains(line, "?") && mentions(line, commonWords)
+	return !question && !slices.Contains(remarks, words[0]) && (len(words) < 3 || len(things(words)) > 0)
 }
 
 // pasted knows lines that a program wrote.
