@@ -53,7 +53,8 @@ func Summarise(prompts []api.Prompt) api.Summary {
 		said := sentences(text)
 		switch {
 		case isPlan(prompt.Text):
-			d.reply(said, false)
+			// A plan also describes how things were, which its readers must not take for how they are.
+			d.reply(slices.DeleteFunc(said, func(sentence string) bool { return !directs(sentence) && cues.in(sentence)&choice == 0 }), false)
 		case isTemplate(text):
 		case i == first && len(said) > 0:
 			// What the request introduces may be code, of which only the headline quotes any.

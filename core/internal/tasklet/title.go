@@ -78,7 +78,7 @@ func choose(prompts []api.Prompt) candidate {
 	topic := last.Text
 	if before := len(prompts) - 2; before >= 0 && len(things(wordsOf(firstLine(last.Text)))) == 0 {
 		offered := offer(prompts[before].Reply)
-		if namesChange(offered, 3) && !turnsDown(last.Text) {
+		if namesChange(offered, 2) && !turnsDown(last.Text) {
 			return candidate{shorten(offered), fromAgent}
 		}
 		topic = offered + " " + prompts[before].Text

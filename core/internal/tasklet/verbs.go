@@ -80,11 +80,11 @@ func capital(text string) string {
 
 var (
 	// vague words could be said of any change.
-	vague = strings.Fields(`about accordingly actual approach behavior behaviour correctly parts places properly again also an another any anything are at be been both bug bugs but by can comment comments
-		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function has have
-		here how if in instead into issue issues item items its last latest line lines minor missing more my needed new next not only or other our out pr problem
+	vague = strings.Fields(`about accordingly actual approach behavior behaviour correctly parts places properly again also an another any anything are at be been both bug bugs but by can callers case comment comments comprehensive
+		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function functionality has have helper
+		here how if in instead into issue issues item items its last latest line lines minor missing more my necessary needed new next not only or other our out pr problem
 		problems quick related remaining rest review same should simple small some something still stuff suggestion suggestions sure test tests their there
-		thing things too two three four up was we well were what when which will would`)
+		thing things too two three four unit was we well were what when which will would`)
 	// pointers stand for something that was named earlier.
 	pointers = strings.Fields(`both it it's that that's them these they this those`)
 	// commonWords are in nearly every English sentence, and are rare in other languages.
@@ -99,6 +99,8 @@ func specific(clause string, least int) bool {
 	}
 	if slices.Contains(pointers, words[1]) {
 		least += 2
+	} else if last := words[len(words)-1]; last != "it" && slices.Contains(pointers, last) {
+		least += 3
 	}
 	return len(things(words[1:])) >= least
 }
@@ -106,7 +108,7 @@ func specific(clause string, least int) bool {
 // things are the words that set one change apart from another.
 func things(words []string) []string {
 	return slices.DeleteFunc(subject(words), func(word string) bool {
-		return slices.Contains(vague, word) || !strings.ContainsFunc(word, unicode.IsLetter)
+		return slices.Contains(vague, word) || word == "up" || !strings.ContainsFunc(word, unicode.IsLetter)
 	})
 }
 

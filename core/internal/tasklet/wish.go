@@ -62,7 +62,7 @@ func wish(prompt string) string {
 			weak = asked
 		}
 		clause := tidy(cutAll(sentence, leadIns))
-		if at := strings.Index(clause, " should "); rule == "" && at > 0 && at < maxTitle*2/3 && !asks(sentence) && tells(clause) && specific(clause, 4) {
+		if head := shorten(clause); rule == "" && (strings.Contains(head, " should ") || strings.Contains(head, " must ")) && !asks(sentence) && tells(clause) && specific(clause, 4) {
 			rule = capital(clause)
 		}
 	}
