@@ -16,7 +16,7 @@ var boundaries = [][]string{
 }
 
 // dangling words cannot end a title.
-var dangling = strings.Fields(`a also an and are be both but by even for from in is it longer not now of on only or should so sure that the them to was with`)
+var dangling = strings.Fields(`a also an and are be both but by even for from in is it longer not now of on only or should so sure that the them to was when where which with`)
 
 // tidy takes the marks of code and the final stop from a sentence, and the words that lead to a list.
 func tidy(sentence string) string {

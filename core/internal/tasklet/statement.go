@@ -1,6 +1,7 @@
 package tasklet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -39,6 +40,7 @@ func closing(reply string) (along, report []string) {
 // asked, and among equals the first. The closing report counts for more than what was said along the way.
 func statement(reply, asked string) (best string) {
 	along, report := closing(reply)
+	all := slices.Concat(along, report)
 	topic := things(wordsOf(asked[:min(len(asked), reach/3)]))
 	wantsTests := mentions(firstLine(asked), testWords)
 	highest := -100
@@ -46,14 +48,14 @@ func statement(reply, asked string) (best string) {
 		said  []string
 		read  func(string) string
 		worth int
-	}{{report, done, 4}, {along, done, 2}, {along, announced, 1}, {slices.Concat(along, report), diagnosed, 0}} {
+	}{{report, done, 4}, {along, done, 2}, {all, announced, 1}, {all, diagnosed, 0}, {report, described, -2}} {
 		for _, sentence := range pass.said {
 			title := shorten(pass.read(sentence))
 			if !namesChange(title, 2) {
 				continue
 			}
 			about := things(wordsOf(title)[1:])
-			score := pass.worth + min(len(about), 4)/2
+			score := pass.worth + min(len(about), 6)/2
 			score += min(2, len(slices.DeleteFunc(about, func(word string) bool { return !slices.Contains(topic, word) })))
 			// Tests and tidying usually come with another change, which is the one to name.
 			if mentions(title, testWords) != wantsTests || mentions(title, tidyingWords) {
@@ -61,6 +63,9 @@ func statement(reply, asked string) (best string) {
 			}
 			if strings.HasSuffix(title, "…") {
 				score--
+			}
+			if pointsBack(title) {
+				score -= 2
 			}
 			if score > highest {
 				best, highest = title, score
@@ -90,6 +95,28 @@ func diagnosed(sentence string) string {
 		return "Fix: " + tidy(fault)
 	}
 	return ""
+}
+
+// described reads how a piece of code works, which a report tells of the code that it changed: "`parse` keeps the zone".
+func described(sentence string) string {
+	name, rest, _ := strings.Cut(strings.TrimPrefix(sentence, "The "), "` ")
+	if !strings.HasPrefix(name, "`") || command(rest, third) == "" {
+		return ""
+	}
+	return tidy(name + " " + rest)
+}
+
+// purpose takes the change from a clause that only leads up to it: "Fix by replacing X", "Refactor to share X".
+func purpose(title string) string {
+	_, rest, _ := strings.Cut(title, " ")
+	rest = cutAll(rest, []string{"it", "this", "that", "the code", "the issue", "the bug", "the function", "the logic"})
+	if means, ok := cutPhrase(rest, []string{"by"}); ok {
+		return cmp.Or(command(means, gerund), title)
+	}
+	if aim, ok := cutPhrase(rest, []string{"to"}); ok {
+		return cmp.Or(command(cutAll(aim, asides), plain), title)
+	}
+	return title
 }
 
 // offer is the change that a reply ends by offering: "Want me to add X?"
@@ -124,7 +151,7 @@ func done(sentence string) string {
 				label, _, _ := cutClause(sentence)
 				title = verb + " " + label + " " + rest
 			}
-			if title = tidy(title); namesChange(title, 1) {
+			if title = tidy(purpose(title)); namesChange(title, 1) {
 				return title
 			}
 		}
@@ -144,6 +171,11 @@ func done(sentence string) string {
 	if strings.HasSuffix(sentence, ":") && !specific(clause, 4) {
 		return ""
 	}
+	if result, ok := cutPhrase(clause, []string{"now"}); ok && !strings.HasSuffix(sentence, ":") && specific(result, 3) {
+		if _, stated := cutPhrase(result, []string{"the", "all", "each", "every", "only"}); stated {
+			return capital(result)
+		}
+	}
 	for _, mark := range []string{" now ", " no longer "} {
 		if who, what, ok := strings.Cut(shorten(clause), mark); ok && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "if", "since", "when"}) && !strings.ContainsAny(who, ",:") {
 			return capital(clause)
@@ -162,5 +194,5 @@ func announced(sentence string) string {
 	if rest == sentence && !strings.HasSuffix(sentence, ":") {
 		return ""
 	}
-	return tidy(command(rest, plain) + command(rest, gerund))
+	return tidy(purpose(command(rest, plain) + command(rest, gerund)))
 }

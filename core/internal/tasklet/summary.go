@@ -179,7 +179,7 @@ func asks(sentence string) bool {
 // quotable rules out what is too long, what a program printed, what was wrong before, and what makes no sense without the sentence before.
 func quotable(sentence string) bool {
 	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this is", "this was", "these", "those", "both", "so", "but", "otherwise"})
-	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "issue:", "before:"})
+	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "the problem:", "issue:", "before:"})
 	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && !fault && (!leans || len(subject(wordsOf(sentence))) >= 7 || strings.Contains(sentence, "because"))
 }
 

@@ -64,7 +64,7 @@ func choose(prompts []api.Prompt) candidate {
 	}
 	asked := wish(prompts[first].Text)
 	// A request that many turns have followed may no longer be what was done.
-	if recent := prompts[first].Type == "plan" || len(prompts)-first <= 2; recent && namesChange(asked, 3) {
+	if recent := prompts[first].Type == "plan" || len(prompts)-first <= 2; recent && namesChange(asked, 3) && !pointsBack(asked) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	if subject := commitSubject(last.Commands); subject != "" {
@@ -72,7 +72,7 @@ func choose(prompts []api.Prompt) candidate {
 	}
 	// A short command that leans on nothing else needs to name only one thing.
 	whole := len(last.Text) <= maxTitle && !mentions(last.Text, vague) && !mentions(last.Text, pointers) && namesChange(asked, 1)
-	if (whole || namesChange(asked, 2)) && first == len(prompts)-1 {
+	if (whole || namesChange(asked, 2)) && first == len(prompts)-1 && !pointsBack(asked) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	topic := last.Text
@@ -125,6 +125,8 @@ func carriesOn(prompt string) bool {
 
 var onwards = strings.Fields(`again carry continue finish going keep proceed resume retry try`)
 
+var faults = strings.Fields(`broken crash crashes fail failing fails panics`)
+
 // lastResort is the prompt's own first words if they tell anything, or else the changed files.
 func lastResort(prompts []api.Prompt, files []string) string {
 	first, line := opening(prompts)
@@ -137,6 +139,15 @@ func lastResort(prompts []api.Prompt, files []string) string {
 	// In a conversation of a few words, those words are all that sets it apart.
 	const fewWords = 40
 	terse := line != "" && len(prompts) == 1 && len(prompts[0].Text)+len(prompts[0].Reply) < fewWords
+	// If a long English reply states no change, the prompt reported a fault or was a remark, unless it names several things.
+	if len(files) > 0 && line != "" && english(line) && strings.Count(prompts[len(prompts)-1].Reply, " the ") > 3 {
+		if tells(line) && specific(line, 2) && mentions(line, faults) && command(line, plain) == "" {
+			return shorten("Fix: " + tidy(unlink(line)))
+		}
+		if !specific(line, 5) {
+			line = ""
+		}
+	}
 	if len(files) == 0 || terse || tells(line) {
 		return cmp.Or(shorten(unlink(line)), "(no prompt text)")
 	}

@@ -76,6 +76,8 @@ func TestTitleCandidates(t *testing.T) {
 		{"cart.go now rejects negative amounts", turn("is that safe?", "[cart.go](/src/cart.go) now rejects negative amounts.")},
 		{"Move the rate table into tax.go", turn("hmm, why is it there?", "Let me move the rate table into `tax.go`:\n\nLet me run the tests:")},
 		{files, turn("why does it do that?", "The branch is now up to date with main, and all tests pass.")},
+		{"Replace the float totals with cents", turn("the nightly run fails", "Fixed by replacing the float totals with cents.")},
+		{"The banner will only show on a first visit", turn("it nags me", "Done! Now the banner will only show on a first visit.")},
 		{files, turn("", "")},
 		{"Añade un límite al carrito", turn("Añade un límite al carrito", "Listo. He añadido el límite y las pruebas pasan.")},
 		{"Warum fehlt die Steuer im Warenkorb?", turn("Warum fehlt die Steuer im Warenkorb?", "Ich habe die Steuer ergänzt.")},

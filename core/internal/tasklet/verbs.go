@@ -26,13 +26,13 @@ type verb struct {
 var verbs = sync.OnceValue(func() map[string]verb {
 	forms := map[string]verb{}
 	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache cap/capped centralize change clarify clean
-		clear collapse combine configure consolidate convert copy correct create deduplicate default define delete deprecate design disable
+		clear collapse combine configure consolidate convert copy correct count create deduplicate default define delegate detect delete deprecate design disable
 		display document drop/dropped eliminate emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
-		generate group guard handle harden hide/hid ignore implement improve include increase inline integrate introduce limit load log/logged
-		lower make/made mark merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
-		raise redact reduce refactor register reject remove rename render reorder reorganize replace resolve restore restrict restructure retry return
-		reuse revert rework rewrite/rewrote round save set/set show simplify skip/skipped sort split/split stop/stopped store strip/stripped
-		support swap/swapped switch tighten track translate trim/trimmed truncate unify update upgrade use validate wire wrap/wrapped write/wrote`) {
+		generate group guard handle harden hide/hid inform ignore implement improve include increase initialize inline integrate introduce limit load log/logged
+		lower make/made mark match merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
+		raise redact redesign redirect reduce refactor register reject remove rename render reorder reorganize replace resolve restore restrict restructure retry return
+		reuse revert rework rewrite/rewrote round save set/set share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
+		support swap/swapped switch tighten track translate trim/trimmed truncate unify update upgrade use validate warn wire wrap/wrapped write/wrote`) {
 		base, odd, _ := strings.Cut(entry, "/")
 		stem := strings.TrimSuffix(base, "e")
 		did, does := stem+"ed", base+"s"
@@ -105,6 +105,12 @@ func specific(clause string, least int) bool {
 	return len(things(words[1:])) >= least
 }
 
+// pointsBack reports whether a command's object is only "it", "them" or "both".
+func pointsBack(clause string) bool {
+	words := strings.Fields(clause)
+	return len(words) > 1 && slices.Contains([]string{"both", "it", "them"}, words[1])
+}
+
 // things are the words that set one change apart from another.
 func things(words []string) []string {
 	return slices.DeleteFunc(subject(words), func(word string) bool {
@@ -116,7 +122,7 @@ func things(words []string) []string {
 func namesChange(clause string, least int) bool {
 	words := strings.Fields(strings.ToLower(clause))
 	return specific(clause, least) && len(words) > 1 && cues.in(shorten(clause))&chore == 0 &&
-		!slices.Contains([]string{"by", "by:", "in", "what"}, words[1]) && (words[1] != "to" || words[0] == "switch")
+		!slices.Contains([]string{"as", "by", "by:", "in", "what"}, words[1]) && (words[1] != "to" || words[0] == "switch")
 }
 
 // english guesses. A sentence with few letters outside ASCII and without a common word may be either, and passes for English.

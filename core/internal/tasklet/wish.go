@@ -160,9 +160,12 @@ func planHeading(prompt api.Prompt) string {
 		if label, rest, ok := strings.Cut(heading, ": "); ok && (strings.HasSuffix(strings.ToLower(label), "plan") || isTicket(label)) {
 			heading = rest
 		}
-		heading = strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(heading, " Implementation Plan"), " Plan"), " -—:")
-		if len(subject(wordsOf(heading))) < 2 {
+		heading, feature := strings.CutSuffix(strings.TrimSuffix(heading, " Plan"), " Implementation")
+		if heading = strings.TrimRight(heading, " -—:"); len(subject(wordsOf(heading))) < 2 {
 			return ""
+		}
+		if feature && command(heading, plain) == "" {
+			return "Implement " + heading
 		}
 		return heading
 	}
