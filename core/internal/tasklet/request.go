@@ -54,10 +54,10 @@ func request(prompt string) string {
 	return text
 }
 
-// cutPhrase takes one of the phrases from the start of a text, with the punctuation after it.
+// cutPhrase takes one of the phrases from the start of a text, with the punctuation after it. They start with a small letter.
 func cutPhrase(text string, phrases []string) (rest string, found bool) {
 	for _, phrase := range phrases {
-		if n := len(phrase); n < len(text) && strings.EqualFold(text[:n], phrase) {
+		if n := len(phrase); n < len(text) && text[0]|0x20 == phrase[0] && strings.EqualFold(text[:n], phrase) {
 			after := strings.TrimLeft(text[n:], ",.!")
 			if rest = strings.TrimLeft(after, " \t\r\n"); rest != after {
 				return rest, true

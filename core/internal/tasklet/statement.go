@@ -11,7 +11,7 @@ var (
 	intentions = []string{"let me", "let's", "i'll", "i’ll", "i will", "i need to", "i should", "we need to", "need to", "i'm going to", "i’m going to", "i'm", "i’m", "i am"}
 	// asides come before either that or what it did.
 	asides = []string{"now", "first", "next", "then", "also", "just", "good", "great", "perfect", "ok", "okay", "so", "finally", "successfully"}
-	doers  = []string{"i've", "i’ve", "i have", "i", "we"}
+	doers  = []string{"i've", "i’ve", "i have", "i"}
 	deeds  = []string{"the fix", "the change", "this change", "this fix", "the patch"}
 )
 
@@ -38,8 +38,7 @@ func closing(reply string) (along, report []string) {
 
 // statement is what a reply says was done, as a title. Of several it takes the one that is most about what was
 // asked, and among equals the first. The closing report counts for more than what was said along the way.
-func statement(reply, asked string) (best string) {
-	along, report := closing(reply)
+func statement(along, report []string, asked string) (best string) {
 	all := slices.Concat(along, report)
 	topic := things(wordsOf(asked[:min(len(asked), reach/3)]))
 	wantsTests := mentions(firstLine(asked), testWords)
@@ -51,7 +50,7 @@ func statement(reply, asked string) (best string) {
 	}{{report, done, 4}, {along, done, 2}, {all, announced, 1}, {all, diagnosed, 0}, {report, described, -2}} {
 		for _, sentence := range pass.said {
 			title := shorten(pass.read(sentence))
-			if !namesChange(title, 2) {
+			if title == "" || !namesChange(title, 2) {
 				continue
 			}
 			about := things(wordsOf(title)[1:])
@@ -160,6 +159,9 @@ func done(sentence string) string {
 				return tidy(title)
 			}
 		}
+	}
+	if !strings.Contains(sentence, "Now ") && !strings.Contains(sentence, "now ") && !strings.Contains(sentence, " no longer ") { // Spares most sentences the rest.
+		return ""
 	}
 	clause := tidy(clauses[0])
 	// What comes before the clause with "now" is a label or a remark.

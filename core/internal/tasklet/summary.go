@@ -67,8 +67,8 @@ func Summarise(prompts []api.Prompt) api.Summary {
 			d.instructions(said, i > first && turnsDown(text))
 		}
 		if i == len(prompts)-1 {
-			_, report := closing(prompt.Reply)
-			d.outcome = statement(prompt.Reply, prompt.Text)
+			along, report := closing(prompt.Reply)
+			d.outcome = statement(along, report, prompt.Text)
 			d.reply(report, true)
 		} else if prompt.Type == "plan" && !turnsDown(prompts[i+1].Text) {
 			d.reply(sentences(prompt.Reply), false)
@@ -113,9 +113,13 @@ func (d *digest) isOutcome(sentence string) bool {
 	if !english(sentence) {
 		return len(subject(wordsOf(sentence))) >= 4
 	}
-	did, known := done(sentence), wordsOf(d.title)
+	did := done(sentence)
+	if did == "" || shorten(did) != d.outcome {
+		return false
+	}
+	known := wordsOf(d.title)
 	news := slices.DeleteFunc(things(wordsOf(did)), func(word string) bool { return slices.Contains(known, word) })
-	return len(news) >= 4 && shorten(did) == d.outcome
+	return len(news) >= 4
 }
 
 func (d *digest) answers(questions []api.Question) {
@@ -155,6 +159,7 @@ func directs(sentence string) bool {
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
 		switch found := cues.in(sentence); {
+		case found&(choice|cause) == 0 && (!last || !d.isOutcome(sentence)):
 		case asks(sentence) || found&(musing|chore) != 0 || narrates(sentence) || !quotable(sentence):
 		case mentions(sentence, testWords) && !mentions(d.title, testWords): // How a change was tested did not shape it.
 		case strings.HasSuffix(sentence, ":"):

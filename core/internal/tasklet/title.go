@@ -83,7 +83,8 @@ func choose(prompts []api.Prompt) candidate {
 		}
 		topic = offered + " " + prompts[before].Text
 	}
-	if stated := statement(last.Reply, topic); stated != "" {
+	along, report := closing(last.Reply)
+	if stated := statement(along, report, topic); stated != "" {
 		return candidate{stated, fromAgent}
 	}
 	if namesChange(asked, 1) {
