@@ -32,7 +32,8 @@ func prose(text string, fenced bool) []string {
 		fenced = fenced != fence
 		item, listed := cutMarker(line)
 		indented := paragraph == "" && !listed && (strings.HasPrefix(raw, "    ") || raw[0] == '\t')
-		if fence || fenced || indented || line == "" || isFrame(line) || strings.ContainsRune("#|><{}", rune(line[0])) || strings.ContainsRune("{};", rune(line[len(line)-1])) {
+		patch := strings.HasPrefix(line, "+  ") || strings.HasPrefix(line, "+\t") || strings.HasPrefix(line, "-\t")
+		if fence || fenced || indented || patch || line == "" || isFrame(line) || strings.ContainsRune("#|><{}", rune(line[0])) || strings.ContainsRune("{};", rune(line[len(line)-1])) {
 			found, paragraph = split(found, paragraph), ""
 			continue
 		}
@@ -68,7 +69,7 @@ func cutMarker(line string) (item string, listed bool) {
 
 // split appends a paragraph's sentences. A stop inside `code`, or in "e.g.", ends none.
 func split(found []string, paragraph string) []string {
-	paragraph = unbold(squeeze(paragraph))
+	paragraph = unbold(unlink(squeeze(paragraph)))
 	start, code := 0, false
 	cut := func(end int) {
 		if text := strings.TrimSpace(paragraph[start:end]); strings.ContainsFunc(text, unicode.IsLetter) {
@@ -90,6 +91,21 @@ func split(found []string, paragraph string) []string {
 	}
 	cut(len(paragraph))
 	return found
+}
+
+// unlink leaves the text of Markdown's links.
+func unlink(text string) string {
+	var kept strings.Builder
+	for {
+		before, after, _ := strings.Cut(text, "](")
+		open, end := strings.LastIndexByte(before, '['), strings.IndexByte(after, ')')
+		// A bracket that follows a name is an index.
+		if open < 0 || end < 0 || open > 0 && !strings.ContainsRune(" (*", rune(before[open-1])) {
+			return kept.String() + text
+		}
+		kept.WriteString(before[:open] + before[open+1:])
+		text = after[end+1:]
+	}
 }
 
 // unbold takes out pairs of "**", unless they are in code or may be a glob's.
@@ -119,11 +135,11 @@ func abbreviated(before string) bool {
 
 // squeeze makes each run of white space and control characters one space.
 func squeeze(text string) string {
-	plain := true
-	for i := 0; plain && i < len(text); i++ {
-		plain = text[i] > ' ' && text[i] <= '~' || text[i] == ' ' && i > 0 && text[i-1] != ' '
+	ascii := true
+	for i := 0; ascii && i < len(text); i++ {
+		ascii = text[i] > ' ' && text[i] <= '~' || text[i] == ' ' && i > 0 && text[i-1] != ' '
 	}
-	if plain {
+	if ascii {
 		return strings.TrimSuffix(text, " ")
 	}
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool {
@@ -145,46 +161,4 @@ func clip(line string, limit int) string {
 		head = head[:i]
 	}
 	return strings.TrimRight(head, " ,;:") + "…"
-}
-
-// cue is a set of things that a sentence's words suggest.
-type cue uint8
-
-type phrase struct {
-	text string
-	cue  cue
-}
-
-// phrases lists the cues under their first bytes, so that a sentence is read once.
-type phrases [256][]phrase
-
-func newPhrases(byCue map[cue][]string) *phrases {
-	var p phrases
-	for cue, texts := range byCue {
-		for _, text := range texts {
-			p[text[0]] = append(p[text[0]], phrase{text, cue})
-		}
-	}
-	return &p
-}
-
-func (p *phrases) in(sentence string) (found cue) {
-	rest := strings.ToLower(strings.ReplaceAll(sentence, "’", "'"))
-	for ; rest != ""; rest = rest[max(1, wordEnd(rest)):] {
-		for _, phrase := range p[rest[0]] {
-			if n := len(phrase.text); n <= len(rest) && rest[1] == phrase.text[1] && rest[:n] == phrase.text && wordEnd(rest[n:]) == 0 {
-				found |= phrase.cue
-			}
-		}
-	}
-	return found
-}
-
-func wordEnd(text string) int {
-	for i := range len(text) {
-		if b := text[i]; (b < 'a' || b > 'z') && b != '\'' && b != '_' && b < utf8.RuneSelf {
-			return i
-		}
-	}
-	return len(text)
 }
