@@ -90,7 +90,11 @@ first.record("question", { part_id: "q1", text: "Add tax?", options: ["Yes", "No
 first.prompt("Use floats everywhere", "plan");
 first.record("undo");
 first.prompt("Sum the cart");
+first.record("tool-start", { call_id: "check", command: "python -m pytest" });
+first.record("tool-end", { call_id: "check", exit_code: 1 });
 first.append("cart.py", total + tax);
+first.record("command", { part_id: "again", text: "python -m pytest" });
+first.record("command", { part_id: "again", exit_code: 0 });
 first.record("usage", { part_id: "u1", tokens: { input: 1200, output: 80 }, cost: 0.25 });
 const summary = { text: "Sum the cart", decisions: ["Round once"], reasons: ["Rounding each item drifts"] };
 first.record("summary", { model: "scripted/demo", ...summary });

@@ -89,7 +89,7 @@ func (a *app) changeImports(undo, dryRun, asJSON bool) error {
 	case undo:
 		a.println(verb, plural(result.Tasklets, "imported tasklet"), " and ", plural(result.Sessions, "session"), ". An import brings back those whose transcripts still exist.")
 	default:
-		a.println(verb, plural(result.Tasklets, "imported tasklet"), ". Prompts and replies go too, redacted, once the commits are pushed.")
+		a.println(verb, plural(result.Tasklets, "imported tasklet"), ". Prompts, replies and commands go too, redacted, once the commits are pushed.")
 		a.println("'tracelet sync --dry-run' shows what it would send.")
 	}
 	if result.Shared > 0 {

@@ -33,6 +33,9 @@ Every event has "event", and all but person-edit have "session_id":
   reply        prompt_id, text; optional part_id
   question     prompt_id, text, options, answers; optional part_id
   usage        prompt_id, tokens, cost; optional part_id
+  command      prompt_id, text; optional part_id and exit_code: a command that
+               no tool-start told. Without text, the exit_code of the call
+               that part_id names
   summary      prompt_id, model, text (the intent); optional decisions and
                reasons: a model's summary of the tasklet that the prompt ends
   undo         prompt_id: the prompt joins no later tasklet; with onward set to
@@ -40,12 +43,16 @@ Every event has "event", and all but person-edit have "session_id":
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
                change only those files, or a shell call's command and dir
   tool-end     call_id: what changed since tool-start is the agent's; optional
-               deadline (RFC 3339), after which a change is someone else's.
+               exit_code, and deadline (RFC 3339), after which a change is
+               someone else's.
                For a call that waited to be allowed: started (RFC 3339), before
                which a change is someone else's, and added, the lines it wrote
-  tool-abort   call_id: the tool never ran
+  tool-abort   call_id: the tool never ran, so its command is not listed
   person-edit  paths: a person has just saved these
-  idle         the agent has stopped`,
+  idle         the agent has stopped
+
+On the three events of a tool, listed (true or false) overrides whether its
+command joins the prompt's.`,
 		Example: `  echo '{"event":"prompt","session_id":"s1","prompt_id":"p1","type":"build","text":"Add a greeting","timestamp":"2026-03-14T09:30:00Z"}' | tracelet record
   echo '{"event":"tool-start","session_id":"s1","call_id":"c1"}' | tracelet record
   echo Hello > greeting.txt

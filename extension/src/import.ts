@@ -96,7 +96,7 @@ export const importing: Feature = (services) => {
     const { tasklets } = await count("import_share", dir);
     if (tasklets === 0) return tell("No imported tasklet is being held back.");
     const detail = [
-      `Sync will then send ${plural(tasklets, "imported tasklet")}, once the code is pushed. Anyone who can read the remote will get the prompts and replies, with known kinds of secret redacted.`,
+      `Sync will then send ${plural(tasklets, "imported tasklet")}, once the code is pushed. Anyone who can read the remote will get the prompts, replies and commands, with known kinds of secret redacted.`,
       "These conversations took place before Tracelet was recording. Read them in the Tasklets view first, and forget any that should stay private.",
       "What you import later is held back until you agree again.",
     ];

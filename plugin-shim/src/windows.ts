@@ -14,6 +14,14 @@ export interface CallID {
   callID: string;
 }
 
+/** How a shell call ended. */
+export interface Ending {
+  /** False if it came back without having run. */
+  ran?: boolean;
+  /** OpenCode gives null for a command that was stopped. */
+  exit?: unknown;
+}
+
 interface Window {
   ids: { session_id: string; call_id: string };
   /** Whether the core had read the files before the tool was let go. */
@@ -62,12 +70,14 @@ export class Windows {
     this.calls.set(keyOf(id), call);
     if (!turn || !reach) return;
     call.start = { event: "tool-start", ...turn, ...reach, pid: process.pid };
+    // A call can have several windows or none, so its command is told apart from them.
+    if (reach.command !== undefined) call.start.listed = false;
     await this.open(call, (event) => this.recorder.sendInTime(event));
   }
 
-  async returned(id: CallID): Promise<void> {
+  async returned(id: CallID, ending: Ending = {}): Promise<void> {
     const call = this.take(id);
-    if (call) await this.close(call);
+    if (call) await this.finish(call, ending);
   }
 
   isRunning(id: CallID): boolean {
@@ -83,7 +93,10 @@ export class Windows {
   async interrupted(id: CallID): Promise<void> {
     const call = this.calls.get(keyOf(id));
     if (!call?.start?.paths && call?.start?.command === undefined) return this.returned(id);
-    call.grace ??= setTimeout(() => this.refused(id), ABORT_GRACE_MS).unref();
+    call.grace ??= setTimeout(() => {
+      this.refused(id);
+      this.list(call, {});
+    }, ABORT_GRACE_MS).unref();
   }
 
   permissionAsked(id: CallID, requestID: string): void {
@@ -123,7 +136,7 @@ export class Windows {
     for (const call of this.calls.values()) {
       clearTimeout(call.grace);
       if (call.grace) this.discard(call);
-      else void this.close(call);
+      void this.finish(call, {});
     }
     this.calls.clear();
     served.delete(this);
@@ -154,6 +167,23 @@ export class Windows {
     const window = { ids, timely: send({ ...start, ...ids }) };
     call.window = window;
     if (!(await window.timely) && call.window === window) this.discard(call);
+  }
+
+  /** The command follows its window, since that may make the earlier commands stale. */
+  private finish(call: Call, ending: Ending): Promise<void> {
+    const finished = this.close(call)
+      .then(() => this.list(call, ending))
+      .finally(() => this.closing.delete(finished));
+    this.closing.add(finished);
+    return finished;
+  }
+
+  /** Adds a call's command to its prompt's, unless it never ran. */
+  private list({ start, asking }: Call, { ran = true, exit }: Ending): void {
+    if (!start?.command?.trim() || !ran || asking.size > 0) return;
+    const { session_id, prompt_id, command: text } = start;
+    const outcome = typeof exit === "number" && Number.isInteger(exit) ? { exit_code: exit } : {};
+    void this.recorder.send({ event: "command", session_id, prompt_id, part_id: randomUUID(), text, ...outcome });
   }
 
   private close(call: Call): Promise<void> {

@@ -89,6 +89,20 @@ describe.each(VERSIONS)("OpenCode %i", (version) => {
     expect([blame("a.txt"), blame("b.txt")]).toEqual([["Delegate it"], ["Delegate again"]]);
   });
 
+  test("commands are kept with their exit codes, a subagent's too, and a refused one is not", async () => {
+    const permission = { bash: { "*": "allow", "rm *": "deny" } };
+    const { ask, model, quit, log } = await start({ config: { permission } });
+    const run = (command: string) => ({ tools: [tool.bash(command)] });
+    model.script("An errand", [run("test -f a.txt"), { text: "It is there." }]);
+    await ask("Check it", [run("ls; exit 3"), writes("a.txt"), run("rm a.txt"), { tools: [tool.task("An errand")] }]);
+    await quit();
+
+    expect(log()[0].prompts[0].commands).toEqual([
+      { text: "ls; exit 3", exit_code: 3, stale: true },
+      { text: "test -f a.txt", exit_code: 0 },
+    ]);
+  });
+
   test("a provider's error loses neither the prompt nor the edits before it, and a retry doubles nothing", async () => {
     const { ask, quit, log, blame } = await start();
     const refused = await ask("Refused outright", [{ status: 400 }]);

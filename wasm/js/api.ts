@@ -337,7 +337,7 @@ export interface Event {
   /** PromptID is optional for tool-start, where it defaults to the session's latest. */
   prompt_id?: string;
   /**
-   * PartID names a reply, question or usage within its prompt. An event
+   * PartID names a reply, question, command or usage within its prompt. An event
    * replaces an earlier one with the same id; without an id it adds to them.
    */
   part_id?: string;
@@ -363,11 +363,17 @@ export interface Event {
   /** Paths are the only files that the call can change. When absent, it can change any. */
   paths?: string[];
   /**
-   * Command is a shell call's command line. It is not stored. One that does
+   * Command is a shell call's command line, which joins the prompt's commands when the call ends. One that does
    * not mention git is not suspected of having copied from old commits.
    * The call is also traced in the linked and nested work trees that it names.
    */
   command?: string;
+  /** ExitCode belongs to the end of a shell call, or to a command. */
+  exit_code?: number;
+  /** Listed says whether a call's command joins the prompt's. By default it does, unless the call ends in tool-abort. */
+  listed?: boolean;
+  /** Stale belongs to a command: the turn changed files after it ran. */
+  stale?: boolean;
   /** Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it. */
   dir?: string;
   /** Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed. */
@@ -403,6 +409,11 @@ export type EventKind =
   | "usage"
   /** "summary" is a model's summary of the tasklet that a prompt ends. Sent again, it replaces the first. */
   | "summary"
+  /**
+   * "command" is a shell command that ran, for a sender whose tool-start and tool-end cannot tell it.
+   * Without text, it gives the exit code of the command with that part_id or call_id.
+   */
+  | "command"
   /** "undo" withdraws a prompt, so that it joins no later tasklet. */
   | "undo"
   /** "tool-start" opens a window. Sent again, it restarts the window. */
@@ -938,7 +949,7 @@ export interface Prompt {
   cost: number;
   /** Commands is the shell commands that the agent ran, in order. Blame may leave them out. */
   commands?: Command[];
-  /** Forgotten says that its text, reply and questions were erased. */
+  /** Forgotten says that its text, reply, questions and commands were erased. */
   forgotten?: boolean;
 }
 

@@ -114,4 +114,7 @@ type Outcome struct {
 	Started, Ended time.Time
 	// Added is the lines that an edit wrote, or nil if it wrote the whole file.
 	Added []string
+	// Exit is a command's exit code, if the agent tells it. Unrun says that a command came back without having run.
+	Exit  *int
+	Unrun bool
 }

@@ -50,7 +50,8 @@ type Transcript struct {
 
 // Listener hears a past session. Each prompt comes before whatever names it, and a file's edits come in the order they were made.
 type Listener interface {
-	// Event takes a prompt, reply, question, usage or undo, with the ids that live recording gives it.
+	// Event takes a prompt, reply, question, command, usage or undo, with the ids that live recording gives it.
+	// A command's Timestamp is when it began.
 	Event(api.Event) error
 	// Edit takes a change that succeeded, and that the agent alone made.
 	Edit(Edit) error

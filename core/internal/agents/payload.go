@@ -39,6 +39,7 @@ type Payload struct {
 	ParentCall string          `json:"parent_tool_use_id"`
 	Input      json.RawMessage `json:"tool_input"`
 	Response   json.RawMessage `json:"tool_response"`
+	Error      json.RawMessage `json:"error"`
 	Remote     bool            `json:"tool_target_is_remote"`
 	Duration   *float64        `json:"duration_ms"`
 }

@@ -15,6 +15,9 @@ const (
 	EventUsage EventKind = "usage"
 	// EventSummary is a model's summary of the tasklet that a prompt ends. Sent again, it replaces the first.
 	EventSummary EventKind = "summary"
+	// EventCommand is a shell command that ran, for a sender whose tool-start and tool-end cannot tell it.
+	// Without text, it gives the exit code of the command with that part_id or call_id.
+	EventCommand EventKind = "command"
 	// EventUndo withdraws a prompt, so that it joins no later tasklet.
 	EventUndo EventKind = "undo"
 	// EventToolStart opens a window. Sent again, it restarts the window.
@@ -35,7 +38,7 @@ type Event struct {
 	SessionID string    `json:"session_id,omitempty"`
 	// PromptID is optional for tool-start, where it defaults to the session's latest.
 	PromptID string `json:"prompt_id,omitempty"`
-	// PartID names a reply, question or usage within its prompt. An event
+	// PartID names a reply, question, command or usage within its prompt. An event
 	// replaces an earlier one with the same id; without an id it adds to them.
 	PartID string `json:"part_id,omitempty"`
 
@@ -64,10 +67,16 @@ type Event struct {
 	CallID string `json:"call_id,omitempty"`
 	// Paths are the only files that the call can change. When absent, it can change any.
 	Paths []string `json:"paths,omitzero"`
-	// Command is a shell call's command line. It is not stored. One that does
+	// Command is a shell call's command line, which joins the prompt's commands when the call ends. One that does
 	// not mention git is not suspected of having copied from old commits.
 	// The call is also traced in the linked and nested work trees that it names.
 	Command string `json:"command,omitempty"`
+	// ExitCode belongs to the end of a shell call, or to a command.
+	ExitCode *int `json:"exit_code,omitempty"`
+	// Listed says whether a call's command joins the prompt's. By default it does, unless the call ends in tool-abort.
+	Listed *bool `json:"listed,omitempty"`
+	// Stale belongs to a command: the turn changed files after it ran.
+	Stale bool `json:"stale,omitempty"`
 	// Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it.
 	Dir string `json:"dir,omitempty"`
 	// Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed.

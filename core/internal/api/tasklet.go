@@ -75,7 +75,7 @@ type Prompt struct {
 	Cost      float64    `json:"cost"`
 	// Commands is the shell commands that the agent ran, in order. Blame may leave them out.
 	Commands []Command `json:"commands,omitzero"`
-	// Forgotten says that its text, reply and questions were erased.
+	// Forgotten says that its text, reply, questions and commands were erased.
 	Forgotten bool `json:"forgotten,omitempty"`
 }
 

@@ -44,6 +44,8 @@ func Blame(repos *catalog.Repositories, params api.BlameParams) (api.Blame, erro
 	if result.Gaps, err = c.Engine.Gaps(path, text, lineMap, from, to, params.Explain); err != nil {
 		return api.Blame{}, err
 	}
+	c.NoCommands = true
+	defer func() { c.NoCommands = false }()
 	for _, r := range result.Ranges {
 		for _, id := range r.Tasklets {
 			if _, described := result.Tasklets[id]; described {

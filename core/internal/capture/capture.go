@@ -3,7 +3,7 @@
 // An event is checked (validate.go), placed in a work tree (here), and then either joins the conversation
 // (conversation.go), opens a call's windows (start.go) or closes them (window.go). A closing window finds
 // what changed (claim.go, shell.go), takes away what others did (limits.go, waited.go, overlap.go) and what
-// version control brought (arrival), and stores the rest as evidence.
+// version control brought (arrival), and stores the rest as evidence. A shell call's command then joins the conversation (commands.go).
 //
 // All state is in the store, so one session's events may come through many
 // processes, and an event that was acknowledged survives the death of any of them.
@@ -31,6 +31,8 @@ type recording struct {
 	result api.Recorded
 	// scanned has the work trees in which the event opens a shell window.
 	scanned []*store.Store
+	// editedFor is the prompt under which the event's call changed files.
+	editedFor string
 	// gaps counts those that the event has noted.
 	gaps int
 }
@@ -50,14 +52,16 @@ func Record(system host.System, registry *workspace.Registry, params api.RecordP
 		err = r.prompt()
 	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventSummary:
 		err = r.addToPrompt()
+	case api.EventCommand:
+		err = r.addCommand()
 	case api.EventUndo:
 		err = r.undo()
 	case api.EventToolStart:
 		err = r.toolStart()
 	case api.EventToolEnd:
-		err = r.closeCall(r.claim)
+		err = r.endCall(r.claim)
 	case api.EventToolAbort:
-		err = r.closeCall(nil)
+		err = r.endCall(nil)
 	case api.EventPersonEdit:
 		err = r.personEdit()
 	case api.EventIdle:

@@ -127,7 +127,7 @@ func (r *recording) store(s *store.Store, w *window, tree objects.ID, changes []
 	if err := s.Evidence.Append(records...); err != nil {
 		return tree, err
 	}
-	r.result.Tasklet = w.tasklet()
+	r.result.Tasklet, r.editedFor = w.tasklet(), w.Prompt
 	if root := gitpath.Quote(s.Repo.Root); !slices.Contains(r.result.Roots, root) {
 		r.result.Roots = append(r.result.Roots, root)
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -14,7 +15,11 @@ import (
 // journal is where a session's conversation is written first.
 type journal interface {
 	Session(id string) (*tasklet.Session, []string, error)
+	Talk(id string) (*tasklet.Session, []string, error)
 	Note(session string, entries ...tasklet.Entry) error
+	StartCommand(session, call string, command store.Running) error
+	TakeCommand(session, call string) (store.Running, error)
+	ExpireCommands(now time.Time)
 }
 
 func (r *recording) journal() journal {
@@ -28,7 +33,7 @@ func (r *recording) journal() journal {
 func (r *recording) entry() tasklet.Entry {
 	e := r.event
 	e.CallID, e.Paths, e.Command, e.Dir, e.PID = "", nil, "", "", 0
-	e.Deadline, e.Started, e.Added, e.Onward = "", "", nil, false
+	e.Deadline, e.Started, e.Added, e.Onward, e.ExitCode, e.Listed = "", "", nil, false, nil, nil
 	e.Timestamp = strings.ToUpper(e.Timestamp)
 	return tasklet.Entry{Event: e}
 }
@@ -44,6 +49,7 @@ func (r *recording) prompt() error {
 		}
 		r.result.Anchor = r.registry.Anchor(r.home)
 	}
+	r.journal().ExpireCommands(r.system.Now())
 	if err := r.journal().Note(r.event.SessionID, r.entry()); err != nil || r.home == nil {
 		return err
 	}
@@ -53,20 +59,22 @@ func (r *recording) prompt() error {
 	return nil
 }
 
-func (r *recording) addToPrompt() error {
-	session, err := r.sessionWith(r.event.PromptID)
-	if err != nil {
+func (r *recording) addToPrompt() error { return r.noteInTurn(r.entry(), nil) }
+
+// noteInTurn adds an entry to its prompt's turn, and to each copy of that. needed may be nil.
+func (r *recording) noteInTurn(entry tasklet.Entry, needed func(*tasklet.Session) bool) error {
+	session, err := r.sessionWith(entry.PromptID)
+	if err != nil || needed != nil && !needed(session) {
 		return err
 	}
-	entry := r.entry()
 	if session.Silences(entry.Event) { // A copy that was made after the turn was forgotten has no tombstone of its own.
 		entry.Event = tasklet.WithoutText(entry.Event)
 	}
 	told := map[*store.Store]bool{}
-	for _, root := range session.Elsewhere(r.event.PromptID) {
+	for _, root := range session.Elsewhere(entry.PromptID) {
 		stores, gone := r.following(root)
 		for _, other := range stores {
-			if told[other] || !other.Exists() || gone && !r.isIn(other, cmp.Or(r.event.PromptID, session.Latest())) {
+			if told[other] || !other.Exists() || gone && !r.isIn(other, cmp.Or(entry.PromptID, session.Latest())) {
 				continue
 			}
 			told[other] = true
@@ -102,7 +110,11 @@ func (r *recording) undo() error {
 
 // sessionWith reads the event's session, which must hold the prompt; with none named, any prompt.
 func (r *recording) sessionWith(prompt string) (*tasklet.Session, error) {
-	session, _, err := r.journal().Session(r.event.SessionID)
+	read := r.journal().Talk
+	if kind := r.event.Event; kind == api.EventToolEnd || kind == api.EventCommand { // Only these look at earlier commands.
+		read = r.journal().Session
+	}
+	session, _, err := read(r.event.SessionID)
 	switch {
 	case err != nil:
 		return nil, err

@@ -32,6 +32,7 @@ func (r *recording) toolStart() error {
 		return err
 	}
 	r.event.PromptID = cmp.Or(r.event.PromptID, session.Latest())
+	r.startCommand(session)
 
 	// Each start is told the other work trees of the call, so that its end can be followed there.
 	var stores []*store.Store

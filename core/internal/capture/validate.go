@@ -24,6 +24,11 @@ func Validate(e api.Event) error {
 		required = []field{session, prompt, {"type", e.Type}, {"timestamp", e.Timestamp}}
 	case api.EventReply, api.EventQuestion, api.EventUsage, api.EventUndo:
 		required = []field{session, prompt}
+	case api.EventCommand:
+		required = []field{session, prompt}
+		if e.PartID == "" || e.ExitCode == nil {
+			required = append(required, field{"text", strings.TrimSpace(e.Text)})
+		}
 	case api.EventSummary:
 		required = []field{session, prompt, {"text", strings.TrimSpace(e.Text)}, {"model", e.Model}}
 	case api.EventToolStart, api.EventToolEnd, api.EventToolAbort:

@@ -59,6 +59,8 @@ type Entry struct {
 
 // Catalog is one work tree's view of the tasklets. It lasts for one call, and collects what it could not read.
 type Catalog struct {
+	// NoCommands has Describe leave out the prompts' commands, which saves reading them.
+	NoCommands bool
 	*Repositories
 	Store    *store.Store
 	Engine   *blame.Engine
@@ -181,6 +183,9 @@ func (c *Catalog) Describe(e *Entry, brief bool) api.Tasklet {
 	t := e.source.describe(e, brief)
 	if brief {
 		t.Prompts = []api.Prompt{}
+	}
+	for i := 0; c.NoCommands && i < len(t.Prompts); i++ {
+		t.Prompts[i].Commands = nil
 	}
 	return t
 }

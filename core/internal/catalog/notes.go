@@ -63,6 +63,7 @@ func (n notes) history(_ string, entries []*Entry) (turns []api.Turn) {
 	for _, e := range slices.Backward(entries) {
 		t := n.describe(e, true)
 		turns = append(turns, api.Turn{Title: t.Title, Tasklet: t.ID, Changed: true, Prompt: api.Prompt{
+			Commands: []api.Command{},
 			PromptID: t.ID, SessionID: t.SessionID, Type: "build", Timestamp: t.Timestamp, Text: t.Summary.Intent,
 			Questions: []api.Question{}, Tool: t.Tool, Model: t.Model,
 		}})

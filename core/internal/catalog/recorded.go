@@ -76,7 +76,11 @@ func (r recorded) describe(e *Entry, _ bool) api.Tasklet {
 		t.Absent, t.Title = api.AbsenceUnshared, tasklet.Placeholder(api.AbsenceUnshared)
 		return t
 	}
-	session, problems, err := r.Store.Session(e.Session)
+	read := r.Store.Session
+	if r.NoCommands {
+		read = r.Store.Talk
+	}
+	session, problems, err := read(e.Session)
 	r.Warn(problems...)
 	switch {
 	case err != nil:

@@ -156,6 +156,10 @@ func (h *handling) finish(c *call, result agents.Outcome) {
 	if result.Refused || asked && event.Started == "" && event.Added == nil {
 		event = api.Event{Event: api.EventToolAbort, CallID: c.window()}
 	}
+	// A command is listed if it ran, whether or not its changes can be told.
+	if event.ExitCode = result.Exit; (result.Refused || result.Unrun) != (event.Event == api.EventToolAbort) {
+		event.Listed = new(!result.Refused && !result.Unrun)
+	}
 	h.note(h.try(c.Dir, event))
 	h.drop(c.file())
 }

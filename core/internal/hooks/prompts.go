@@ -192,6 +192,7 @@ func (h *handling) catchUp() {
 			}
 			if own {
 				h.answered(p, r)
+				h.exited(p, "", r)
 				break
 			}
 		}
@@ -214,6 +215,14 @@ func (h *handling) answered(p prompt, r agents.Record) {
 	}
 	if r.Tokens != nil {
 		h.tell(p, api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens, Model: h.qualified(r.Model)})
+	}
+}
+
+// exited records an exit code that the transcript may have gained only after its call's last hook.
+func (h *handling) exited(p prompt, subagent string, r agents.Record) {
+	if r.Kind == agents.RecordExit && r.Outcome.Exit != nil {
+		c := call{Call: agents.Call{ID: r.ID}, Subagent: subagent}
+		h.tell(p, api.Event{Event: api.EventCommand, PartID: c.window(), ExitCode: r.Outcome.Exit})
 	}
 }
 
@@ -267,6 +276,7 @@ func (h *handling) catchUpWith(sub *subagent) bool {
 				}
 			}
 		}
+		h.exited(sub.Prompt, sub.ID, r)
 		if r.Tokens != nil {
 			h.tell(sub.Prompt, api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens})
 		}

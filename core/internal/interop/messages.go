@@ -27,6 +27,7 @@ func (w *Work) prompts(committed time.Time) []api.Prompt {
 				sent = committed
 			}
 			prompts = append(prompts, api.Prompt{
+				Commands: []api.Command{},
 				PromptID: strconv.Itoa(len(prompts) + 1), SessionID: w.Session, Type: "build", Timestamp: sent.Format(time.RFC3339),
 				Questions: []api.Question{}, Tool: w.Tool, Model: w.Model,
 			})

@@ -27,7 +27,8 @@ var datePrefix = regexp.MustCompile(`^\d{4}-\d\d-\d\d-`)
 // undated is the agent's id for a session. Entire's first releases put the day in front of it.
 func undated(session string) string { return datePrefix.ReplaceAllString(session, "") }
 
-func stampsPath(s *store.Store) string { return s.CacheDir() + "/imported.json" }
+// stampsPath gets a new number when an import learns to read more, so that all is read again.
+func stampsPath(s *store.Store) string { return s.CacheDir() + "/imported-2.json" }
 
 func readKnown(s *store.Store) (*stored, error) {
 	k := &stored{sessions: map[string]string{}, shared: map[string]bool{}, forgotten: map[string]bool{}, stamps: map[objects.ID]bool{}}

@@ -1,6 +1,7 @@
 package past
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ func (s *session) save() error {
 	for _, w := range s.windows {
 		s.told.Apply(tasklet.Entry{Event: api.Event{Event: tasklet.Changed, PromptID: w.Prompt}})
 	}
+	s.addCommands()
 	n, err := s.news()
 	if err == nil && !n.empty() && !s.dryRun {
 		if err = s.prepare(); err == nil {
@@ -49,6 +51,24 @@ func (s *session) save() error {
 		s.result.Foreign++
 	}
 	return err
+}
+
+// addCommands marks those that began before their turn's last edit, whether that is new or stored.
+func (s *session) addCommands() {
+	edited := map[string]time.Time{}
+	for _, windows := range append(slices.Collect(maps.Values(s.stored)), s.windows) {
+		for _, w := range windows {
+			if w.Time.After(edited[w.Prompt]) {
+				edited[w.Prompt] = w.Time
+			}
+		}
+	}
+	for _, e := range s.commands {
+		began, _ := time.Parse(time.RFC3339, e.Timestamp) // The readers write it.
+		if e.Stale, e.Timestamp = edited[e.PromptID].Truncate(time.Millisecond).After(began), ""; s.told.Has(e.PromptID) {
+			s.told.Apply(tasklet.Entry{Event: e})
+		}
+	}
 }
 
 func (s *session) tally(n news) {

@@ -33,6 +33,8 @@ type session struct {
 	stored  map[string][]*store.Window
 	open    *window
 	windows []*store.Window
+	// commands wait until it is known which of them an edit followed.
+	commands []api.Event
 	// failure is the store's, which ends the import. A transcript's own only ends its reading.
 	failure error
 }
@@ -109,8 +111,13 @@ func (s *session) Event(e api.Event) error {
 	if e.SessionID = s.id; e.PromptID == "" {
 		return nil
 	}
+	if e.Event == api.EventCommand {
+		e.Text = tasklet.CutCommand(e.Text)
+	}
 	if err := capture.Validate(e); err != nil && (e.Event != api.EventPrompt || e.Text != "") {
 		s.Skip("an event that cannot be stored: " + err.Error())
+	} else if e.Event == api.EventCommand {
+		s.commands = append(s.commands, e)
 	} else if e.Event == api.EventPrompt && (e.Text != "" || !s.told.Has(e.PromptID)) || e.Event != api.EventPrompt && s.told.Has(e.PromptID) {
 		s.told.Apply(tasklet.Entry{Event: e, Imported: e.Event == api.EventPrompt})
 	}

@@ -89,6 +89,10 @@ func (f *Filter) Tasklet(t api.Tasklet) api.Tasklet {
 		for j, q := range p.Questions {
 			p.Questions[j] = api.Question{Text: f.Text(q.Text), Options: f.all(q.Options), Answers: f.all(redact.Answers(q.Text, q.Options, q.Answers))}
 		}
+		p.Commands = slices.Clone(p.Commands)
+		for j := range p.Commands {
+			p.Commands[j].Text = f.Text(p.Commands[j].Text)
+		}
 	}
 	// What was cut from the original words may end inside a secret, so it is cut anew.
 	if !slices.Equal(said, tasklet.Texts(t.Prompts)) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,8 @@ const (
 	maxWords   = 1 << 20
 	maxEvents  = 2000
 	cutMarker  = "\n[cut short for sharing]"
+	// Commands have room of their own, so that they never push out what was said.
+	maxCommandBytes, maxCommands = 128 << 10, 1000
 )
 
 // policy is what may leave. A work tree can be on a branch that is older than
@@ -147,6 +150,7 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 	}
 	// From the last prompt backwards, so that the oldest are the ones to be cut.
 	var events []api.Event
+	said, ran := 0, commandRoom{maxCommandBytes, maxCommands}
 	for i := len(t.Prompts) - 1; i >= 0; i-- {
 		prompt := t.Prompts[i]
 		turn := []api.Event{{
@@ -173,13 +177,29 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 				Event: api.EventSummary, Model: label(sum.Model), Text: words(sum.Intent), Decisions: list(sum.Decisions), Reasons: list(sum.Reasons),
 			})
 		}
+		if said += len(turn); said > maxEvents {
+			break
+		}
+		turn = append(turn, ran.take(prompt.Commands)...)
 		for j := range turn {
 			turn[j].SessionID, turn[j].PromptID = prompt.SessionID, prompt.PromptID
-		}
-		if len(turn)+len(events) > maxEvents {
-			break
 		}
 		events = append(turn, events...)
 	}
 	return &store.SharedText{Tasklet: t.ID, Events: events}
+}
+
+// commandRoom is what is left of a tasklet's room for commands.
+type commandRoom struct{ bytes, count int }
+
+// take gives the events of the last commands that fit.
+func (room *commandRoom) take(commands []api.Command) (events []api.Event) {
+	for _, c := range slices.Backward(commands) {
+		if room.bytes, room.count = room.bytes-len(c.Text), room.count-1; room.bytes < 0 || room.count < 0 {
+			break
+		}
+		events = append(events, api.Event{Event: api.EventCommand, Text: c.Text, ExitCode: c.ExitCode, Stale: c.Stale})
+	}
+	slices.Reverse(events)
+	return events
 }

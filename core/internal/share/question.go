@@ -35,7 +35,7 @@ func (s *syncing) question(u *union, out *outgoing) *api.SyncQuestion {
 	tasklets := out.preview(u.forgotten)
 	all := len(tasklets)
 	tasklets = slices.DeleteFunc(tasklets, func(t api.Tasklet) bool { return t.Absent != "" })
-	add(len(tasklets), "%s, with prompts and replies (redacted):", "tasklet")
+	add(len(tasklets), "%s, with prompts, replies and commands (redacted):", "tasklet")
 	for _, t := range tasklets[:min(len(tasklets), maxTitles)] {
 		q.Contents = append(q.Contents, "“"+t.Title+"”")
 	}

@@ -80,7 +80,7 @@ func (s *journals) blankAfter(id string, entries []tasklet.Entry) error {
 	if err != nil || !slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return session.Silences(entry.Event) }) {
 		return err
 	}
-	return s.blank(id, session)
+	return errors.Join(s.blank(id, session), s.dropCommands(id, session, entries))
 }
 
 // blank overwrites the forgotten text in a journal. Each line keeps its length

@@ -24,7 +24,7 @@ type Held struct {
 
 // NewHeld touches nothing.
 func NewHeld(d disk.Disk, dir string) *Held {
-	return &Held{newJournals(d, func(name string) string { return dir + "/" + name + ".jsonl" }), dir}
+	return &Held{newJournals(d, dir, func(name string) string { return dir + "/" + name + ".jsonl" }), dir}
 }
 
 // Holds reports whether a session has its journal here.

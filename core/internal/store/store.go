@@ -69,7 +69,7 @@ func New(h host.Host, r *repo.Repo) *Store {
 		Dir: dir, Repo: r, Disk: d, Evidence: newEvidence(d, dir, "evidence"), Team: newEvidence(d, dir, "team"), system: h.System,
 		Ledger:   newEvidence(d, dir, "sync/ledger"),
 		own:      objects.NewFolder(d, dir+"/objects"),
-		journals: newJournals(d, func(name string) string { return dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl" }),
+		journals: newJournals(d, dir+"/state/commands", func(name string) string { return dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl" }),
 	}
 }
 

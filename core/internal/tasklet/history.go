@@ -38,7 +38,7 @@ func LatestFirst(a, b string) int {
 	return second.Compare(first)
 }
 
-// Texts lists all that was said in some turns.
+// Texts lists all that was said or run in some turns.
 func Texts(prompts []api.Prompt) (texts []string) {
 	for _, p := range prompts {
 		texts = append(texts, p.Text)
@@ -46,6 +46,9 @@ func Texts(prompts []api.Prompt) (texts []string) {
 			texts = append(append(append(texts, q.Text), q.Options...), q.Answers...)
 		}
 		texts = append(texts, p.Reply)
+		for _, command := range p.Commands {
+			texts = append(texts, command.Text)
+		}
 	}
 	return texts
 }

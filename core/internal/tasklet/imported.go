@@ -51,6 +51,7 @@ func (s *Session) Lacking(prompt string, other *Session) (entries []Entry) {
 			entries = append(entries, Entry{Event: part})
 		}
 	}
+	entries = append(entries, t.commandsBeyond(had)...)
 	mark := func(kind api.EventKind, lacks bool) {
 		if lacks {
 			entries = append(entries, Entry{Event: api.Event{Event: kind, SessionID: t.prompt.SessionID, PromptID: prompt}})

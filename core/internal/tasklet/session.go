@@ -25,6 +25,8 @@ type Entry struct {
 	Elsewhere string `json:"elsewhere,omitempty"`
 	// Imported marks a prompt that was read from a transcript.
 	Imported bool `json:"imported,omitempty"`
+	// Edits marks a command that changed files itself, so it stands for an Edited entry before it.
+	Edits bool `json:"edits,omitempty"`
 	// Vars belongs to a Labelled entry.
 	Vars map[string]string `json:"vars,omitempty"`
 }
@@ -48,7 +50,7 @@ type Session struct {
 // turn is a prompt and all that followed from it.
 type turn struct {
 	prompt          api.Event
-	parts           []api.Event
+	parts, commands []api.Event
 	summary         *api.Event
 	vars            map[string]string
 	changed, undone bool
@@ -89,6 +91,10 @@ func (s *Session) Apply(entry Entry) {
 		if entry.Elsewhere != "" && !slices.Contains(t.elsewhere, entry.Elsewhere) {
 			t.elsewhere = append(t.elsewhere, entry.Elsewhere)
 		}
+	case api.EventCommand:
+		t.addCommand(entry)
+	case Edited:
+		t.outdateCommands()
 	case Forgotten:
 		t.forgotten = true
 	default:
@@ -185,7 +191,7 @@ func (s *Session) group(last string) []*turn {
 func (s *Session) Entries(last string) []Entry {
 	var entries []Entry
 	for _, t := range s.group(last) {
-		for _, event := range append([]api.Event{t.prompt}, t.parts...) {
+		for _, event := range slices.Concat([]api.Event{t.prompt}, t.parts, t.commands) {
 			entries = append(entries, Entry{Event: event})
 		}
 		if t.forgotten {
@@ -242,6 +248,7 @@ func (t *turn) describe() api.Prompt {
 	prompt := api.Prompt{
 		PromptID: p.PromptID, SessionID: p.SessionID, Type: p.Type, Timestamp: p.Timestamp, Text: p.Text,
 		Tool: p.Tool, Agent: p.Agent, Model: p.Model, Questions: []api.Question{}, Forgotten: t.forgotten,
+		Commands: t.listCommands(),
 	}
 	var replies []string
 	for _, part := range append([]api.Event{p}, t.parts...) {

@@ -180,7 +180,7 @@ export interface Hooks {
   "command.execute.before"(input: { sessionID: string; command: string; arguments: string }): Promise<void>;
   "chat.message"(input: unknown, output: { message: UserMessage; parts: Part[] }): Promise<void>;
   "tool.execute.before"(input: ToolCall & { tool: string }, output: { args: unknown }): Promise<void>;
-  "tool.execute.after"(input: ToolCall): Promise<void>;
+  "tool.execute.after"(input: ToolCall, output?: { metadata?: { exit?: number | null } }): Promise<void>;
   /** Runs before each shell command. A terminal's has no call. */
   "shell.env"(input: Partial<ToolCall>): Promise<void>;
 }

@@ -83,7 +83,7 @@ class Translation {
       ),
       "chat.message": tracer.guarded((_, { message, parts }) => this.onMessage(message, parts)),
       "tool.execute.before": tracer.guarded((call, { args }) => tracer.started(call, reach(1, call.tool, args))),
-      "tool.execute.after": tracer.guarded((call) => tracer.windows.returned(call)),
+      "tool.execute.after": tracer.guarded((call, output) => tracer.windows.returned(call, { exit: output?.metadata?.exit })),
       // A shell command that no tool call announced is the user's.
       "shell.env": tracer.guarded(async ({ sessionID, callID }) => {
         if (!sessionID || !callID || tracer.windows.isRunning({ sessionID, callID })) return;
@@ -202,6 +202,6 @@ class Translation {
     if (!windows.isRunning(part)) await windows.userShellsEnded(part.sessionID, part.callID);
     else if (metadata?.interrupted) await windows.interrupted(part);
     else if (REFUSED.test(error)) windows.refused(part);
-    else await windows.returned(part);
+    else await windows.returned(part, { ran: status === "completed" });
   }
 }

@@ -58,7 +58,7 @@ export interface ToolHook extends CallSource {
   tool: string;
   /** A later plugin's hook may replace it. */
   input: unknown;
-  result?: { metadata?: { answers?: string[][] } };
+  result?: { metadata?: { answers?: string[][]; exit?: number | null } };
 }
 
 /** Comes before each shell command, the agent's or the user's, and says neither whose it is nor of which session. */

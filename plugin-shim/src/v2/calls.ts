@@ -54,7 +54,7 @@ export class Calls {
     await call.opened;
   }
 
-  async returned(hook: ToolHook): Promise<void> {
+  async returned(hook: ToolHook, ran = hook.result !== undefined): Promise<void> {
     const id = callOf(hook);
     if (hook.tool === "question") this.tracer.conversation.answered(id.callID, hook.result?.metadata?.answers ?? []);
     const call = this.running.get(id.callID);
@@ -65,13 +65,13 @@ export class Calls {
     if (call.tools.length === 0) this.running.delete(id.callID);
     if (call.tools.some(({ tool, input }) => reach(2, tool, input))) return;
     call.opened = undefined;
-    await this.tracer.windows.returned(id);
+    await this.tracer.windows.returned(id, { ran, exit: hook.result?.metadata?.exit });
   }
 
   /** An abort, a rejected permission and a dismissed question fire no hook. */
   async failed(source: CallSource): Promise<void> {
-    const first = this.running.get(callOf(source).callID)?.tools[0];
-    if (first) await this.returned(first);
+    const call = this.running.get(callOf(source).callID);
+    if (call?.tools[0]) await this.returned(call.tools[0], call.announced === true);
   }
 
   /** Only the agent's commands have a time limit, and another plugin may have rewritten the text of one. */

@@ -196,7 +196,12 @@ test("Claude Code: plans, questions, permission prompts and failures", async () 
           reply: "One question.\n\nRename the last.\n\nI will wait.",
           questions: [{ text: "Which way?", options: ["Fast, small", "Safe"], answers: ["Fast, small", "Safe"] }],
         },
-        { type: "build", text: "Build it", reply: "Built." },
+        {
+          type: "build",
+          text: "Build it",
+          reply: "Built.",
+          commands: [{ text: "sleep 1; echo 'failing = 1' > lib/failed.py; exit 3", exit_code: 3 }],
+        },
       ],
     },
   ]);
@@ -318,7 +323,12 @@ test("Codex, code mode: plans, questions, patches and permission prompts", async
           reply: "One question.\n\nRename the last.\n\nHere it is.",
           questions: [{ text: "Which way?", options: ["Fast, small", "Safe"], answers: ["Safe"] }],
         },
-        { type: "build", text: "Build it", reply: "Built." },
+        {
+          type: "build",
+          text: "Build it",
+          reply: "Built.",
+          commands: [{ text: "echo 'failing = 1' > failed.py; exit 3", exit_code: 3 }],
+        },
       ],
     },
   ]);
@@ -374,6 +384,10 @@ test("Codex, direct calls: moves, a patch through the shell, long commands, a su
     "after_interrupt = 1": "",
   });
   expect(tasklets()[0].prompts).toMatchObject([{ text: "Do much", reply: "Done." }]);
+  expect(tasklets()[0].prompts[0].commands).toMatchObject([
+    { text: "sleep 1.5; echo 'awaited = 1' > awaited.py", exit_code: 0, stale: true },
+    { text: "sleep 60", stale: true },
+  ]);
 });
 
 test("Codex, code mode: calls in turn and in parallel, a script that yields, background commands and an interrupt", async () => {

@@ -323,7 +323,14 @@ describe.each([
         model,
         session_id,
         tokens,
-        prompts: prompts.map(({ prompt_id, type, text, reply }) => ({ prompt_id, type, text, reply })),
+        prompts: prompts.map(({ prompt_id, type, text, reply, commands }) => ({
+          prompt_id,
+          type,
+          text,
+          reply,
+          // An import does not see what a shell wrote, so fewer of its commands are stale.
+          commands: commands.map(({ text, exit_code }) => ({ text, exit_code })),
+        })),
       }));
     expect(told(original).at(-1).prompts).toMatchObject([{ type: "plan" }, { type: "build" }]);
     expect(told(clone)).toEqual(told(original));

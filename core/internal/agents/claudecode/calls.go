@@ -12,7 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
-// call is one that edits, talks or reads for a subagent, and has not returned.
+// call is one that edits, talks, runs a command or reads for a subagent, and has not returned.
 type call struct {
 	name, dir string
 	// line is the id of the line that holds it.
@@ -62,7 +62,7 @@ func (s *session) called(step agents.Step, block agents.Block) {
 	tools := Agent.Tools[0]
 	talks := slices.Contains(tools.Talk, block.Name)
 	reads := block.Name == readTool && step.Subagent != ""
-	if block.Type != "tool_use" || !talks && !reads && !slices.Contains(tools.Edit, block.Name) {
+	if block.Type != "tool_use" || !talks && !reads && !slices.Contains(tools.Edit, block.Name) && !slices.Contains(tools.Shell, block.Name) {
 		return
 	}
 	s.calls[[2]string{step.Subagent, block.ID}] = call{name: block.Name, dir: s.dir, line: step.ID, began: step.Time, input: bytes.Clone(block.Input)}
@@ -80,7 +80,11 @@ func (s *session) returned(step agents.Step, line *entry, blocks []agents.Block)
 	for _, block := range blocks {
 		key := [2]string{step.Subagent, block.CallID}
 		c, known := s.calls[key]
-		if delete(s.calls, key); !known || block.IsError {
+		if delete(s.calls, key); slices.Contains(Agent.Tools[0].Shell, c.name) {
+			s.ran(step, c, block, result, line.Ended == "stopped_during_run")
+			continue
+		}
+		if !known || block.IsError {
 			continue
 		}
 		if slices.Contains(Agent.Tools[0].Talk, c.name) {

@@ -35,6 +35,12 @@ func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome
 		result.Started = d.Now.Add(-time.Duration(*d.Duration * float64(time.Millisecond)))
 	}
 	if !c.Named {
+		var failure string
+		if agents.Decode(d.Error, &failure); d.Event == "PostToolUseFailure" {
+			result.Exit = exitOfFailure(failure)
+		} else {
+			result.Exit = exitOfSuccess(d.Arguments().Script, d.Response)
+		}
 		return result
 	}
 	var response struct {

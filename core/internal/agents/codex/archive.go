@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -50,14 +51,18 @@ func (archive) Open(_ host.Host, file agents.File) (agents.Transcript, bool) {
 	if meta.ID == "" {
 		return agents.Transcript{}, false
 	}
+	var origin struct {
+		Subagent json.RawMessage `json:"subagent"`
+	}
+	agents.Skim(meta.Source, &origin)
 	var source struct {
 		Spawn struct {
 			Parent string `json:"parent_thread_id"`
 		} `json:"thread_spawn"`
 	}
-	agents.Decode(meta.Source.Subagent, &source)
+	agents.Decode(origin.Subagent, &source)
 	session, part := meta.ID, agents.Part{File: file, Key: meta.ID, Dir: disk.Slashed(meta.Cwd), Began: meta.Began}
-	if part.Aside = meta.Source.Subagent != nil || meta.Parent != ""; part.Aside {
+	if part.Aside = origin.Subagent != nil || meta.Parent != ""; part.Aside {
 		session = cmp.Or(meta.Parent, source.Spawn.Parent, meta.ID)
 		if meta.Session != "" && meta.Session != meta.ID {
 			session = meta.Session
@@ -98,10 +103,10 @@ func readHead(file agents.File) (meta payload, bare bool) {
 		}
 		if line.Type == "session_meta" {
 			meta = line.Payload
-			meta.Began, meta.Source.Subagent = cmp.Or(meta.Began, line.Timestamp), slices.Clone(meta.Source.Subagent)
+			meta.Began, meta.Source = cmp.Or(meta.Began, line.Timestamp), slices.Clone(meta.Source)
 		} else if bare = line.Type == "" && !line.Timestamp.IsZero() && agents.Mentions(data, `"instructions":`); bare {
 			agents.Skim(data, &meta)
-			meta.Source.Subagent = nil
+			meta.Source = nil
 		}
 		return !bare
 	})

@@ -14,12 +14,14 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
-// call is one that patches or talks, and has not returned.
+// call is one that patches, talks or runs a command, and has not returned.
 type call struct {
 	began time.Time
 	talk  *agents.Arguments
 	// edits are what the model's patch says. They are told only if Codex does not say what it made of the patch.
 	edits []agents.Edit
+	// command is a shell call's. polls is the process at which a call looks again.
+	command, polls string
 }
 
 // change is what Codex did to one file.
@@ -41,7 +43,8 @@ func (t *thread) called(p *payload) {
 	tools := Agent.Tools[0]
 	talks, patches := slices.Contains(tools.Talk, p.Name), slices.Contains(tools.Patch, p.Name)
 	shell := slices.Contains(tools.Shell, p.Name) || p.Name == "container.exec" || p.Type == "local_shell_call"
-	if !talks && !patches && (!shell || !agents.Mentions(p.Arguments, "*** Begin Patch") && !agents.Mentions(p.Action, "*** Begin Patch")) {
+	polls := p.Name == "write_stdin"
+	if !talks && !patches && !shell && !polls {
 		return
 	}
 	input := p.Input
@@ -59,12 +62,25 @@ func (t *thread) called(p *payload) {
 		t.talk(p.CallID, c, nil)
 	case patches:
 		c.edits = readPatch(in.Script, t.dir)
+	case polls:
+		var poll struct {
+			Process json.RawMessage `json:"session_id"`
+		}
+		agents.Decode(input, &poll)
+		c.polls = strings.Trim(string(poll.Process), `"`)
 	default:
 		var action struct {
 			Dir string `json:"working_directory"`
 		}
 		agents.Decode(p.Action, &action)
-		if match := shellPatch().FindStringSubmatch(in.Script); match != nil {
+		var match []string
+		if strings.Contains(in.Script, "*** Begin Patch") {
+			match = shellPatch().FindStringSubmatch(in.Script)
+		}
+		if match == nil {
+			c.command = cmp.Or(commandLine(in.Command), in.Script)
+			delete(t.commands.told, p.CallID) // A provider's ids can repeat.
+		} else {
 			c.edits = readPatch(match[2], within(within(t.dir, cmp.Or(in.Workdir, action.Dir)), strings.Trim(match[1], `"'`)))
 		}
 	}
@@ -92,6 +108,8 @@ func (t *thread) returned(p *payload) {
 	case !known:
 	case c.talk != nil:
 		t.talk(p.CallID, c, p.Output)
+	case c.command != "" || c.polls != "":
+		t.commandReturned(p.CallID, c, p.Output)
 	case succeeded(p.Output):
 		t.edited(c.edits, c.began)
 	}

@@ -45,11 +45,12 @@ func (dialect) Ending(d *agents.Delivery, c *agents.Call) agents.Outcome {
 	}
 	// Only the transcript tells when a command ran. A long one is reported when the model next looks at it.
 	for tries := 5; ; tries-- {
-		if result, _ := d.Fate(c); !result.Started.IsZero() {
+		result, _ := d.Fate(c)
+		if !result.Started.IsZero() {
 			return result
 		}
 		if len(c.Asked) == 0 || tries == 0 || c.From.Path == "" {
-			return agents.Outcome{}
+			return agents.Outcome{Exit: result.Exit}
 		}
 		d.Host.System.Sleep(50 * time.Millisecond) // The transcript is written in the background.
 	}

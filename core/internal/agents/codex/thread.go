@@ -43,6 +43,7 @@ type thread struct {
 	total           usage
 	itemised, spoke bool
 	calls           map[string]call
+	commands        commands
 	// shown is oldest first.
 	shown []listing
 }
@@ -50,6 +51,7 @@ type thread struct {
 // read works on a copy, so the file can be read again.
 func (t thread) read(file agents.File, out *agents.Out) error {
 	t.out, t.calls = out, map[string]call{}
+	t.commands = commands{map[string]bool{}, map[string]string{}}
 	if t.rewound != nil {
 		out.Add(agents.Step{Time: t.now, Rewound: true, Place: *t.rewound})
 	}
@@ -123,8 +125,12 @@ func (t *thread) line(line *entry) {
 		t.patched(p, p.CallID, p.Changes, p.Success)
 	case p.Item.Type == "FileChange":
 		t.patched(p, p.Item.ID, p.Item.Changes, p.Item.Status == "completed")
-	case p.Item.Type == "CommandExecution" && p.Item.Status == "completed":
-		t.ran(p.Item.Command, p.Item.Cwd, p.Item.Output)
+	case p.Type == "exec_command_end":
+		t.commandEnded(p.CallID, p.Command, strings.Trim(string(p.Source), `"`), p.Status, p.Exit)
+	case p.Item.Type == "CommandExecution" && p.Item.Status != "in_progress":
+		if t.commandEnded(p.Item.ID, p.Item.Command, p.Item.Source, p.Item.Status, p.Item.Exit); p.Item.Status == "completed" {
+			t.ran(p.Item.Command, p.Item.Cwd, p.Item.Output)
+		}
 	case p.Type == "token_count":
 		t.counted(p)
 	case p.Type == "thread_rolled_back" && p.Turns > 0 && len(t.places) > 0:

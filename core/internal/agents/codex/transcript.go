@@ -37,6 +37,8 @@ type payload struct {
 		Command  json.RawMessage `json:"command"`
 		Cwd      string          `json:"cwd"`
 		Output   json.RawMessage `json:"aggregated_output"`
+		Source   string          `json:"source"`
+		Exit     *int            `json:"exit_code"`
 		Duration *struct {
 			Secs  int64 `json:"secs"`
 			Nanos int64 `json:"nanos"`
@@ -62,6 +64,10 @@ type payload struct {
 	Success   bool            `json:"success"`
 	Changes   json.RawMessage `json:"changes"`
 	Started   int64           `json:"started_at_ms"`
+	// Of a command's end, in older releases.
+	Command json.RawMessage `json:"command"`
+	Status  string          `json:"status"`
+	Exit    *int            `json:"exit_code"`
 	// Of a count of tokens.
 	Info struct {
 		Total usage  `json:"total_token_usage"`
@@ -75,9 +81,8 @@ type payload struct {
 	Began      time.Time `json:"timestamp"`
 	Provider   string    `json:"model_provider"`
 	OwnFrom    int       `json:"subagent_history_start_ordinal"`
-	Source     struct {
-		Subagent json.RawMessage `json:"subagent"`
-	} `json:"source"`
+	// Source is a name, or an object for a subagent's thread. A command's end has one too.
+	Source json.RawMessage `json:"source"`
 	// Base is the earlier history, if that stays in another file.
 	Base *struct {
 		End int `json:"end_ordinal_exclusive"`
@@ -111,7 +116,12 @@ func (dialect) Parse(data []byte) agents.Record {
 	if !agents.Skim(data, &line) {
 		return agents.Record{}
 	}
-	return line.record()
+	r := line.record()
+	if line.Payload.Type == "function_call_output" {
+		e := readEnding(line.Payload.Output)
+		r.Outcome.Exit, r.Outcome.Unrun = e.exit, !e.ran
+	}
+	return r
 }
 
 func (line *entry) record() agents.Record {
@@ -134,7 +144,7 @@ func (line *entry) record() agents.Record {
 		r.Kind, r.Text = agents.RecordAnswer, cmp.Or(item.Text, agents.TextOf(item.Content))
 	case item.Status != "":
 		r.Kind, r.ID = agents.RecordExit, item.ID
-		r.Outcome = agents.Outcome{Refused: item.Status == "declined", Ended: line.Timestamp}
+		r.Outcome = agents.Outcome{Refused: item.Status == "declined", Ended: line.Timestamp, Exit: item.Exit}
 		if d := item.Duration; d != nil {
 			r.Outcome.Started = line.Timestamp.Add(-time.Duration(d.Secs)*time.Second - time.Duration(d.Nanos))
 		}

@@ -27,13 +27,15 @@ type state struct {
 	Content  []struct{ Text json.RawMessage }
 	Time     struct{ Start, End int64 }
 	Metadata struct {
-		Exists              *bool
-		FilePath, SessionID string
-		FileDiff            fileDiff
-		Files               []fileDiff
-		Results             []struct{ FileDiff fileDiff }
-		Answers             [][]string
-		Truncated           bool
+		Exists                 *bool
+		FilePath, SessionID    string
+		FileDiff               fileDiff
+		Files                  []fileDiff
+		Results                []struct{ FileDiff fileDiff }
+		Answers                [][]string
+		Truncated, Interrupted bool
+		// Exit is a command's exit code, or null if it was stopped.
+		Exit *int
 		// ToolCalls are those of a script.
 		ToolCalls []struct {
 			Tool, Status string
@@ -102,11 +104,20 @@ func (r *reader) called(m *message, during *step, c *call) {
 			r.edited(m, during, c)
 		}
 	default:
+		m.ran(c)
 		if !slices.ContainsFunc(Agent.Tools, func(t agents.Tools) bool { return slices.Contains(t.ReadOnly, c.tool) }) {
 			during.ranOther = true
 			during.ranGit = during.ranGit || strings.Contains(c.Input.Command, "git")
 			clear(r.shown)
 		}
+	}
+}
+
+// ran tells of a shell call, unless it was refused. A command that fails has completed.
+func (m *message) ran(c *call) {
+	shell := slices.ContainsFunc(Agent.Tools, func(t agents.Tools) bool { return slices.Contains(t.Shell, c.tool) })
+	if shell && strings.TrimSpace(c.Input.Command) != "" && (c.Status == "completed" || c.Metadata.Interrupted) {
+		m.events = append(m.events, agents.Command(m.id+"/"+c.id, c.Input.Command, c.Metadata.Exit, time.UnixMilli(c.start)))
 	}
 }
 
