@@ -83,7 +83,9 @@ class Translation {
       ),
       "chat.message": tracer.guarded((_, { message, parts }) => this.onMessage(message, parts)),
       "tool.execute.before": tracer.guarded((call, { args }) => tracer.started(call, reach(1, call.tool, args))),
-      "tool.execute.after": tracer.guarded((call, output) => tracer.windows.returned(call, { exit: output?.metadata?.exit })),
+      "tool.execute.after": tracer.guarded((call, output) =>
+        tracer.windows.returned(call, { exit: output?.metadata?.exit }),
+      ),
       // A shell command that no tool call announced is the user's.
       "shell.env": tracer.guarded(async ({ sessionID, callID }) => {
         if (!sessionID || !callID || tracer.windows.isRunning({ sessionID, callID })) return;

@@ -38,8 +38,8 @@ func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome
 		var failure string
 		if agents.Decode(d.Error, &failure); d.Event == "PostToolUseFailure" {
 			result.Exit = exitOfFailure(failure)
-		} else {
-			result.Exit = exitOfSuccess(d.Arguments().Script, d.Response)
+		} else if _, command := d.Reach(); command != "" {
+			result.Exit = exitOfSuccess(command, d.Response)
 		}
 		return result
 	}

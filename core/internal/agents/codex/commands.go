@@ -71,7 +71,7 @@ func (t *thread) command(id, text string, exit *int, began time.Time) {
 	if t.commands.told[id] {
 		text = ""
 	}
-	if step := t.step(); text != "" || exit != nil {
+	if step := t.step(); id != "" && (text != "" || exit != nil) {
 		t.commands.told[id], step.Event = true, agents.Command(id, text, exit, began)
 		t.out.Add(step)
 	}
@@ -85,7 +85,7 @@ func (t *thread) commandReturned(id string, c call, output json.RawMessage) {
 	} else if e.process != "" {
 		t.commands.running[e.process] = id
 	}
-	if e.ran && id != "" {
+	if e.ran {
 		t.command(id, c.command, e.exit, c.began)
 	}
 }

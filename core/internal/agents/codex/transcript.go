@@ -117,7 +117,7 @@ func (dialect) Parse(data []byte) agents.Record {
 		return agents.Record{}
 	}
 	r := line.record()
-	if line.Payload.Type == "function_call_output" {
+	if line.Payload.Type == "function_call_output" && line.Payload.Output != nil {
 		e := readEnding(line.Payload.Output)
 		r.Outcome.Exit, r.Outcome.Unrun = e.exit, !e.ran
 	}

@@ -45,6 +45,9 @@ func (h *hearer) Event(e api.Event) error {
 	if e.Tokens != nil {
 		words = append(words, *e.Tokens)
 	}
+	if e.ExitCode != nil {
+		words = append(words, "exit", *e.ExitCode)
+	}
 	if e.Options != nil {
 		words = append(words, e.Options, e.Answers)
 	}

@@ -60,7 +60,8 @@ func TestEdits(t *testing.T) {
 			for i, parts := range c.steps {
 				messages = append(messages, step1("u", 102+i, parts))
 			}
-			readAll(t, private(t), export(root1, messages...)).expect(t, "prompt u build p/m Go\nedit u "+c.want)
+			ran := map[string]string{"git ran in the step": "command u s102/c git pull\n", "a command after the read": "command u s103/c make\n"}[name]
+			readAll(t, private(t), export(root1, messages...)).expect(t, "prompt u build p/m Go\n"+ran+"edit u "+c.want)
 		})
 	}
 }
