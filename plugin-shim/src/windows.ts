@@ -36,6 +36,8 @@ interface Call {
   asking: Set<string>;
   /** Set once the call is aborted. */
   grace?: NodeJS.Timeout;
+  /** Set if an edit of its turn ended while it ran. */
+  stale?: boolean;
 }
 
 const shared = globalThis as { traceletWindows?: Set<Windows> };
@@ -171,6 +173,11 @@ export class Windows {
 
   /** The command follows its window, since that may make the earlier commands stale. */
   private finish(call: Call, ending: Ending): Promise<void> {
+    if (call.start?.paths && ending.ran !== false) {
+      for (const other of this.calls.values()) {
+        if (other.start?.prompt_id === call.start.prompt_id && other.asking.size === 0) other.stale = true;
+      }
+    }
     const finished = this.close(call)
       .then(() => this.list(call, ending))
       .finally(() => this.closing.delete(finished));
@@ -179,11 +186,19 @@ export class Windows {
   }
 
   /** Adds a call's command to its prompt's, unless it never ran. */
-  private list({ start, asking }: Call, { ran = true, exit }: Ending): void {
+  private list({ start, asking, stale }: Call, { ran = true, exit }: Ending): void {
     if (!start?.command?.trim() || !ran || asking.size > 0) return;
     const { session_id, prompt_id, command: text } = start;
     const outcome = typeof exit === "number" && Number.isInteger(exit) ? { exit_code: exit } : {};
-    void this.recorder.send({ event: "command", session_id, prompt_id, part_id: randomUUID(), text, ...outcome });
+    void this.recorder.send({
+      event: "command",
+      session_id,
+      prompt_id,
+      part_id: randomUUID(),
+      text,
+      stale,
+      ...outcome,
+    });
   }
 
   private close(call: Call): Promise<void> {

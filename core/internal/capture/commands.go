@@ -35,10 +35,15 @@ func (r *recording) endCall(claim closing) error {
 	e := r.event
 	closeErr := r.closeCall(claim)
 	command, err := r.journal().TakeCommand(e.SessionID, e.CallID)
-	switch edits := r.editedFor != ""; {
+	edits := r.editedFor != ""
+	if edits {
+		err = errors.Join(err, r.journal().OutdateCommands(e.SessionID, r.editedFor))
+	}
+	switch {
 	case command.Text != "" && r.listed():
 		entry := tasklet.Entry{Edits: edits, Event: api.Event{
-			Event: api.EventCommand, SessionID: e.SessionID, PromptID: command.Prompt, PartID: e.CallID, Text: command.Text, ExitCode: e.ExitCode,
+			Event: api.EventCommand, SessionID: e.SessionID, PromptID: command.Prompt, PartID: e.CallID,
+			Text: command.Text, ExitCode: e.ExitCode, Stale: command.Stale,
 		}}
 		if edits || command.Copied {
 			err = errors.Join(err, r.noteInTurn(entry, nil))

@@ -75,6 +75,17 @@ func TestCommandsJoinTheirPrompt(t *testing.T) {
 	}
 }
 
+func TestAnEditWhileACommandRunsMakesItStale(t *testing.T) {
+	p := coretest.New(t)
+	p.Say("s", "Add a total", "")
+	p.Record("s", start("slow", "make test"))
+	p.Record("s", api.Event{Event: api.EventToolStart, CallID: "edit", Paths: []string{"app.py"}})
+	p.Write("app.py", coretest.Total)
+	p.Record("s", end("edit", nil))
+	p.Record("s", end("slow", new(0)))
+	p.Equal(firstPrompt(p).Commands, []api.Command{{Text: "make test", ExitCode: new(0), Stale: true}})
+}
+
 func TestALongCommandIsCutBetweenWords(t *testing.T) {
 	p := coretest.New(t)
 	p.Say("s", "Add a total", coretest.Total)

@@ -19,6 +19,7 @@ type journal interface {
 	Note(session string, entries ...tasklet.Entry) error
 	StartCommand(session, call string, command store.Running) error
 	TakeCommand(session, call string) (store.Running, error)
+	OutdateCommands(session, prompt string) error
 	ExpireCommands(now time.Time)
 }
 

@@ -19,6 +19,8 @@ type Running struct {
 	Text   string `json:"text"`
 	// Copied says that another repository had a copy of its turn by then.
 	Copied bool `json:"copied,omitempty"`
+	// Stale says that another call of its turn has changed files since.
+	Stale bool `json:"stale,omitempty"`
 }
 
 const runningSuffix = ".command"
@@ -56,14 +58,33 @@ func (s *journals) dropCommands(id string, session *tasklet.Session, entries []t
 	if !slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return entry.Event.Event == tasklet.Forgotten }) {
 		return nil
 	}
-	names, err := s.disk.Names(s.runningDir)
-	for _, name := range names {
-		if !strings.HasPrefix(name, objects.Digest(id)[:20]+"-") {
-			continue
+	return s.eachRunning(id, func(path string, command Running) error {
+		if command.Text == "" || session.IsForgotten(command.Prompt) {
+			return s.disk.Delete(path)
 		}
-		var command Running
-		if path := s.runningDir + "/" + name; s.disk.ReadJSON(path, &command) != nil || session.IsForgotten(command.Prompt) {
-			err = errors.Join(err, s.disk.Delete(path))
+		return nil
+	})
+}
+
+// OutdateCommands marks those of a turn that has just changed files.
+func (s *journals) OutdateCommands(session, prompt string) error {
+	return s.eachRunning(session, func(path string, command Running) error {
+		if command.Prompt != prompt || command.Stale {
+			return nil
+		}
+		command.Stale = true
+		return s.disk.ReplaceJSON(path, command)
+	})
+}
+
+func (s *journals) eachRunning(session string, visit func(path string, command Running) error) error {
+	names, err := s.disk.Names(s.runningDir)
+	prefix := objects.Digest(session)[:20] + "-"
+	for _, name := range names {
+		if path := s.runningDir + "/" + name; strings.HasPrefix(name, prefix) {
+			var command Running
+			_ = s.disk.ReadJSON(path, &command) // A damaged one has no text.
+			err = errors.Join(err, visit(path, command))
 		}
 	}
 	return err
