@@ -99,7 +99,7 @@ test("an aborted tool that never returns claims nothing", async () => {
   expect(sent).toEqual(["tool-start"]);
   await vi.runAllTimersAsync();
   await windows.returned(call);
-  expect(sent).toEqual(["tool-start", "tool-abort"]);
+  expect(sent).toEqual(["tool-start", "tool-abort", "command"]);
 });
 
 test("the end of a !command opens no window for a call that awaits permission", async () => {
