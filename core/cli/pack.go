@@ -100,7 +100,10 @@ func expandAbbreviation(_ *pflag.FlagSet, typed string) pflag.NormalizedName {
 func (a *app) readPackInputs(f *packFlags) error {
 	for _, globs := range [][]string{f.Include, f.Exclude} {
 		for i := range globs {
-			globs[i] = a.path(globs[i])
+			// No name starts with a closing bracket, so on Windows too that backslash is an escape.
+			if !strings.Contains(globs[i], `\]`) && !strings.Contains(globs[i], `\}`) {
+				globs[i] = a.path(globs[i])
+			}
 		}
 	}
 	for _, typed := range f.lines {

@@ -33,6 +33,10 @@ type part struct {
 	// name is a path from the pack's root, or a phrase. Only a file's is spelled too.
 	name, spelled string
 	rank          rank
+	// relevance orders the parts of one rank. The highest comes first.
+	relevance float64
+	// garbled is set if its text is not UTF-8.
+	garbled bool
 	// forms is in order of length. The part shows forms[shown-1], or nothing.
 	forms []form
 	shown int
@@ -72,7 +76,8 @@ func (b *Builder) steps() []step {
 	}
 	weight := func(s step) int { return s.rank.weight() + s.forms[s.form].weight }
 	slices.SortStableFunc(steps, func(x, y step) int {
-		return cmp.Or(weight(x)-weight(y), strings.Count(x.name, "/")-strings.Count(y.name, "/"), x.cost(x.form)-y.cost(y.form))
+		return cmp.Or(weight(x)-weight(y), cmp.Compare(y.relevance, x.relevance),
+			strings.Count(x.name, "/")-strings.Count(y.name, "/"), x.cost(x.form)-y.cost(y.form))
 	})
 	return steps
 }

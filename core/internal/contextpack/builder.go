@@ -38,6 +38,8 @@ type Builder struct {
 	mentioned map[string]bool
 	// listLimit is the most lines that the list of omissions has for one reason.
 	listLimit int
+	sources   []*source
+	warnings  []string
 }
 
 // Start must come before the other methods.
@@ -55,7 +57,7 @@ func (b *Builder) Start() {
 	}
 	const tailBytes = 2000
 	log = strings.Trim(b.Filter.Text(log), "\r\n")
-	p := &part{section: sectionLog, name: "error log"}
+	p := &part{section: sectionLog, name: "error log", garbled: !utf8.ValidString(b.ErrorLog)}
 	if len(log) > 2*tailBytes {
 		p.forms = []form{{markdown.Block("[…]" + strings.ToValidUTF8(log[len(log)-tailBytes:], "")), -1, "cut to its end"}}
 	}
@@ -158,7 +160,7 @@ type File struct {
 // Fits reports whether a file of some size is worth reading, and otherwise notes it.
 func (b *Builder) Fits(f File, size int64) bool {
 	limit := b.MaxFileBytes
-	if len(f.Lines) > 0 {
+	if len(f.Lines) > 0 || isNotebook(f.Path) { // AddFile holds a notebook's cells to the limit.
 		limit = max(limit, MaxRead)
 	}
 	if size > int64(limit) {
@@ -180,8 +182,16 @@ func (b *Builder) AddFile(f File, data []byte) error {
 		b.Omit(f.Path, reason)
 		return nil
 	}
+	fence, asCells := lang.Fence(f.Path), isNotebook(f.Path) && len(f.Lines) == 0
+	if asCells {
+		text, fence = cellsOf(text)
+		if fence = lang.Fence("cells." + fence); len(text) > b.MaxFileBytes {
+			b.Omit(f.Path, fmt.Sprintf("too large: over the limit of %d bytes", b.MaxFileBytes))
+			return nil
+		}
+	}
 	text = b.Filter.Code(text) // Before any cut, since half a secret would not be recognised.
-	p := &part{section: sectionFiles, name: b.relative(f.Path), rank: b.rank(f)}
+	p := &part{section: sectionFiles, name: b.relative(f.Path), rank: b.rank(f), garbled: garbled(data)}
 	if isManifest(path.Base(f.Path)) {
 		p.section = sectionManifests
 	}
@@ -190,8 +200,14 @@ func (b *Builder) AddFile(f File, data []byte) error {
 	if f.Relation != "" {
 		blocks = append(blocks, "Related: "+b.code(f.Source)+" "+markdown.Code(b.Filter.Code(f.Relation))+" "+b.code(f.Target)+".")
 	}
+	if p.garbled {
+		blocks = append(blocks, notUTF8)
+	}
+	if asCells && fence != "json" {
+		blocks = append(blocks, "The notebook's cells, without their outputs:")
+	}
 	if len(f.Lines) == 0 {
-		blocks = append(blocks, markdown.Fenced(lang.Fence(f.Path), text))
+		blocks = append(blocks, markdown.Fenced(fence, text))
 	}
 	for _, wanted := range f.Lines {
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
@@ -200,10 +216,13 @@ func (b *Builder) AddFile(f File, data []byte) error {
 		}
 		end := min(wanted.End, len(lines))
 		blocks = append(blocks, fmt.Sprintf("Lines %d-%d of %d:", wanted.Start, end, len(lines)),
-			markdown.Fenced(lang.Fence(f.Path), strings.Join(lines[wanted.Start-1:end], "\n")))
+			markdown.Fenced(fence, strings.Join(lines[wanted.Start-1:end], "\n")))
 	}
 	p.forms = []form{{text: strings.Join(blocks, "\n")}}
 	b.files[f.Path] = p
+	if b.MaxTokens > 0 && b.Goal+b.ErrorLog != "" && p.rank != rankLock {
+		b.sources = append(b.sources, &source{part: p, path: f.Path, text: text})
+	}
 	b.add(p)
 	return nil
 }

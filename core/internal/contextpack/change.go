@@ -36,6 +36,15 @@ func (b *Builder) AddChange(c Change) {
 		b.Omit(c.Path, "diff: "+reason)
 		return
 	}
+	outputsOnly := false
+	if isNotebook(c.Path) {
+		stored, changed := after, before != after
+		before, _ = cellsOf(before)
+		after, _ = cellsOf(after)
+		if outputsOnly = changed && before == after; c.Behind != nil {
+			c.Behind = behindCells(c.Behind, stored, after)
+		}
+	}
 	hunks, _, _ := diff.Unified(diff.Parse([]byte(b.Filter.Code(before))), diff.Parse([]byte(b.Filter.Code(after))))
 	if len(hunks) > max(b.MaxFileBytes, DefaultMaxFileBytes) || len(hunks) > b.MaxFileBytes && max(len(before), len(after)) > b.MaxFileBytes {
 		b.Omit(c.Path, fmt.Sprintf("diff: too large: over the limit of %d bytes", b.MaxFileBytes))
@@ -51,7 +60,13 @@ func (b *Builder) AddChange(c Change) {
 	header += "--- " + from + "\n+++ " + to + "\n"
 
 	blocks := []string{"### " + c.Kind + ": " + b.code(c.Path)}
+	lossy := garbled(c.Before) || garbled(c.After)
+	if lossy {
+		blocks = append(blocks, notUTF8)
+	}
 	switch {
+	case outputsOnly && c.From == "":
+		blocks = append(blocks, "Only its outputs or its metadata changed.")
 	case hunks == "" && before != after:
 		blocks = append(blocks, "Only redacted text changed.", markdown.Fenced("diff", header))
 	case hunks == "" && c.From == "" && (c.Before == nil) == (c.After == nil):
@@ -64,7 +79,7 @@ func (b *Builder) AddChange(c Change) {
 			header = ""
 		}
 	}
-	p := &part{section: sectionDiff, name: b.relative(c.Path), rank: rankMentioned, forms: []form{{text: strings.Join(blocks, "\n")}}}
+	p := &part{section: sectionDiff, name: b.relative(c.Path), rank: rankMentioned, garbled: lossy, forms: []form{{text: strings.Join(blocks, "\n")}}}
 	if b.Range != "" {
 		p.rank = rankFocus
 	}

@@ -13,7 +13,7 @@ func FuzzGlob(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, glob string) {
-		compiled, err := newGlobs([]string{"x" + glob + "x"})
+		compiled, err := newGlobs([]string{"x" + glob + "x"}, nowhere)
 		if err != nil && utf8.ValidString(glob) && !strings.Contains(glob, "[") {
 			t.Errorf("%q has no brackets, and is refused: %v", glob, err)
 		}

@@ -30,6 +30,8 @@ type packing struct {
 
 	// listed is what git tracks or would add, in order.
 	listed []string
+	// installed is the folders that were kept out of that list in a folder outside git.
+	installed []string
 	// added is the files in the pack, in the order of their adding.
 	added []File
 	// span is the commits of a range, whose last one stands in for the work tree.
@@ -53,7 +55,7 @@ func Make(repos *catalog.Repositories, params api.PackParams, report func(api.Pr
 	}
 	result := p.Result()
 	if p.catalog != nil {
-		result.Warnings = p.catalog.Warnings
+		result.Warnings = append(result.Warnings, p.catalog.Warnings...)
 	}
 	return result, nil
 }
@@ -104,7 +106,7 @@ func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.
 	} else if p.Path != "" || !p.Scoped() {
 		p.within, p.Folder = inside, inside
 	}
-	if err := p.redactAs(p.repo); err != nil {
+	if err := cmp.Or(p.readGlobs(), p.redactAs(p.repo)); err != nil {
 		return nil, err
 	}
 	return p, p.gather(file != "")

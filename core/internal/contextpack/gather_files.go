@@ -25,6 +25,9 @@ func (p *packing) gather(oneFile bool) error {
 	}
 	slices.Sort(p.listed)
 	p.Start()
+	for _, folder := range p.installed {
+		p.Omit(folder, reasonInstalled)
+	}
 	var files []File
 	switch {
 	case p.Tasklet != "":
@@ -50,9 +53,11 @@ func (p *packing) gather(oneFile bool) error {
 	if err := p.addFiles("Reading files", files); err != nil {
 		return err
 	}
+	p.favourGoal(p.tree())
 	if err := p.addPredicates(); err != nil {
 		return err
 	}
+	p.warnOfIdleGlobs()
 	return p.addTasklets()
 }
 
@@ -61,6 +66,9 @@ func (p *packing) list(r *repo.Repo, prefix string) (ignored []string, err error
 	names, ignored, err := r.Listing()
 	if err != nil {
 		return nil, err
+	}
+	if p.catalog == nil && prefix == "" {
+		names = p.dropInstalled(names)
 	}
 	submodules, err := r.Submodules()
 	if err != nil {
@@ -115,7 +123,7 @@ func (p *packing) isListed(name string) bool {
 func (p *packing) ofFolder(ignored []string) (files []File) {
 	for _, name := range ignored {
 		if gitpath.Within(name, p.within) {
-			p.Omit(name, "ignored by git")
+			p.Omit(name, reasonIgnored)
 		}
 	}
 	for _, name := range p.listed {

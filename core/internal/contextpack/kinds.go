@@ -3,8 +3,6 @@ package contextpack
 import (
 	"path"
 	"strings"
-
-	"github.com/tracelet/tracelet/predicate/charset"
 )
 
 // among reports whether a word is in a list that spaces separate.
@@ -57,16 +55,4 @@ func isManifest(name string) bool {
 		among(name, "package.json deno.json pyproject.toml setup.py setup.cfg Pipfile go.mod go.work Cargo.toml composer.json Gemfile "+
 			"pom.xml build.gradle build.gradle.kts build.sbt pubspec.yaml mix.exs Package.swift CMakeLists.txt "+
 			"Dockerfile docker-compose.yml docker-compose.yaml compose.yml compose.yaml")
-}
-
-// decode gives a file's text, or the reason why a pack cannot hold it.
-func decode(data []byte) (text, reason string) {
-	text = strings.ReplaceAll(string(charset.Decode(data)), "\r\n", "\n")
-	switch first, _, _ := strings.Cut(text, "\n"); {
-	case strings.IndexByte(text, 0) >= 0:
-		return "", "binary"
-	case strings.HasPrefix(first, "-----BEGIN ") && strings.Contains(first, "PRIVATE KEY"), strings.HasPrefix(first, "PuTTY-User-Key-File"):
-		return "", reasonKeys
-	}
-	return text, ""
 }

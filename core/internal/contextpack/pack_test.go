@@ -52,7 +52,7 @@ func packOf(t rapid.TB, next func() string) string {
 	b.AddPredicate(api.Predicate{Source: name, OneLiner: next(), Short: next(), Long: next()}, false)
 	b.Omit(next(), "binary")
 	must(t, b.Fit())
-	return b.Result().Text
+	return strings.ReplaceAll(b.Result().Text, notUTF8+"\n", "")
 }
 
 // outline is all that a parser finds in a document, other than the content of fences and code spans.
@@ -145,21 +145,28 @@ func TestAShrinkingBudgetTakesTheLeastRelevantFirst(t *testing.T) {
 	}
 }
 
+func nowhere(string) bool { return false }
+
 func TestGlobs(t *testing.T) {
 	for pattern, names := range map[string]string{
-		"*.py":        "a.py src/a.py !a.pyc",
-		"src":         "src/a.py src/b/c !srcs/a !lib/src/a",
-		"./src/":      "src/a.py",
-		"src/*.py":    "src/a.py src/b/c.py lib/src/a.py !lib/src/b/a.py",
-		"src/**/*.py": "src/a.py src/b/c/d.py !a.py",
-		"**/dist":     "dist/a web/dist/a !distant/a",
-		"test_?.[ch]": "test_a.c lib/test_é.h !test_ab.c",
-		"[!a]*":       "b !a",
-		"/a.md":       "a.md !docs/a.md",
-		"app/[id]":    "app/[id]/page.tsx",
-		"größe+[":     "größe+[ !größee[",
+		"*.py":          "a.py src/a.py !a.pyc",
+		"src":           "src/a.py src/b/c !srcs/a !lib/src/a",
+		"./src/":        "src/a.py",
+		"src/*.py":      "src/a.py src/b/c.py lib/src/a.py !lib/src/b/a.py",
+		"src/**/*.py":   "src/a.py src/b/c/d.py !a.py",
+		"**/dist":       "dist/a web/dist/a !distant/a",
+		"test_?.[ch]":   "test_a.c lib/test_é.h !test_ab.c",
+		"[!a]*":         "b !a",
+		"/a.md":         "a.md !docs/a.md",
+		"app/[id]":      "app/[id]/page.tsx",
+		"*.{ts,js}":     "a.ts app/b.js !a.tsx",
+		"{a,b/{c,d}}/*": "a/x b/d/x !b/x",
+		"{src/,lib/}":   "src/a lib/b !srcs/a",
+		"a{b":           "a{b !ab",
+		`app/\[id\]/*`:  "app/[id]/a !app/i/a",
+		"größe+[":       "größe+[ !größee[",
 	} {
-		compiled, err := newGlobs([]string{pattern})
+		compiled, err := newGlobs([]string{pattern}, nowhere)
 		must(t, err)
 		for name := range strings.FieldsSeq(names) {
 			if name, refused := strings.CutPrefix(name, "!"); compiled.match(name) == refused {

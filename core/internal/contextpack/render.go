@@ -133,7 +133,7 @@ func (b *Builder) variables() (blocks []string) {
 // Result describes the pack after Fit.
 func (b *Builder) Result() api.Pack {
 	result := api.Pack{
-		Root: b.Root(), Output: b.Output, Tokens: tokens(b.size()),
+		Root: b.Root(), Output: b.Output, Tokens: tokens(b.size()), Warnings: b.allWarnings(),
 		Files: []string{}, Diffs: []string{}, Predicates: []string{}, LeftOut: []api.Omission{},
 	}
 	if b.Output == "" || b.WithText {

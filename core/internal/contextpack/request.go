@@ -73,12 +73,6 @@ func newRequest(params api.PackParams) (r *Request, err error) {
 			return nil, refuse("lines %d to %d are no range", lines.Start, lines.End)
 		}
 	}
-	if r.include, err = newGlobs(r.Include); err != nil {
-		return nil, err
-	}
-	if r.exclude, err = newGlobs(r.Exclude); err != nil {
-		return nil, err
-	}
 	return r, cmp.Or(checkMode(r.Mode), r.readVars(), r.fillers.Assign(r.TemplateVars))
 }
 
