@@ -160,7 +160,7 @@ func TestNoExitGoesAroundPublish(t *testing.T) {
 			for _, event := range []api.Event{
 				{Event: api.EventPrompt, Type: "build", Text: "Add " + said + table, Tool: "codex", Model: witness + "/" + secret, Timestamp: "2026-03-01T09:00:00Z"},
 				{Event: api.EventQuestion, Text: "Which " + said + "?", Options: []string{said}, Answers: []string{said}},
-				{Event: api.EventReply, Text: "I chose a flat rate of " + said + " because it is simpler."},
+				{Event: api.EventReply, Text: "In app.py I chose a flat rate of " + said + " because it is simpler."},
 				{Event: api.EventToolStart, CallID: "c", Paths: []string{"app.py", "notes.txt"}},
 			} {
 				p.Record("s", event)

@@ -44,7 +44,8 @@ func (a *app) predicateGenerateCommand() *cobra.Command {
 what the source imports. Secrets are redacted, and text written by hand stays.
 
 A folder, or with no SOURCE the whole work tree, stands for its files that have
-traced lines or a generated predicate.`,
+traced lines or a generated predicate. With nothing worth saying about a file,
+no predicate is written.`,
 		Example: "  tracelet predicate generate src",
 	}
 	asJSON := jsonFlag(command)
@@ -57,12 +58,15 @@ traced lines or a generated predicate.`,
 		if *asJSON {
 			err = a.printJSON(generated)
 		} else if len(generated.Files)+len(generated.Warnings) == 0 {
-			a.say("no file has traced lines; name a file to draft its predicate anyway")
+			a.say("no file has traced lines, so no predicate was written")
 		}
 		for _, file := range generated.Files {
 			if file.Error != "" {
 				a.say(file.Error)
 				err = errReported
+			} else if !*asJSON && file.Status == "skipped" {
+				a.println(term.Pad(file.Status, len("unchanged ")), a.fromHere(generated.Root, file.Source), " ",
+					a.paint(term.Dim, "(nothing worth saying, so no predicate was written)"))
 			} else if !*asJSON {
 				a.println(term.Pad(file.Status, len("unchanged ")), a.fromHere(generated.Root, file.Path), " ",
 					a.paint(term.Dim, "("+plural(file.Tasklets, "tasklet")+")"))

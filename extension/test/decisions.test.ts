@@ -113,8 +113,8 @@ describe.skipIf(!programs)("predicates in VS Code", () => {
     await eventually(text).toContain("price.py has no predicate");
     expect(existsSync(repo.path(".price.py.predicate"))).toBe(false);
     await press("Generate Predicate");
-    await eventually(text).toMatch(/Round prices to cents.*To even/s);
-    await eventually(() => rows().last().innerText()).toMatch(/price\.py.*Round prices/s);
+    await eventually(text).toMatch(/Defines rounded.*To even/s);
+    await eventually(() => rows().last().innerText()).toMatch(/price\.py.*Defines rounded/s);
 
     await vscode.goToLine(3);
     await vscode.page.keyboard.type("CENTS = 100");

@@ -148,7 +148,7 @@ type PredicatesGenerated struct {
 type PredicateGenerated struct {
 	Path   string `json:"path"`
 	Source string `json:"source"`
-	// Status is "created", "updated", "unchanged" or "failed".
+	// Status is "created", "updated", "unchanged", "failed", or "skipped" if there was nothing worth saying and no file was written.
 	Status string `json:"status"`
 	// Tasklets counts those whose lines survive in the source.
 	Tasklets int `json:"tasklets"`

@@ -8,32 +8,28 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/imports"
+	"github.com/tracelet/tracelet/core/internal/lang"
 	"github.com/tracelet/tracelet/core/internal/publish"
-	"github.com/tracelet/tracelet/core/internal/tasklet"
 	"github.com/tracelet/tracelet/predicate"
 )
 
 const (
 	// maxTasklets keeps a much-edited file's predicate readable.
 	maxTasklets = 20
+	maxPoints   = 5
 	idLength    = 8
-	// noDecisions fills the required fields of a file that has no traced line.
+	// noDecisions fills the required fields of a predicate that has nothing else for them.
 	noDecisions = "No decisions are recorded for this file yet."
 )
-
-// Author is a tasklet whose lines survive in a file.
-type Author struct {
-	api.Tasklet
-	Lines int
-}
 
 // draft is what the generator offers. Its only words of its own are labels.
 type draft struct {
 	predicate.Predicate
 	sections, tasklets []string
+	// stated is set if the file itself says what it is for.
+	stated bool
 }
 
 func (t Tree) draft(source, text string, authors []Author, filter *publish.Filter) draft {
@@ -49,95 +45,92 @@ func (t Tree) draft(source, text string, authors []Author, filter *publish.Filte
 		d.Relationships = append(d.Relationships, predicate.Relationship{Target: gitpath.Quote(file), Type: "tests"})
 	}
 
-	// The tasklet that wrote the most lines says best what the file is for.
-	authors = slices.DeleteFunc(slices.Clone(authors), func(a Author) bool { return len(a.Prompts) == 0 })
-	slices.SortStableFunc(authors, func(a, b Author) int { return cmp.Compare(b.Lines, a.Lines) })
-	authors = authors[:min(len(authors), maxTasklets)]
-	var intents, points []string
-	sections := map[string]string{}
-	for _, author := range authors {
-		told := retell(filter.Tasklet(author.Tasklet))
-		if len(intents) == 0 {
-			d.OneLiner = clip(cmp.Or(told.Intent, path.Base(gitpath.Quote(source))), predicate.MaxOneLiner)
+	// Redacting comes first, since half a secret would not be recognised.
+	safe := filter.Code(text)
+	about, stated := purpose(source, safe, lang.Symbols(source, safe), found.Tested)
+	tellings := tell(source, text, authors, filter)
+	var points []string
+	for _, told := range tellings {
+		if about == "" && told.origin {
+			about = told.title
 		}
-		intents, points = append(intents, told.Intent), slices.Concat(points, told.Decisions, told.Reasons)
-		d.Alternatives = append(d.Alternatives, told.alternatives...)
-		sections[author.ID] = told.section(author.Tasklet)
-		d.tasklets = append(d.tasklets, author.ID[:min(len(author.ID), idLength)])
+		for _, p := range told.points {
+			points, d.Alternatives = append(points, p.text), append(d.Alternatives, p.alternatives...)
+		}
+		d.tasklets = append(d.tasklets, told.ID[:min(len(told.ID), idLength)])
 	}
-	if len(authors) == 0 {
+	d.stated = stated
+	if about == "" && len(tellings) == 0 {
 		return d
 	}
-	d.Short = cmp.Or(fit(slices.Concat(intents[:1], points, intents[1:]), predicate.MaxShort), d.OneLiner)
-	slices.SortStableFunc(authors, func(a, b Author) int { return when(a.Tasklet).Compare(when(b.Tasklet)) })
-	for _, author := range authors {
-		d.sections = append(d.sections, sections[author.ID])
+	d.OneLiner = clip(oneLine(filter.Text(cmp.Or(about, path.Base(gitpath.Quote(source))))), predicate.MaxOneLiner)
+	d.Short = fit(slices.Insert(points, 0, d.OneLiner), predicate.MaxShort)
+	slices.SortStableFunc(tellings, func(a, b telling) int { return when(a.Tasklet).Compare(when(b.Tasklet)) })
+	for _, told := range tellings {
+		d.sections = append(d.sections, told.section(filter))
 	}
 	return d
 }
 
-// telling is a tasklet's summary, fit to be committed.
+// telling is what a tasklet has to say about a file, fit to be committed.
 type telling struct {
-	api.Summary
-	title        string
-	alternatives []string
+	*share
+	// title is empty unless it tells of this file. Origin is set if the tasklet then wrote most of the file.
+	title  string
+	origin bool
+	points []point
 }
 
-// retell puts each part of a redacted tasklet on one line.
-func retell(t api.Tasklet) telling {
-	each := func(texts []string) []string {
-		texts = slices.Clone(texts)
-		for i := range texts {
-			texts[i] = oneLine(texts[i])
+// tell gives the tasklets that have something to say, those with the most lines first.
+func tell(source, text string, authors []Author, filter *publish.Filter) (tellings []telling) {
+	lines, symbols, present := strings.Split(strings.TrimSuffix(text, "\n"), "\n"), lang.Symbols(source, text), identifierSet(text)
+	authors = slices.DeleteFunc(slices.Clone(authors), func(a Author) bool { return len(a.Prompts) == 0 })
+	slices.SortStableFunc(authors, func(a, b Author) int { return when(b.Tasklet).Compare(when(a.Tasklet)) })
+	var later []string
+	for _, author := range authors {
+		author.Tasklet = filter.Tasklet(author.Tasklet)
+		told := telling{share: newShare(author, source, lines, symbols, present)}
+		said := slices.DeleteFunc(pointsOf(author.Tasklet), func(p point) bool { return !told.bears(p) })
+		reversed := func(p point) bool {
+			return slices.ContainsFunc(later, func(sentence string) bool { return told.reverses(sentence, p) })
 		}
-		return texts
-	}
-	var told telling
-	var questions []api.Question
-	prompts := slices.Clone(t.Prompts)
-	for i, p := range prompts {
-		prompts[i].Questions = nil
-		for _, q := range p.Questions {
-			q = api.Question{Text: oneLine(q.Text), Options: each(q.Options), Answers: each(q.Answers)}
-			prompts[i].Questions, questions = append(prompts[i].Questions, q), append(questions, q)
-			for _, option := range q.Options {
-				// A dismissed question turned nothing down.
-				if len(q.Answers) > 0 && option != "" && !slices.Contains(q.Answers, option) {
-					told.alternatives = append(told.alternatives, fmt.Sprintf("%s (not chosen for: %s)", clip(option, 200), clip(q.Text, 200)))
-				}
+		for _, p := range said {
+			if !told.outlived(p) && !reversed(p) && (len(told.points) < maxPoints || p.answered) {
+				told.points = append(told.points, p)
 			}
 		}
-	}
-	summary := tasklet.Summarise(prompts)
-	if t.Summary.Model != "" {
-		summary = t.Summary
-	}
-	told.Summary = api.Summary{Intent: oneLine(summary.Intent), Decisions: each(summary.Decisions), Reasons: each(summary.Reasons), Model: oneLine(summary.Model)}
-	// A summary has room for few answers, and a model's may have none. Each is a person's own decision.
-	for _, q := range questions {
-		for _, answer := range tasklet.Summarise([]api.Prompt{{Questions: []api.Question{q}}}).Decisions {
-			if answer = oneLine(answer); !slices.Contains(told.Decisions, answer) {
-				told.Decisions = append(told.Decisions, answer)
-			}
+		title := oneLine(author.Title)
+		if told.names(title) && !reversed(point{text: title}) {
+			told.title, told.origin = title, 2*author.Lines >= len(lines)
+		}
+		if told.origin || len(told.points) > 0 {
+			tellings = append(tellings, told)
+		}
+		later = append(later, title)
+		for _, p := range said {
+			later = append(later, p.text)
 		}
 	}
-	told.title = oneLine(tasklet.Title(prompts))
-	return told
+	slices.SortStableFunc(tellings, func(a, b telling) int { return cmp.Compare(b.Lines, a.Lines) })
+	return tellings[:min(len(tellings), maxTasklets)]
 }
 
-func (told telling) section(t api.Tasklet) string {
-	parts := []string{"## " + escape(told.title)}
-	if strings.TrimRight(told.Intent, ".") != strings.TrimRight(told.title, ".") && told.Intent != "" {
-		parts = append(parts, escape(told.Intent))
+func (told telling) section(filter *publish.Filter) string {
+	title := told.title
+	if title == "" {
+		title = "In " + oneLine(filter.Text(cmp.Or(listNames(mainSymbols(told.source, told.symbols)), path.Base(gitpath.Quote(told.source)))))
 	}
-	for i, points := range [][]string{told.Decisions, told.Reasons} {
-		if len(points) > 0 {
-			parts = append(parts, []string{"**Decisions**", "**Reasons**"}[i], "- "+strings.Join(escapeAll(points), "\n- "))
-		}
+	parts := []string{"## " + escape(title)}
+	var points []string
+	for _, p := range told.points {
+		points = append(points, p.text)
 	}
-	credit := fmt.Sprintf("%s%.*s, %s", creditPrefix, idLength, t.ID, when(t).Format("2006-01-02"))
-	if told.Model != "" {
-		credit += ", summarised by " + escape(told.Model)
+	if len(points) > 0 {
+		parts = append(parts, "- "+strings.Join(escapeAll(points), "\n- "))
+	}
+	credit := fmt.Sprintf("%s%.*s, %s", creditPrefix, idLength, told.ID, when(told.Tasklet).Format("2006-01-02"))
+	if told.Summary.Model != "" {
+		credit += ", summarised by " + escape(oneLine(told.Summary.Model))
 	}
 	return strings.Join(append(parts, credit+"."), "\n\n")
 }

@@ -19,6 +19,7 @@ const (
 	Created   = "created"
 	Updated   = "updated"
 	Unchanged = "unchanged"
+	Skipped   = "skipped"
 )
 
 // describable reports whether a file gets a predicate without being named.
@@ -36,10 +37,18 @@ func (t Tree) Stamped(source string) bool {
 }
 
 // Generate drafts or refreshes a source's predicate. Known tells whether this
-// clone has the tasklet whose id starts so.
-func (t Tree) Generate(source string, authors []Author, known func(id string) bool, filter *publish.Filter) (string, error) {
-	return t.edit(source, func(p *predicate.Predicate, s *stamp, text []byte) {
-		d := t.draft(source, string(text), authors, filter)
+// clone has the tasklet whose id starts so. A new predicate needs something
+// from a tasklet or, if the source was named, a purpose that the source states.
+func (t Tree) Generate(source string, named bool, authors []Author, known func(id string) bool, filter *publish.Filter) (string, error) {
+	text, err := t.source(source)
+	if err != nil {
+		return "", err
+	}
+	d := t.draft(source, string(text), authors, filter)
+	if len(d.sections) == 0 && (!named || !d.stated) && !t.info(predicate.PathOf(source)).Exists {
+		return Skipped, nil
+	}
+	return t.edit(source, text, func(p *predicate.Predicate, s *stamp) {
 		m := &merger{before: s.generated}
 		// What came from a teammate's tasklets cannot be drafted again here, so it stays.
 		absent := slices.DeleteFunc(s.tasklets, known)
@@ -48,12 +57,8 @@ func (t Tree) Generate(source string, authors []Author, known func(id string) bo
 	})
 }
 
-// edit changes a source's predicate, and stamps it as current.
-func (t Tree) edit(source string, change func(p *predicate.Predicate, s *stamp, text []byte)) (string, error) {
-	text, err := t.source(source)
-	if err != nil {
-		return "", err
-	}
+// edit changes a source's predicate, and stamps it as current for that text of the source.
+func (t Tree) edit(source string, text []byte, change func(p *predicate.Predicate, s *stamp)) (string, error) {
 	old, err := t.load(source)
 	if err != nil {
 		return "", err
@@ -69,7 +74,7 @@ func (t Tree) edit(source string, change func(p *predicate.Predicate, s *stamp, 
 	}
 	s := readStamp(p)
 	p.SourceFile = gitpath.Quote(source)
-	change(p, &s, text)
+	change(p, &s)
 	s.source, s.text = contentDigest(text), textDigest(p)
 	p.Stamp = s.String()
 	if same, err := predicate.Update(old, p); err == nil && bytes.Equal(same, old) {

@@ -164,36 +164,13 @@ func (g *generation) generate(source string, named bool) string {
 	}
 	done := api.PredicateGenerated{Path: gitpath.Quote(predicate.PathOf(source)), Source: gitpath.Quote(source), Tasklets: len(authors)}
 	if err == nil {
-		done.Status, err = g.tree.Generate(source, authors, g.known, g.filter)
+		done.Status, err = g.tree.Generate(source, named, authors, g.known, g.filter)
 	}
 	if err != nil {
 		done.Status, done.Error = "failed", err.Error()
 	}
 	g.result.Files = append(g.result.Files, done)
 	return done.Status
-}
-
-// authors lists the tasklets that last wrote a line of a file, in the order of their first lines.
-func (g *generation) authors(source string) ([]Author, error) {
-	text, lineMap, err := g.LineMap(source, api.BlameParams{Path: source})
-	if err != nil {
-		return nil, err
-	}
-	var authors []Author
-	for _, r := range catalog.Ranges(lineMap, 0, text.Len()) {
-		id := r.Tasklets[0]
-		i := slices.IndexFunc(authors, func(a Author) bool { return a.ID == id })
-		if i < 0 {
-			found, err := g.Get(id)
-			if err != nil {
-				return nil, err
-			}
-			i = len(authors)
-			authors = append(authors, Author{Tasklet: g.Describe(found, false)})
-		}
-		authors[i].Lines += r.End - r.Start + 1
-	}
-	return authors, nil
 }
 
 func (g *generation) known(id string) bool {

@@ -13,7 +13,11 @@ import (
 // Write sets the fields that are given. Their text counts as hand-written from then on.
 func (t Tree) Write(source string, params api.PredicateWriteParams, filter *publish.Filter) error {
 	safe := func(text string) string { return filter.Text(strings.TrimSpace(text)) }
-	_, err := t.edit(source, func(p *predicate.Predicate, _ *stamp, _ []byte) {
+	text, err := t.source(source)
+	if err != nil {
+		return err
+	}
+	_, err = t.edit(source, text, func(p *predicate.Predicate, _ *stamp) {
 		for field, given := range map[*string]*string{
 			&p.Author: params.Author, &p.Description: params.Description, &p.OneLiner: params.OneLiner,
 			&p.Short: params.Short, &p.Long: params.Long, &p.Format: params.Format,

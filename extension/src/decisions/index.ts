@@ -55,6 +55,7 @@ async function generate({ core }: Services, { fsPath }: vscode.Uri): Promise<voi
     core.read("predicate_generate", { dir: root, paths: [source] }),
   );
   if (files[0]?.error) throw new Error(files[0].error);
+  if (files[0]?.status === "skipped") tell(`No decision about ${source} is recorded, so no predicate was written.`);
   if (files[0]?.status === "unchanged") tell(`The predicate of ${source} is up to date.`);
   await vscode.commands.executeCommand("tracelet.decisions.open", { preserveFocus: true });
 }
