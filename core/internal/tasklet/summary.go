@@ -11,33 +11,15 @@ import (
 
 // A summary's size, in characters and points.
 const (
-	maxIntent    = 300
-	maxPoint     = 200
+	maxIntent = 300
+	maxPoint  = 200
+	// maxQuote is the longest sentence that is quoted. None is cut, since its end may name its file or reverse its sense.
+	maxQuote     = 320
 	maxDecisions = 5
 	maxReasons   = 3
 	// maxTurns is how many of the latest prompts are read, besides the opening one.
 	maxTurns = 6
 )
-
-const (
-	choice cue = 1 << iota
-	rule
-	cause
-	// A musing offers, narrates or apologises, and settles nothing.
-	musing
-)
-
-// Cues are English. In other languages a summary has the intent, the answered
-// questions, the user's later instructions and the start of the last reply.
-var cues = newPhrases(map[cue][]string{
-	choice: {"instead", "rather than", "chose", "chosen", "decided", "opted", "went with", "go with", "in favour of",
-		"in favor of", "deliberately", "intentionally", "on purpose"},
-	rule: {"must", "never", "always", "only", "don't", "do not", "without", "keep", "avoid", "use", "make sure", "should"},
-	cause: {"because", ", since", "so that", ", so", "to avoid", "to prevent", "to keep", "to ensure", "otherwise",
-		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way"},
-	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
-		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies"},
-})
 
 // objections open a prompt that turns down the reply before it.
 var objections = strings.Fields(`actually don't forget instead never no nope not rather scrap stop undo wait wrong`)
@@ -54,35 +36,47 @@ const (
 // what was settled and why. It writes no words of its own, and its cost does
 // not depend on the length of the texts.
 func Summarise(prompts []api.Prompt) api.Summary {
-	var d digest
-	first, title := opening(prompts)
-	intent := title
+	first, intent := opening(prompts)
+	found := choose(prompts)
+	d := digest{title: found.title}
 	for i, prompt := range prompts {
 		d.answers(prompt.Questions)
-		if i != first && i < len(prompts)-maxTurns {
+		// What came before the request is talk about something else, as far as can be told.
+		if i < first || i != first && i < len(prompts)-maxTurns {
 			continue
 		}
 		// Only the opening question is known to be a request. A later one may have been answered with a no.
+		text := ownWords(prompt.Text)
 		if i == first {
-			prompt.Text = request(prompt.Text)
+			text = request(text)
 		}
-		said := sentences(prompt.Text)
-		if i == first && len(said) > 0 {
-			// What the request introduces may be code, of which only the title quotes any.
-			if intent, said = lead(said); strings.HasSuffix(intent, ":") && strings.HasPrefix(title, intent) {
-				intent = title
+		said := sentences(text)
+		switch {
+		case isPlan(prompt.Text):
+			d.reply(said, false)
+		case isTemplate(text):
+		case i == first && len(said) > 0:
+			// What the request introduces may be code, of which only the headline quotes any.
+			headline := intent
+			if intent, said = lead(said); strings.HasSuffix(intent, ":") && strings.HasPrefix(headline, intent) {
+				intent = headline
 			}
+			fallthrough
+		default:
+			d.instructions(said, i > first && turnsDown(text))
 		}
-		// What came before the request is talk about something else, as far as can be told.
-		if i < first {
-			continue
-		}
-		d.instructions(said, i > first)
-		if last := i == len(prompts)-1; last || !turnsDown(prompts[i+1].Text) {
-			d.reply(sentences(prompt.Reply), last)
+		if i == len(prompts)-1 {
+			_, report := closing(prompt.Reply)
+			d.outcome = statement(prompt.Reply, prompt.Text)
+			d.reply(report, true)
+		} else if prompt.Type == "plan" && !turnsDown(prompts[i+1].Text) {
+			d.reply(sentences(prompt.Reply), false)
 		}
 	}
-	return api.Summary{Intent: clip(intent, maxIntent), Decisions: best(d.decisions, maxDecisions), Reasons: best(d.reasons, maxReasons)}
+	if found.title != "" && (found.from == fromPlan || found.from != fromRequest && !tells(intent)) {
+		intent = found.title
+	}
+	return api.Summary{Intent: clip(unlink(intent), maxIntent), Decisions: best(d.decisions, maxDecisions), Reasons: best(d.reasons, maxReasons)}
 }
 
 // lead takes as much of a request as fits, up to the first sentence that is better told as a decision or a reason.
@@ -107,22 +101,37 @@ type point struct {
 }
 
 // digest collects points in the order in which they were said.
-type digest struct{ decisions, reasons []point }
+type digest struct {
+	// outcome is the last reply's main statement, as a title.
+	title, outcome     string
+	decisions, reasons []point
+}
+
+// isOutcome knows a statement of what was done that says clearly more than the title does.
+func (d *digest) isOutcome(sentence string) bool {
+	if !english(sentence) {
+		return len(subject(wordsOf(sentence))) >= 4
+	}
+	did, known := done(sentence), wordsOf(d.title)
+	news := slices.DeleteFunc(things(wordsOf(did)), func(word string) bool { return slices.Contains(known, word) })
+	return len(news) >= 4 && shorten(did) == d.outcome
+}
 
 func (d *digest) answers(questions []api.Question) {
 	for _, question := range questions {
-		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" {
+		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" && cues.in(question.Text)&chore == 0 {
 			asked := oneLine(question.Text, maxPoint-utf8.RuneCountInString(answer+" → "))
 			d.decisions = append(d.decisions, point{strings.TrimSpace(asked + " → " + answer), weightAnswer})
 		}
 	}
 }
 
-// instructions reads a prompt. One that follows the request steers it, so its first statement needs no cue.
+// instructions reads a prompt. One that turns down a reply steers the work, so its first statement needs no cue.
 func (d *digest) instructions(said []string, steering bool) {
 	for i, sentence := range said {
 		switch found := cues.in(sentence); {
-		case asks(sentence):
+		case asks(sentence) || found&(musing|chore) != 0 || !quotable(sentence) || strings.HasSuffix(sentence, ":"):
+		case !directs(sentence) && english(sentence) && (!steering || i > 0):
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightPrompt})
 		case found&(choice|rule) != 0 || steering && i == 0:
@@ -133,21 +142,30 @@ func (d *digest) instructions(said []string, steering bool) {
 	}
 }
 
-// reply reads what the model said. The first statement of the last reply tells the outcome, and needs no cue.
+// directs tells an instruction from a description, such as a pasted review's of what is wrong.
+func directs(sentence string) bool {
+	clause := cutAll(sentence, leadIns)
+	_, bids := cutPhrase(clause, []string{"don't", "don’t", "do not", "never", "always", "only", "keep", "leave", "instead", "go with", "i want", "i prefer", "we want"})
+	return bids || command(clause, plain) != "" || mentions(clause, []string{"must", "should", "shouldn't"}) ||
+		strings.Contains(clause, " has to ") || strings.Contains(clause, " have to ") || strings.Contains(clause, " needs to ")
+}
+
+// reply reads what the model said. The last reply's main statement of what was done needs no cue.
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
 		switch found := cues.in(sentence); {
-		case asks(sentence) || found&musing != 0:
+		case asks(sentence) || found&(musing|chore) != 0 || narrates(sentence) || !quotable(sentence):
+		case mentions(sentence, testWords) && !mentions(d.title, testWords): // How a change was tested did not shape it.
 		case strings.HasSuffix(sentence, ":"):
 			// It introduces a list or code, and stands without them only if it names both sides of a choice.
-			if strings.Contains(sentence, " instead of ") || strings.Contains(sentence, " rather than ") {
-				d.decisions = append(d.decisions, point{strings.TrimSuffix(sentence, ":"), weightReply})
+			if head := strings.TrimSuffix(sentence, ":"); canEnd(head, 0) && (strings.Contains(head, " instead of ") || strings.Contains(head, " rather than ")) {
+				d.decisions = append(d.decisions, point{head, weightReply})
 			}
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightReply})
-		case found&choice != 0:
+		case found&choice != 0 && (done(sentence) != "" || !mentions(sentence, []string{"was", "were"})):
 			d.decisions = append(d.decisions, point{sentence, weightReply})
-		case last && !announces(sentence) && len(subject(wordsOf(sentence))) >= 4:
+		case last && d.isOutcome(sentence):
 			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
 		}
 	}
@@ -157,10 +175,11 @@ func asks(sentence string) bool {
 	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
 }
 
-// announces knows the sentences with which a model introduces its next tool call.
-func announces(sentence string) bool {
-	return slices.ContainsFunc([]string{"I'll ", "I’ll ", "I will ", "I need ", "I'm ", "I’m ", "Now ", "First", "Next", "Let's "},
-		func(start string) bool { return strings.HasPrefix(sentence, start) })
+// quotable rules out what is too long, what a program printed, what was wrong before, and what makes no sense without the sentence before.
+func quotable(sentence string) bool {
+	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this is", "this was", "these", "those", "both", "so", "but", "otherwise"})
+	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "issue:", "before:"})
+	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && !fault && (!leans || len(subject(wordsOf(sentence))) >= 7 || strings.Contains(sentence, "because"))
 }
 
 func turnsDown(prompt string) bool {
@@ -182,7 +201,7 @@ func best(points []point, most int) []string {
 	texts := []string{}
 	for _, p := range points {
 		if kept[p.text] {
-			texts = append(texts, clip(p.text, maxPoint))
+			texts = append(texts, p.text)
 			delete(kept, p.text)
 		}
 	}

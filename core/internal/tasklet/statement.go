@@ -1,0 +1,166 @@
+package tasklet
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// intentions come before what an agent is about to do.
+	intentions = []string{"let me", "let's", "i'll", "i’ll", "i will", "i need to", "i should", "we need to", "need to", "i'm going to", "i’m going to", "i'm", "i’m", "i am"}
+	// asides come before either that or what it did.
+	asides = []string{"now", "first", "next", "then", "also", "just", "good", "great", "perfect", "ok", "okay", "so", "finally", "successfully"}
+	doers  = []string{"i've", "i’ve", "i have", "i", "we"}
+	deeds  = []string{"the fix", "the change", "this change", "this fix", "the patch"}
+)
+
+// narrates knows the sentences with which an agent introduces its next tool call.
+func narrates(sentence string) bool {
+	rest := cutAll(sentence, asides)
+	_, intends := cutPhrase(rest, intentions)
+	word, _, _ := strings.Cut(rest, " ")
+	return intends || slices.Contains([]string{"Checking", "Running", "Looking", "Reading", "Verifying"}, word) ||
+		rest != sentence && strings.HasSuffix(sentence, ":") && (command(rest, plain) != "" || command(rest, gerund) != "")
+}
+
+// closing splits a reply's sentences into those said along the way, and the report after the last narration.
+func closing(reply string) (along, report []string) {
+	said := sentences(reply)
+	for i, sentence := range slices.Backward(said) {
+		// An offer at the very end is part of the report.
+		if narrates(sentence) && !strings.HasPrefix(sentence, "Let me know") && (i < len(said)-1 || strings.HasSuffix(sentence, ":")) {
+			return said[:i+1], said[i+1:]
+		}
+	}
+	return nil, said
+}
+
+// statement is what a reply says was done, as a title. Of several it takes the one that is most about what was
+// asked, and among equals the first. The closing report counts for more than what was said along the way.
+func statement(reply, asked string) (best string) {
+	along, report := closing(reply)
+	topic := things(wordsOf(asked[:min(len(asked), reach/3)]))
+	wantsTests := mentions(firstLine(asked), testWords)
+	highest := -100
+	for _, pass := range []struct {
+		said  []string
+		read  func(string) string
+		worth int
+	}{{report, done, 4}, {along, done, 2}, {along, announced, 1}, {slices.Concat(along, report), diagnosed, 0}} {
+		for _, sentence := range pass.said {
+			title := shorten(pass.read(sentence))
+			if !namesChange(title, 2) {
+				continue
+			}
+			about := things(wordsOf(title)[1:])
+			score := pass.worth + min(len(about), 4)/2
+			score += min(2, len(slices.DeleteFunc(about, func(word string) bool { return !slices.Contains(topic, word) })))
+			// Tests and tidying usually come with another change, which is the one to name.
+			if mentions(title, testWords) != wantsTests || mentions(title, tidyingWords) {
+				score -= 4
+			}
+			if strings.HasSuffix(title, "…") {
+				score--
+			}
+			if score > highest {
+				best, highest = title, score
+			}
+			// A report leads with what matters.
+			if pass.worth == 4 {
+				pass.worth--
+			}
+		}
+	}
+	return best
+}
+
+var (
+	testWords    = strings.Fields(`assertion assertions coverage regression test tests`)
+	tidyingWords = strings.Fields(`formatting import imports`)
+)
+
+func mentions(text string, words []string) bool {
+	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(words, word) })
+}
+
+// diagnosed reads "The problem is that X".
+func diagnosed(sentence string) string {
+	rest, ok := cutPhrase(sentence, []string{"the problem", "the issue", "the bug", "the root cause"})
+	if fault, stated := cutPhrase(rest, []string{"is that", "was that"}); ok && stated {
+		return "Fix: " + tidy(fault)
+	}
+	return ""
+}
+
+// offer is the change that a reply ends by offering: "Want me to add X?"
+func offer(reply string) string {
+	said := sentences(reply)
+	if len(said) == 0 {
+		return ""
+	}
+	rest, ok := cutPhrase(said[len(said)-1], []string{"want me to", "do you want me to", "would you like me to", "should i", "shall i"})
+	if !ok || strings.Contains(rest, " or ") {
+		return ""
+	}
+	return tidy(command(cutAll(rest, leadIns), plain))
+}
+
+// done reads "I added X", "The fix adds X" and "X now does Y", also after a label such as "Done:" or a file's name.
+func done(sentence string) string {
+	if asks(sentence) || narrates(sentence) {
+		return ""
+	}
+	clauses := []string{sentence}
+	if label, rest, ok := cutClause(sentence); ok && len(label) < maxTitle && sentence[len(label)] != ',' {
+		clauses = append(clauses, rest)
+		if len(strings.Fields(label)) == 1 {
+			clauses = clauses[1:]
+		}
+	}
+	for _, clause := range clauses {
+		if title := command(cutAll(cutAll(cutAll(clause, asides), doers), asides), past); title != "" {
+			// "`parse`: changed to do X" has its object in the label.
+			if verb, rest, _ := strings.Cut(title, " "); clause != sentence && strings.HasPrefix(rest, "to ") && sentence[0] == '`' {
+				label, _, _ := cutClause(sentence)
+				title = verb + " " + label + " " + rest
+			}
+			if title = tidy(title); namesChange(title, 1) {
+				return title
+			}
+		}
+		if rest, ok := cutPhrase(clause, deeds); ok {
+			if title := command(rest, third) + command(cutAll(rest, []string{"is to", "was to"}), plain); title != "" {
+				return tidy(title)
+			}
+		}
+	}
+	clause := tidy(clauses[0])
+	// What comes before the clause with "now" is a label or a remark.
+	for label, rest, ok := cutClause(clause); ok && !strings.Contains(label, " now ") && clause[len(label)] != ',' && strings.Contains(rest, " now "); {
+		clause = rest
+		label, rest, ok = cutClause(clause)
+	}
+	// What introduces a list or code has left its point to them.
+	if strings.HasSuffix(sentence, ":") && !specific(clause, 4) {
+		return ""
+	}
+	for _, mark := range []string{" now ", " no longer "} {
+		if who, what, ok := strings.Cut(shorten(clause), mark); ok && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "if", "since", "when"}) && !strings.ContainsAny(who, ",:") {
+			return capital(clause)
+		}
+	}
+	return ""
+}
+
+// announced reads "Let me add X", "Now add X" and "I'm adding X".
+func announced(sentence string) string {
+	if label, rest, ok := strings.Cut(sentence, ": "); ok && len(strings.Fields(label)) <= 2 {
+		sentence = rest
+	}
+	rest := cutAll(cutAll(cutAll(sentence, asides), intentions), asides)
+	// Without words before it, a verb may be a noun, unless the sentence leads to an edit.
+	if rest == sentence && !strings.HasSuffix(sentence, ":") {
+		return ""
+	}
+	return tidy(command(rest, plain) + command(rest, gerund))
+}
