@@ -145,5 +145,5 @@ func (s *share) reverses(later string, p point) bool {
 // names reports whether a title tells of the tasklet's lines in this file, and is no stray prompt.
 func (s *share) names(title string) bool {
 	found, all := s.covers(title)
-	return found > 0 && 2*found >= all && !strings.HasSuffix(title, "?") && !strings.HasSuffix(title, "…") && !s.outlived(point{text: title})
+	return found > 0 && 2*found >= all && len(filesIn(title)) <= 1 && !strings.HasSuffix(title, "?") && !strings.HasSuffix(title, "…") && !s.outlived(point{text: title})
 }

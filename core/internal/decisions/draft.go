@@ -19,7 +19,9 @@ const (
 	// maxTasklets keeps a much-edited file's predicate readable.
 	maxTasklets = 20
 	maxPoints   = 5
-	idLength    = 8
+	// fewFiles is the most that a tasklet may change for its title alone to say why one of them exists.
+	fewFiles = 2
+	idLength = 8
 	// noDecisions fills the required fields of a predicate that has nothing else for them.
 	noDecisions = "No decisions are recorded for this file yet."
 )
@@ -95,13 +97,14 @@ func tell(source, text string, authors []Author, filter *publish.Filter) (tellin
 			return slices.ContainsFunc(later, func(sentence string) bool { return told.reverses(sentence, p) })
 		}
 		for _, p := range said {
-			if !told.outlived(p) && !reversed(p) && (len(told.points) < maxPoints || p.answered) {
+			fresh := len(told.points) < maxPoints && !slices.ContainsFunc(told.points, func(q point) bool { return repeats(q.text, p.text) })
+			if (fresh || p.answered) && !told.outlived(p) && !reversed(p) {
 				told.points = append(told.points, p)
 			}
 		}
 		title := oneLine(author.Title)
-		if told.names(title) && !reversed(point{text: title}) {
-			told.title, told.origin = title, 2*author.Lines >= len(lines)
+		if most := 2*author.Lines >= len(lines); told.names(title) && !reversed(point{text: title}) && (most || len(author.Files) == 1) {
+			told.title, told.origin = title, most && len(author.Files) <= fewFiles
 		}
 		if told.origin || len(told.points) > 0 {
 			tellings = append(tellings, told)
@@ -116,15 +119,17 @@ func tell(source, text string, authors []Author, filter *publish.Filter) (tellin
 }
 
 func (told telling) section(filter *publish.Filter) string {
-	title := told.title
-	if title == "" {
-		title = "In " + oneLine(filter.Text(cmp.Or(listNames(mainSymbols(told.source, told.symbols)), path.Base(gitpath.Quote(told.source)))))
-	}
-	parts := []string{"## " + escape(title)}
 	var points []string
 	for _, p := range told.points {
 		points = append(points, p.text)
 	}
+	title := told.title
+	if title == "" {
+		code := codeIn(strings.Join(points, " "))
+		named := slices.DeleteFunc(slices.Clone(told.symbols), func(s lang.Symbol) bool { return !slices.Contains(code, s.Name) })
+		title = "In " + oneLine(filter.Text(cmp.Or(listNames(named), listNames(mainSymbols(told.source, told.symbols)), path.Base(gitpath.Quote(told.source)))))
+	}
+	parts := []string{"## " + escape(title)}
 	if len(points) > 0 {
 		parts = append(parts, "- "+strings.Join(escapeAll(points), "\n- "))
 	}

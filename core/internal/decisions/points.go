@@ -24,8 +24,7 @@ type point struct {
 // a few about the whole change, so the last reply and the plan are read as well.
 func pointsOf(t api.Tasklet) (points []point) {
 	add := func(p point) {
-		start := strings.TrimRight(p.text, "….:")
-		if start != "" && !slices.ContainsFunc(points, func(q point) bool { return strings.Contains(q.text, start) }) {
+		if p.text != "" && !slices.ContainsFunc(points, func(q point) bool { return q.text == p.text }) {
 			points = append(points, p)
 		}
 	}
@@ -37,13 +36,14 @@ func pointsOf(t api.Tasklet) (points []point) {
 					answer.alternatives = append(answer.alternatives, clip(oneLine(option), maxQuoted)+" (not chosen for: "+clip(oneLine(q.Text), maxQuoted)+")")
 				}
 			}
-			if len(q.Answers) > 0 { // A dismissed question turned nothing down.
+			// A dismissed question turned nothing down, and a long answer is talk or a pasted log.
+			if len(q.Answers) > 0 && (len(answer.alternatives) < len(q.Options) || len(strings.Join(q.Answers, "")) < maxQuoted/2) {
 				add(answer)
 			}
 		}
 	}
 	last := t.Prompts[len(t.Prompts)-1]
-	texts := []string{last.Reply}
+	texts := []string{conclusion(last.Reply)}
 	if first, _, _ := strings.Cut(strings.ToLower(last.Text), "\n"); strings.Contains(first, "following plan") {
 		texts = append(texts, last.Text)
 	}
@@ -54,8 +54,14 @@ func pointsOf(t api.Tasklet) (points []point) {
 			}
 		}
 	}
+	// A rule counts only if the user gave it. The last reply has been read already, with its headings.
+	isPoint := func(text string) bool {
+		typed := slices.ContainsFunc(t.Prompts, func(p api.Prompt) bool { return len(p.Text) < longPrompt && strings.Contains(oneLine(p.Text), text) })
+		return typed && standsAlone(text) && mentions(text, rules...) ||
+			decides(text) && !strings.Contains(oneLine(strings.ReplaceAll(last.Reply+" "+texts[len(texts)-1], "**", "")), text)
+	}
 	for _, text := range slices.Concat(t.Summary.Decisions, t.Summary.Reasons) {
-		if text = oneLine(text); t.Summary.Model != "" || standsAlone(text) && (decides(text) || mentions(text, rules...)) {
+		if text = oneLine(text); t.Summary.Model != "" || isPoint(text) {
 			add(point{text: text})
 		}
 	}
@@ -70,10 +76,39 @@ var (
 	asides = []string{
 		"let me", "i'll", "i will", "i'm", "i need", "let's", "could", "might", "maybe", "if you", "you're", "sorry", "tests pass", "lint", "linter",
 		"was", "were", "wasn't", "weren't", "didn't", "previously", "currently", "the bug", "the problem", "the issue", "root cause", "old code",
+		"i've", "our", "we're", "we need", "we can", "would", "current", "existing", "already", "still", "fine", "correct", "correctly", "passed", "fails",
+		"the fix", "the change", "this is", "that's", "there's", "insufficient", "duplicated", "need fixing", "doesn't have", "you", "your", "commit is",
 	}
 )
 
-const maxQuoted = 200
+const (
+	maxQuoted = 200
+	// longPrompt is the size from which a prompt is likely to be pasted.
+	longPrompt = 2000
+)
+
+// conclusion is what follows the last line with which a model announced its next tool call.
+func conclusion(reply string) string {
+	start, end := 0, 0
+	for line := range strings.Lines(reply) {
+		end += len(line)
+		line = strings.TrimSpace(line)
+		announces := mentions(line, "let me", "i'll", "let's", "i need to") || hasPrefix(line, "Now ", "Next") && strings.HasSuffix(line, ":")
+		if announces && !mentions(line, "let me know", "if you", "summarize", "summary") && strings.TrimSpace(reply[end:]) != "" {
+			start = end
+		}
+	}
+	return reply[start:]
+}
+
+// repeats reports whether two sentences have most of their words in common.
+func repeats(a, b string) bool {
+	x, y, common := lang.Terms(a), lang.Terms(b), 0
+	for term := range x {
+		common += min(1, y[term])
+	}
+	return common > 0 && 10*common >= 7*min(len(x), len(y))
+}
 
 func mentions(sentence string, phrases ...string) bool {
 	padded := " " + strings.NewReplacer("’", "'", ",", " ,", ".", " ", ":", " ", "(", " ", ")", " ").Replace(strings.ToLower(sentence)) + " "
@@ -89,7 +124,7 @@ func standsAlone(sentence string) bool {
 	const fewest, longest = 4, 400
 	return len(strings.Fields(sentence)) >= fewest && len(sentence) <= longest && !mentions(sentence, asides...) &&
 		!strings.HasSuffix(sentence, "?") && !strings.HasSuffix(sentence, ":") && !strings.HasSuffix(sentence, "…") &&
-		!hasPrefix(sentence, "This ", "That ", "These ", "They ", "Both ", "Before", "Also ", "But ", "So ")
+		!hasPrefix(sentence, "This ", "That ", "These ", "They ", "Both ", "Before", "Also ", "But ", "So ", "Otherwise", "Now ", "Good", "Line", "Test ")
 }
 
 // statements lists the sentences of Markdown, without its code, tables and headings.

@@ -32,7 +32,7 @@ func purpose(source, text string, symbols []lang.Symbol, tested []string) (line 
 	}
 	// The comment of a symbol speaks for the file if that is the only one, or has the file's name.
 	if len(main) == 1 || namesake(source, main[0]) {
-		if doc := docOf(lines, main[0]); doc != "" {
+		if doc := cmp.Or(docOf(lines, main[0]), helpOf(lines[main[0].Start:min(main[0].End, len(lines))])); doc != "" {
 			return doc, true
 		}
 	}
@@ -93,111 +93,36 @@ func heading(lines []string) string {
 	return first
 }
 
-// header is the first sentence of the comment that opens a file, past licences and notes to tools.
-func header(lines []string, symbols []lang.Symbol) string {
-	for i := 0; i < len(lines); {
-		body, end := commentAt(lines, i)
-		if line := strings.TrimSpace(lines[i]); end == i {
-			if line != "" && !hasPrefix(line, "#!", "<?", `"use `, "'use ", "---", "package ", "#pragma", "set -") {
-				return ""
-			}
-			i++
-			continue
-		}
-		// A comment just above a declaration is that one's, unless its form says otherwise.
-		attached := slices.ContainsFunc(symbols, func(s lang.Symbol) bool { return s.Start == end }) &&
-			!hasPrefix(lines[i], `"""`, "'''", "//!") && !strings.Contains(body, "@file")
-		if doc := describes(body); doc != "" && (!attached || len(symbols) == 1) {
-			return doc
-		}
-		i = end
-	}
-	return ""
-}
-
-// commentAt reads the comment or docstring that starts on a line. End is the line after it, or the same line if there is none.
-func commentAt(lines []string, start int) (body string, end int) {
-	first := strings.TrimSpace(lines[start])
-	if hasPrefix(first, `r"""`, `u"""`) {
-		first = first[1:]
-	}
-	for _, marks := range [][2]string{{"/*", "*/"}, {`"""`, `"""`}, {"'''", "'''"}, {"<!--", "-->"}, {"--[[", "]]"}, {"{-", "-}"}, {"(*", "*)"}, {"<#", "#>"}, {"=begin", "=end"}} {
-		if line, ok := strings.CutPrefix(first, marks[0]); ok {
-			for end = start + 1; ; end++ {
-				text, _, closed := strings.Cut(line, marks[1])
-				if body += strings.TrimLeft(text, " \t*!") + "\n"; closed || end == len(lines) {
-					return body, end
-				}
-				line = lines[end]
-			}
-		}
-	}
-	for end = start; end < len(lines); end++ {
-		line := strings.TrimSpace(lines[end]) + " "
-		if !hasPrefix(line, "//", "# ", "##", "-- ", ";", "% ") {
-			break
-		}
-		body += strings.TrimLeft(line, "/#-;%! ") + "\n"
-	}
-	return body, end
-}
-
-// describes is the first sentence of a comment, if that is about the code.
-func describes(comment string) string {
-	var kept []string
-	for line := range strings.Lines(comment) {
-		line = strings.TrimSpace(strings.NewReplacer("<summary>", "", "</summary>", "").Replace(line))
-		for _, tag := range []string{"@fileoverview", "@file", "@brief", "@description"} {
-			line = strings.TrimSpace(strings.TrimPrefix(line, tag))
-		}
-		lower := strings.ToLower(line)
-		switch {
-		case hasPrefix(lower, "copyright", "(c)", "©", "licensed ", "mit license", "the mit license", "this program is free", "permission is hereby",
-			"use of this source", "this source code is", "code generated", "todo", "fixme"):
-			return firstSentence(strings.Join(kept, " "))
-		case len(lang.Identifiers(line)) == 0 || len(kept) == 0 && !strings.Contains(line, " ") && path.Ext(line) != "" && len(path.Ext(line)) > 1 ||
-			hasPrefix(lower, "@", "spdx-", "go:", "+build", "-*-", "coding", "vim:", "eslint", "prettier-", "biome-", "nolint", "pylint:", "ruff:", "flake8:",
-				"mypy:", "type:", "noqa", "shellcheck", "frozen_string", "typed:", "syntax=", "<reference", "yaml-language", "author", "created by", "usage:"):
-			if len(kept) > 0 {
-				return firstSentence(strings.Join(kept, " "))
-			}
-		default:
-			kept = append(kept, line)
-		}
-	}
-	return firstSentence(strings.Join(kept, " "))
-}
-
-// docOf reads the comment above a declaration, or the docstring below it.
-func docOf(lines []string, s lang.Symbol) string {
-	if s.Start+1 < len(lines) && hasPrefix(strings.TrimSpace(lines[s.Start+1]), `"""`, "'''") {
-		body, _ := commentAt(lines, s.Start+1)
-		return describes(body)
-	}
-	above := s.Start
-	for above > 0 && hasPrefix(lines[above-1], "@", "#[", "[") {
-		above--
-	}
-	const longest = 60
-	for i := max(0, above-longest); i < above; i++ {
-		if body, end := commentAt(lines, i); end == above {
-			return describes(body)
+// helpOf is the line of help in a Go function that declares a command.
+func helpOf(body []string) string {
+	for _, line := range body {
+		if help, ok := strings.CutPrefix(oneLine(line), `Short: "`); ok && strings.HasSuffix(help, `",`) {
+			return "Command: " + strings.TrimSuffix(help, `",`)
 		}
 	}
 	return ""
 }
 
-// mainSymbols lists those of the most prominent kind that a file has: its namesake first, and then the longest.
+// mainSymbols lists those of the most prominent kind that a file has: its namesake first,
+// then those with a word of its name, and then the longest.
 func mainSymbols(source string, symbols []lang.Symbol) []lang.Symbol {
 	obscurity := func(s lang.Symbol) int {
-		return slices.Index([]bool{namesake(source, s) || !s.Member && !s.Value && !s.Private, !s.Value && !s.Private, !s.Value, true}, true)
+		top := !s.Member || path.Ext(source) == ".go" // Go's methods stand apart from their types.
+		return slices.Index([]bool{namesake(source, s) || top && !s.Value && !s.Private, !s.Value && !s.Private, !s.Value, true}, true)
+	}
+	words := lang.Terms(strings.TrimSuffix(path.Base(source), path.Ext(source)))
+	echoes := map[string]int{}
+	for _, s := range symbols {
+		for term := range lang.Terms(s.Name) {
+			echoes[s.Name] = max(echoes[s.Name], min(1, words[term]))
+		}
 	}
 	main := slices.Clone(symbols)
 	slices.SortStableFunc(main, func(a, b lang.Symbol) int {
 		if x, y := namesake(source, a), namesake(source, b); x != y {
 			return slices.Index([]bool{x, false, y}, true) - 1
 		}
-		return cmp.Or(obscurity(a)-obscurity(b), (b.End-b.Start)-(a.End-a.Start))
+		return cmp.Or(obscurity(a)-obscurity(b), echoes[b.Name]-echoes[a.Name], (b.End-b.Start)-(a.End-a.Start))
 	})
 	if i := slices.IndexFunc(main, func(s lang.Symbol) bool { return obscurity(s) > obscurity(main[0]) }); i >= 0 {
 		main = main[:i]
