@@ -807,7 +807,7 @@ export interface PredicateGenerateParams extends Where {
 export interface PredicateGenerated {
   path: string;
   source: string;
-  /** Status is "created", "updated", "unchanged" or "failed". */
+  /** Status is "created", "updated", "unchanged", "failed", or "skipped" if there was nothing worth saying and no file was written. */
   status: string;
   /** Tasklets counts those whose lines survive in the source. */
   tasklets: number;

@@ -144,6 +144,14 @@ func (s *share) reverses(later string, p point) bool {
 
 // names reports whether a title tells of the tasklet's lines in this file, and is no stray prompt.
 func (s *share) names(title string) bool {
-	found, all := s.covers(title)
-	return found > 0 && 2*found >= all && len(filesIn(title)) <= 1 && !strings.HasSuffix(title, "?") && !strings.HasSuffix(title, "…") && !s.outlived(point{text: title})
+	terms, name, found := lang.Terms(title), lang.Terms(path.Base(s.source)), 0
+	for term := range terms {
+		found += min(1, s.kept[term]+name[term])
+	}
+	// Many lines hold one or two words by chance.
+	const manyTerms, fewestInMany = 100, 3
+	if len(s.kept) > manyTerms && found < fewestInMany {
+		return false
+	}
+	return found > 0 && 3*found >= 2*len(terms) && len(filesIn(title)) <= 1 && !strings.HasSuffix(title, "?") && !strings.HasSuffix(title, "…") && !s.outlived(point{text: title})
 }

@@ -18,6 +18,8 @@ type point struct {
 	alternatives []string
 	// answered is set for a person's answer to a question.
 	answered bool
+	// announced is set under a heading such as "Design decisions".
+	announced bool
 }
 
 // pointsOf lists the candidates in a redacted tasklet. A summary has room for
@@ -49,7 +51,7 @@ func pointsOf(t api.Tasklet) (points []point) {
 	}
 	for _, text := range texts {
 		for _, p := range statements(text) {
-			if t.Summary.Model == "" && decides(p.text) {
+			if t.Summary.Model == "" && (decides(p.text) || p.announced && standsAlone(p.text)) {
 				add(p)
 			}
 		}
@@ -164,10 +166,19 @@ func statements(text string) (points []point) {
 			if len(filesIn(sentence)) > 0 {
 				under = sentence
 			}
-			points = append(points, point{text: sentence, under: under})
+			points = append(points, point{text: withoutLineNumbers(sentence), under: under, announced: mentions(heading, "decision", "decisions", "rationale")})
 		}
 	}
 	return points
+}
+
+// withoutLineNumbers drops asides such as "(line 12)", which the next edit makes wrong.
+func withoutLineNumbers(sentence string) string {
+	before, rest, _ := strings.Cut(sentence, " (line")
+	if numbers, after, closed := strings.Cut(rest, ")"); closed && numbers != "" && strings.Trim(numbers, "s ~,-–0123456789") == "" {
+		return before + after
+	}
+	return sentence
 }
 
 func sentencesOf(line string) (sentences []string) {

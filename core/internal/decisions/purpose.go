@@ -32,8 +32,11 @@ func purpose(source, text string, symbols []lang.Symbol, tested []string) (line 
 	}
 	// The comment of a symbol speaks for the file if that is the only one, or has the file's name.
 	if len(main) == 1 || namesake(source, main[0]) {
-		if doc := cmp.Or(docOf(lines, main[0]), helpOf(lines[main[0].Start:min(main[0].End, len(lines))])); doc != "" {
+		if doc := docOf(lines, main[0]); doc != "" {
 			return doc, true
+		}
+		if help := helpOf(lines[main[0].Start:main[0].End]); help != "" {
+			return help, false
 		}
 	}
 	return "Defines " + listNames(main), false
