@@ -105,8 +105,9 @@ first.call({ command: "cp cart.py old.py && git add . && git commit -m Copy" }, 
 });
 first.prompt("Allow discounts");
 const [before, discount] = [owner.read("cart.py"), "def discounted(amount, share):\n    return amount * (1 - share)\n"];
+const moved = `# Discounts.\n${discount}`;
 first.append("cart.py", discount);
-first.call({ paths: ["cart.py", "rabais é.py"] }, () => owner.write({ "cart.py": before, "rabais é.py": discount }));
+first.call({ paths: ["cart.py", "rabais é.py"] }, () => owner.write({ "cart.py": before, "rabais é.py": moved }));
 owner.commit("Allow discounts");
 owner.git("push", "--quiet", "--set-upstream", "origin", "main");
 tracelet(owner, ["sync"]);

@@ -63,7 +63,7 @@ function retryAfter(response: Response): number | undefined {
 
 const NEIGHBOURS = {
   "src/errors.ts": "/** A response that the API refused. */\nexport class ApiError extends Error {}\n",
-  "src/time.ts": 'export { setTimeout as sleep } from "node:timers/promises";\n',
+  "src/time.ts": '/** Waiting. */\nexport { setTimeout as sleep } from "node:timers/promises";\n',
 };
 
 /** Hides the status bar items that desktop VS Code lacks. One of them names this machine's port. */

@@ -71,7 +71,7 @@ func describes(comment string) string {
 			"use of this source", "this source code is", "code generated", "todo", "fixme"):
 			return firstSentence(strings.Join(kept, " "))
 		case len(lang.Identifiers(line)) == 0 || len(kept) == 0 && !strings.Contains(line, " ") && path.Ext(line) != "" && len(path.Ext(line)) > 1 ||
-			hasPrefix(lower, "@", "spdx-", "go:", "+build", "-*-", "coding", "vim:", "eslint", "prettier-", "biome-", "nolint", "pylint:", "ruff:", "flake8:",
+			hasPrefix(lower, "@", "spdx-", "go:", "+build", "-*-", "*- ", "coding", "vim:", "eslint", "prettier-", "biome-", "nolint", "pylint:", "ruff:", "flake8:",
 				"mypy:", "type:", "noqa", "shellcheck", "frozen_string", "typed:", "syntax=", "<reference", "yaml-language", "author", "created by", "usage:"):
 			if len(kept) > 0 {
 				return firstSentence(strings.Join(kept, " "))
