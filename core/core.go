@@ -34,6 +34,7 @@ var methods = map[string]method{
 	"blame":    bind((*service.Service).Blame),
 	"log":      bind((*service.Service).Log),
 	"show":     bind((*service.Service).Show),
+	"retitle":  bind((*service.Service).Retitle),
 	"file":     bind((*service.Service).File),
 
 	"tools":           bind((*service.Service).Tools),

@@ -93,7 +93,7 @@ first.prompt("Sum the cart");
 first.append("cart.py", total + tax);
 first.record("usage", { part_id: "u1", tokens: { input: 1200, output: 80 }, cost: 0.25 });
 const summary = { text: "Sum the cart", decisions: ["Round once"], reasons: ["Rounding each item drifts"] };
-first.record("summary", { model: "scripted/demo", ...summary });
+first.record("summary", { model: "scripted/demo", title: "Total the cart", ...summary });
 owner.write({ "cart.py": owner.read("cart.py").replace(", 2)", ", 3)") });
 owner.commit("Sum the cart");
 
@@ -108,6 +108,8 @@ const [before, discount] = [owner.read("cart.py"), "def discounted(amount, share
 first.append("cart.py", discount);
 first.call({ paths: ["cart.py", "rabais é.py"] }, () => owner.write({ "cart.py": before, "rabais é.py": discount }));
 owner.commit("Allow discounts");
+const [discounts] = JSON.parse(tracelet(owner, ["log", "--json", "--grep", "Allow discounts"]));
+tracelet(owner, ["retitle", discounts.id, "Take a share off the price"]);
 owner.git("push", "--quiet", "--set-upstream", "origin", "main");
 tracelet(owner, ["sync"]);
 

@@ -32,6 +32,7 @@ func (a *app) commands() []*cobra.Command {
 		a.predicateCommand(),
 		a.packCommand(),
 		a.varsCommand(),
+		a.retitleCommand(),
 		a.checkCommand(),
 		a.syncCommand(),
 		a.forgetCommand(),

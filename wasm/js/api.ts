@@ -61,6 +61,8 @@ export interface Methods {
   "record": { params: RecordParams; result: Recorded };
   /** Report writes the prompts behind some commits, for others to read. */
   "report": { params: ReportParams; result: Report };
+  /** Retitle gives a tasklet a title of the user's, or with an empty one brings back the derived one. */
+  "retitle": { params: RetitleParams; result: Tasklet };
   /** Roots lists a work tree and its submodules, each of which has a store of its own. */
   "roots": { params: Where; result: Roots };
   /** Search finds prompts by their words. */
@@ -356,6 +358,8 @@ export interface Event {
   /** Decisions and Reasons belong to a summary, whose intent is in Text. */
   decisions?: string[];
   reasons?: string[];
+  /** Title belongs to a summary too, and is optional. It becomes the tasklet's title, unless a person has given one. */
+  title?: string;
   tokens?: Tokens;
   /** Cost is in US dollars. */
   cost?: number;
@@ -1021,6 +1025,12 @@ export interface ReportParams extends Where {
   brief?: boolean;
 }
 
+/** RetitleParams are the parameters of "retitle". An empty title brings back the derived one. */
+export interface RetitleParams extends Where {
+  id: string;
+  title: string;
+}
+
 /** Roots is the result of "roots". */
 export interface Roots {
   /** Roots is the work tree, then its checked-out submodules at any depth, as absolute paths. */
@@ -1181,6 +1191,8 @@ export interface Summary {
   intent: string;
   decisions: string[];
   reasons: string[];
+  /** Title is the one that a model wrote with the summary, if it did. */
+  title?: string;
   /** Model is the model that wrote the summary. When it is absent, every line is quoted from the conversation. */
   model?: string;
 }

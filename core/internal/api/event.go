@@ -56,6 +56,8 @@ type Event struct {
 	// Decisions and Reasons belong to a summary, whose intent is in Text.
 	Decisions []string `json:"decisions,omitempty"`
 	Reasons   []string `json:"reasons,omitempty"`
+	// Title belongs to a summary too, and is optional. It becomes the tasklet's title, unless a person has given one.
+	Title string `json:"title,omitempty"`
 
 	Tokens *Tokens `json:"tokens,omitempty"`
 	// Cost is in US dollars.

@@ -54,6 +54,8 @@ type Summary struct {
 	Intent    string   `json:"intent"`
 	Decisions []string `json:"decisions"`
 	Reasons   []string `json:"reasons"`
+	// Title is the one that a model wrote with the summary, if it did.
+	Title string `json:"title,omitempty"`
 	// Model is the model that wrote the summary. When it is absent, every line is quoted from the conversation.
 	Model string `json:"model,omitempty"`
 }

@@ -47,7 +47,7 @@ func Validate(e api.Event) error {
 	if size := len(e.Text) + len(strings.Join(slices.Concat(e.Options, e.Answers, e.Decisions, e.Reasons, e.Added), "")); size > maxText {
 		return api.Errorf(api.CodeUsage, "the event holds %d bytes of text, and the limit is %d MiB", size, maxText>>20)
 	}
-	for _, f := range []field{session, prompt, call, {"part_id", e.PartID}, {"tool", e.Tool}, {"agent", e.Agent}, {"model", e.Model}} {
+	for _, f := range []field{session, prompt, call, {"part_id", e.PartID}, {"title", e.Title}, {"tool", e.Tool}, {"agent", e.Agent}, {"model", e.Model}} {
 		if len(f.value) > maxName {
 			return api.Errorf(api.CodeUsage, "%s has %d bytes, and the limit is %d KiB", f.name, len(f.value), maxName>>10)
 		}

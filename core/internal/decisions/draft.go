@@ -121,7 +121,9 @@ func retell(t api.Tasklet) telling {
 			}
 		}
 	}
-	told.title = oneLine(tasklet.Title(prompts))
+	if told.title = oneLine(tasklet.Title(prompts)); tasklet.HasGivenTitle(t) {
+		told.title = oneLine(t.Title)
+	}
 	return told
 }
 

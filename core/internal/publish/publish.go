@@ -92,13 +92,17 @@ func (f *Filter) Tasklet(t api.Tasklet) api.Tasklet {
 	}
 	// What was cut from the original words may end inside a secret, so it is cut anew.
 	if !slices.Equal(said, tasklet.Texts(t.Prompts)) {
-		if t.Title = tasklet.Title(t.Prompts); t.Summary.Model == "" {
+		if !tasklet.HasGivenTitle(t) {
+			t.Title = tasklet.Title(t.Prompts)
+		}
+		if t.Summary.Model == "" {
 			t.Summary = tasklet.Summarise(t.Prompts)
 		}
 	}
 	t.Title, t.Author, t.Tool, t.Model = f.Text(t.Title), f.Text(t.Author), f.Text(t.Tool), f.Text(t.Model)
 	t.Files, t.NoBefore, t.Vars = f.all(t.Files), f.all(t.NoBefore), f.Vars(t.Vars)
 	s := &t.Summary
+	s.Title = f.Text(s.Title)
 	s.Intent, s.Decisions, s.Reasons, s.Model = f.Text(s.Intent), f.all(s.Decisions), f.all(s.Reasons), f.Text(s.Model)
 	return t
 }

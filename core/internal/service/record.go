@@ -59,6 +59,6 @@ func (s *Service) SummaryReply(params api.SummaryReplyParams) (api.Recorded, err
 	}
 	return s.Record(api.RecordParams{Where: params.Where, Event: api.Event{
 		Event: api.EventSummary, SessionID: params.SessionID, PromptID: params.PromptID,
-		Model: params.Model, Text: summary.Intent, Decisions: summary.Decisions, Reasons: summary.Reasons,
+		Model: params.Model, Title: summary.Title, Text: summary.Intent, Decisions: summary.Decisions, Reasons: summary.Reasons,
 	}})
 }

@@ -220,7 +220,7 @@ func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]b
 		}
 		var text *store.SharedText
 		if !out.keys[hold] && !s.ledger.has(hold) && !forgotten[id] && len(described.Prompts) > 0 {
-			if text = out.conversation(described); s.isNew(out, "text", text) {
+			if text = out.conversation(described); s.isNew(out, s.textKind(record), text) {
 				text.Revision = out.revision
 			} else {
 				text = nil

@@ -130,7 +130,7 @@ func (p *policy) vars(values map[string]string) map[string]string {
 	return shared
 }
 
-// conversation names each field that leaves. Titles and derived summaries do
+// conversation names each field that leaves. Derived titles and summaries do
 // not: a reader makes them from the redacted text.
 func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 	t, room := p.filter.Tasklet(t), maxWords
@@ -171,7 +171,11 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		if sum := t.Summary; events == nil && sum.Model != "" {
 			turn = append(turn, api.Event{
 				Event: api.EventSummary, Model: label(sum.Model), Text: words(sum.Intent), Decisions: list(sum.Decisions), Reasons: list(sum.Reasons),
+				Title: label(sum.Title),
 			})
+		}
+		if events == nil && t.Retitled {
+			turn = append(turn, api.Event{Event: tasklet.Titled, Text: label(t.Title)})
 		}
 		for j := range turn {
 			turn[j].SessionID, turn[j].PromptID = prompt.SessionID, prompt.PromptID

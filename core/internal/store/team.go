@@ -44,7 +44,7 @@ type SharedText struct {
 	Events   []api.Event `json:"events"`
 }
 
-// Without takes out the turns that have a tombstone, and with them the summary. It gives the
+// Without takes out the turns that have a tombstone, and with them the summary and title. It gives the
 // tombstones that took something. The revision grows by one for each, so their order does not matter.
 func (t *SharedText) Without(forgotten map[string]bool) (applied []string) {
 	var events []api.Event
@@ -62,7 +62,7 @@ func (t *SharedText) Without(forgotten map[string]bool) (applied []string) {
 		}
 	}
 	if len(applied) > 0 {
-		t.Events = slices.DeleteFunc(events, func(e api.Event) bool { return e.Event == api.EventSummary })
+		t.Events = slices.DeleteFunc(events, tasklet.IsRetelling)
 		t.Revision += int64(len(applied))
 	}
 	return applied

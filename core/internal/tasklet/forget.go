@@ -25,6 +25,7 @@ func Placeholder(why api.Absence) string {
 // WithoutText keeps of an event only what is no one's words.
 func WithoutText(e api.Event) api.Event {
 	e.Text, e.Options, e.Answers, e.Decisions, e.Reasons = "", nil, nil, nil, nil
+	e.Title = ""
 	return e
 }
 
@@ -59,9 +60,9 @@ func (s *Session) Forget(prompts []string) (entries []Entry) {
 	return entries
 }
 
-// Silences reports whether an event may hold no text: it is of a forgotten turn, or a summary that could quote one.
+// Silences reports whether an event may hold no text: it is of a forgotten turn, or a summary or title that could quote one.
 func (s *Session) Silences(e api.Event) bool {
-	return s.IsForgotten(e.PromptID) || e.Event == api.EventSummary && slices.ContainsFunc(s.span(e.PromptID), isForgotten)
+	return s.IsForgotten(e.PromptID) || IsRetelling(e) && slices.ContainsFunc(s.span(e.PromptID), isForgotten)
 }
 
 func isForgotten(t *turn) bool { return t.forgotten }
@@ -92,7 +93,7 @@ func (t *turn) tombstone() Entry {
 }
 
 func (t *turn) dropText() {
-	t.prompt, t.summary = WithoutText(t.prompt), nil
+	t.prompt, t.summary, t.title = WithoutText(t.prompt), nil, ""
 	t.parts = slices.DeleteFunc(t.parts, func(part api.Event) bool { return part.Event == api.EventQuestion })
 	for i, part := range t.parts {
 		t.parts[i] = WithoutText(part)

@@ -14,6 +14,10 @@ func (s *Session) History(session string, recorded func(id string) bool) []api.T
 	for i, t := range slices.Backward(s.turns) {
 		turn := api.Turn{Prompt: t.describe(), Undone: t.undone}
 		turn.Title = Title([]api.Prompt{turn.Prompt})
+		var given api.Tasklet
+		if s.applyGivenTitle(t.prompt.PromptID, &given); given.Title != "" {
+			turn.Title = given.Title
+		}
 		if t.forgotten {
 			turn.Title = Placeholder(api.AbsenceForgotten)
 		}

@@ -50,6 +50,8 @@ type turn struct {
 	prompt          api.Event
 	parts           []api.Event
 	summary         *api.Event
+	title           string
+	retitles        int
 	vars            map[string]string
 	changed, undone bool
 	forgotten       bool
@@ -82,6 +84,8 @@ func (s *Session) Apply(entry Entry) {
 		t.undone = true
 	case api.EventSummary:
 		t.summary = &entry.Event
+	case Titled:
+		t.title, t.retitles = entry.Text, t.retitles+1
 	case Labelled:
 		t.vars = entry.Vars
 	case Changed:
@@ -227,6 +231,7 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 	}
 	tasklet.Title, tasklet.Summary = gist.title, gist.summary
 	tasklet.Summary.Decisions, tasklet.Summary.Reasons = slices.Clone(gist.summary.Decisions), slices.Clone(gist.summary.Reasons)
+	s.applyGivenTitle(last, tasklet)
 	if s.IsForgotten(last) && len(remaining) == 0 {
 		tasklet.Absent, tasklet.Title = api.AbsenceForgotten, Placeholder(api.AbsenceForgotten)
 	}
