@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		a.packCommand(),
 		a.varsCommand(),
 		a.retitleCommand(),
+		a.summarizeCommand(),
 		a.checkCommand(),
 		a.syncCommand(),
 		a.forgetCommand(),

@@ -21,6 +21,8 @@ type Agent struct {
 	Dialect Dialect `json:"-"`
 	// Archive reads its past sessions.
 	Archive Archive `json:"-"`
+	// Writer, unless it is nil, asks its model for a summary.
+	Writer *Writer `json:"-"`
 
 	// Wrappers are the tags around what the agent itself puts before a user's message.
 	// Reports are those around a message that is wholly the agent's.

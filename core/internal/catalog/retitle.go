@@ -47,3 +47,9 @@ func (c *Catalog) Retellable(e *Entry, done string) error {
 	}
 	return nil
 }
+
+// IsOwn reports whether it was recorded in this clone, or imported into it.
+func (e *Entry) IsOwn() bool {
+	_, own := e.source.(recorded)
+	return own
+}

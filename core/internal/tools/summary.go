@@ -63,8 +63,13 @@ func SummaryRequest(c *catalog.Catalog, params api.SummaryParams) (api.SummaryRe
 	}
 	t := api.Tasklet{ID: tasklet.ID(params.SessionID, params.PromptID)}
 	session.Describe(params.PromptID, &t)
+	return RequestFor(filter, t), nil
+}
+
+// RequestFor is what to ask a model about a tasklet.
+func RequestFor(filter *publish.Filter, t api.Tasklet) api.SummaryRequest {
 	answer := &Answer{filter: filter}
 	answer.AddTasklet(filter.Tasklet(t), maxRecords)
 	answer.Note("Reply with the JSON object that summarises this record.")
-	return api.SummaryRequest{Wanted: true, System: summaryInstructions, Text: answer.String(), Model: t.Model}, nil
+	return api.SummaryRequest{Wanted: true, System: summaryInstructions, Text: answer.String(), Model: t.Model}
 }

@@ -24,6 +24,7 @@ wasm/headless wasm/internal/port wasm/internal/build wasm/internal/conformance
 wasm/internal/abi core/cmd/tracelet coretest
 core core/cli core/host/oshost
 service tsgen
+summarize
 tools report
 contextpack browse stats
 past decisions survival export forget gc autosync vars hooks diagnosis

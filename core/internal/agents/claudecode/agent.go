@@ -43,7 +43,7 @@ var Agent = &agents.Agent{
 	Wrappers: strings.Fields(`teammate-message system-reminder ide_opened_file ide_selection
 		local-command-caveat local-command-stdout local-command-stderr bash-input bash-stdout bash-stderr`),
 	Reports:         []string{"task-notification", "bash-notification", "agent-notification"},
-	ProcessVariable: "CLAUDE_PID", StopsUnseen: true, Dialect: dialect{}, Guest: guests.Recognise,
+	ProcessVariable: "CLAUDE_PID", StopsUnseen: true, Dialect: dialect{}, Guest: guests.Recognise, Writer: writer,
 }
 
 // The archive reads the agent's tables, so it cannot be part of their initial value.

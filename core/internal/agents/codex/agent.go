@@ -35,6 +35,7 @@ var Agent = &agents.Agent{
 	Reports:  []string{"subagent_notification"},
 	Request:  request,
 	Dialect:  dialect{},
+	Writer:   writer,
 }
 
 // The archive reads the agent's tables, so it cannot be part of their initial value.

@@ -9,7 +9,7 @@ import (
 
 // Agent is OpenCode, in both major versions.
 var Agent = &agents.Agent{
-	Names: []string{"opencode"}, Title: "OpenCode", Tested: []string{"1.18.33", "2.2.5"}, Archive: archive{},
+	Names: []string{"opencode"}, Title: "OpenCode", Tested: []string{"1.18.33", "2.2.5"}, Archive: archive{}, Writer: writer,
 	Tools: []agents.Tools{{
 		ReadOnly: strings.Fields(`codesearch glob grep invalid list list_mcp_resource_templates list_mcp_resources lsp plan_enter plan_exit
 			question read read_mcp_resource skill task todoread todowrite webfetch websearch`),
