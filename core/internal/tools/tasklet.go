@@ -8,6 +8,7 @@ import (
 
 type taskletRecord struct {
 	Tasklet      string       `json:"tasklet"`
+	Title        string       `json:"title,omitempty"`
 	Date         string       `json:"date"`
 	Files        []string     `json:"files,omitempty"`
 	OtherFiles   int          `json:"other_files,omitempty"`
@@ -27,6 +28,9 @@ type turnRecord struct {
 func (a *Answer) AddTasklet(t api.Tasklet, share int) bool {
 	const maxFiles, maxTurns, shortest = 8, 6, 150
 	record := taskletRecord{Tasklet: t.ID, Date: t.Timestamp, Summary: t.Summary, OtherFiles: max(0, len(t.Files)-maxFiles)}
+	if t.Retitled { // A derived title says no more than the summary.
+		record.Title = t.Title
+	}
 	for _, file := range t.Files[:len(t.Files)-record.OtherFiles] {
 		record.Files = append(record.Files, clip(file, 200))
 	}

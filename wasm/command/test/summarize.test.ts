@@ -90,26 +90,29 @@ test.each([
   ["Codex", "codex", "codex", codexBinary, "scripted/gpt-6.3-astra"],
   ["OpenCode 1", "opencode", "opencode", () => openCodeBinary(1), "scripted/demo"],
   ["OpenCode 2", "opencode", "opencode", () => openCodeBinary(2), "scripted/demo"],
-])("%s writes a summary with no tools, keeps no session and names a failure", async (_, tool, program, binary, used) => {
-  symlinkSync(binary(), bin.path(program));
-  work("1", tool, used);
+])(
+  "%s writes a summary with no tools, keeps no session and names a failure",
+  async (_, tool, program, binary, used) => {
+    symlinkSync(binary(), bin.path(program));
+    work("1", tool, used);
 
-  expect(await summarize("--yes")).toEqual({ status: 0, output: expect.stringContaining("Retry uploads") });
-  expect(tasklets()).toMatchObject([{ title: reply.title, summary: { ...reply, model: used } }]);
-  expect(model.requests).toHaveLength(1);
-  const [request] = model.requests;
-  expect([request, ...(request.input ?? [])].flatMap(({ tools }) => tools ?? [])).toEqual([]);
-  expect(JSON.stringify(request)).toMatch(/You summarise one.*Fix the uploads|Fix the uploads.*You summarise one/);
-  expect(JSON.stringify(request)).not.toMatch(/falcon-4821|Words of a mentioned file/);
-  expect(holding("Fix the uploads")).toEqual([]);
-  expect(existsSync(bin.path("hooked"))).toBe(false);
-  expect(readdirSync(join(sandbox.env.XDG_STATE_HOME, "tracelet", "summaries"))).toEqual([]);
+    expect(await summarize("--yes")).toEqual({ status: 0, output: expect.stringContaining("Retry uploads") });
+    expect(tasklets()).toMatchObject([{ title: reply.title, summary: { ...reply, model: used } }]);
+    expect(model.requests).toHaveLength(1);
+    const [request] = model.requests;
+    expect([request, ...(request.input ?? [])].flatMap(({ tools }) => tools ?? [])).toEqual([]);
+    expect(JSON.stringify(request)).toMatch(/You summarise one.*Fix the uploads|Fix the uploads.*You summarise one/);
+    expect(JSON.stringify(request)).not.toMatch(/falcon-4821|Words of a mentioned file/);
+    expect(holding("Fix the uploads")).toEqual([]);
+    expect(existsSync(bin.path("hooked"))).toBe(false);
+    expect(readdirSync(join(sandbox.env.XDG_STATE_HOME, "tracelet", "summaries"))).toEqual([]);
 
-  model.withoutTools = { status: 400 };
-  const failed = await summarize("--yes", tasklets()[0].id);
-  expect(failed).toEqual({ status: 1, output: expect.stringContaining("scripted failure") });
-  expect(tasklets()).toMatchObject([{ title: reply.title }]);
-});
+    model.withoutTools = { status: 400 };
+    const failed = await summarize("--yes", tasklets()[0].id);
+    expect(failed).toEqual({ status: 1, output: expect.stringContaining("scripted failure") });
+    expect(tasklets()).toMatchObject([{ title: reply.title }]);
+  },
+);
 
 test("nothing is sent unasked, one bad reply loses no other, and a user's title wins", async () => {
   symlinkSync(claudeCodeBinary(), bin.path("claude"));

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tracelet/tracelet/core/host"
@@ -15,9 +16,8 @@ import (
 var writer = &agents.Writer{Program: "codex", Write: write}
 
 // Codex has no one switch for its tools. These features bring some, or run programs, or retry for ever.
-// They are given as settings, because --disable refuses a name that a release does not know.
 const unwantedFeatures = `hooks shell_tool unified_exec shell_snapshot apps plugins multi_agent multi_agent_v2 goals memories
-	image_generation view_image browser_use computer_use sleep_tool tool_suggest code_mode code_mode_only js_repl
+	image_generation view_image browser_use computer_use sleep_tool tool_suggest code_mode code_mode_only
 	request_permissions_tool config_tools skill_mcp_dependency_install unbounded_connection_retries`
 
 const plainSettings = `approval_policy="never" web_search="disabled" notify=[] agents.enabled=false project_doc_max_bytes=0
@@ -30,9 +30,9 @@ var (
 )
 
 func write(e agents.Errand) (written agents.Written, err error) {
-	var settings []string
-	for feature := range strings.FieldsSeq(unwantedFeatures) {
-		settings = append(settings, "-c", "features."+feature+"=false")
+	settings, err := withoutFeatures(e)
+	if err != nil {
+		return written, err
 	}
 	for setting := range strings.FieldsSeq(plainSettings) {
 		settings = append(settings, "-c", setting)
@@ -72,6 +72,23 @@ func write(e agents.Errand) (written agents.Written, err error) {
 	}
 	written.Text = string(out.Stdout)
 	return written, nil
+}
+
+// withoutFeatures turns off the unwanted features that this release has. It would refuse the name of any other.
+func withoutFeatures(e agents.Errand) (flags []string, err error) {
+	out, err := e.Run(host.Command{Args: []string{"codex", "features", "list"}})
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(string(out.Stdout)) {
+		if name, _, _ := strings.Cut(line, " "); slices.Contains(strings.Fields(unwantedFeatures), name) {
+			flags = append(flags, "--disable", name)
+		}
+	}
+	if out.ExitCode != 0 || !slices.Contains(flags, "shell_tool") {
+		return nil, agents.Failure("codex features list", out, "")
+	}
+	return flags, nil
 }
 
 // withoutServers is the setting that turns off each of the user's MCP servers. An empty table would only be merged with theirs.

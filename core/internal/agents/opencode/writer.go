@@ -99,7 +99,10 @@ func generate(e agents.Errand) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	out, err := runAside(e, host.Command{Args: []string{"api", "--standalone", "POST", "/api/experimental/generate/text", "--data", string(body)}})
+	// It takes the request only as an argument, and would write that to its log.
+	out, err := runAside(e, host.Command{Args: []string{
+		"api", "--standalone", "--log-level=none", "POST", "/api/experimental/generate/text", "--data", string(body),
+	}})
 	if err != nil {
 		return "", err
 	}
