@@ -99,10 +99,11 @@ func generate(e agents.Errand) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// It takes the request only as an argument, and would write that to its log.
-	out, err := runAside(e, host.Command{Args: []string{
-		"api", "--standalone", "--log-level=none", "POST", "/api/experimental/generate/text", "--data", string(body),
-	}})
+	// It takes the request only as an argument, and at its usual level would log that.
+	out, err := runAside(e, host.Command{
+		Args: []string{"api", "--standalone", "POST", "/api/experimental/generate/text", "--data", string(body)},
+		Env:  []string{"OPENCODE_LOG_LEVEL=ERROR"},
+	})
 	if err != nil {
 		return "", err
 	}
