@@ -5,10 +5,10 @@ import (
 	"github.com/tracelet/tracelet/core/internal/agents"
 )
 
-var writer = &agents.Writer{Program: "claude", Write: write}
+var writer = &agents.Writer{Program: "claude", Write: writeReply}
 
-// write uses safe mode, which loads no hooks, plugins, MCP servers or CLAUDE.md, but keeps the user's login.
-func write(e agents.Errand) (written agents.Written, err error) {
+// writeReply uses safe mode, which loads no hooks, plugins, MCP servers or CLAUDE.md, but keeps the user's login.
+func writeReply(e agents.Errand) (written agents.Written, err error) {
 	args := []string{
 		"claude", "--print", "--safe-mode", "--tools=", "--strict-mcp-config", "--disable-slash-commands", "--permission-mode=dontAsk",
 		"--no-session-persistence", "--output-format=stream-json", "--verbose", "--system-prompt=" + e.System,

@@ -13,7 +13,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
-var writer = &agents.Writer{Program: "codex", Write: write}
+var writer = &agents.Writer{Program: "codex", Write: writeReply}
 
 // Codex has no one switch for its tools. These features bring some, or run programs, or retry for ever.
 const unwantedFeatures = `hooks shell_tool unified_exec shell_snapshot apps plugins multi_agent multi_agent_v2 goals memories
@@ -29,7 +29,7 @@ var (
 	lastError  = regexp.MustCompile(`(?s)^.*\nERROR: (.*)`)
 )
 
-func write(e agents.Errand) (written agents.Written, err error) {
+func writeReply(e agents.Errand) (written agents.Written, err error) {
 	settings, err := withoutFeatures(e)
 	if err != nil {
 		return written, err

@@ -13,7 +13,7 @@ import (
 )
 
 // Given no model, OpenCode would choose one, perhaps of a provider that the user never enabled.
-var writer = &agents.Writer{Program: "opencode", WholeModel: true, Write: write}
+var writer = &agents.Writer{Program: "opencode", WholeModel: true, Write: writeReply}
 
 // apart keeps out the user's plugins and any project's settings. OpenCode's own plugins stay, since logins need them.
 var apart = []string{
@@ -21,7 +21,7 @@ var apart = []string{
 	"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_SHARE=1",
 }
 
-func write(e agents.Errand) (written agents.Written, err error) {
+func writeReply(e agents.Errand) (written agents.Written, err error) {
 	out, err := runAside(e, host.Command{Args: []string{"--version"}})
 	if err != nil {
 		return written, err
