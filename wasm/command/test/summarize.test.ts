@@ -7,6 +7,7 @@ import { afterEach, beforeEach, expect, test } from "vitest";
 import { claudeCodeBinary } from "../../../scripts/testing/claude-code.ts";
 import { codexBinary } from "../../../scripts/testing/codex.ts";
 import { offline, openCodeBinary } from "../../../scripts/testing/opencode.ts";
+import { pastSession } from "../../../scripts/testing/past-session.ts";
 import { Folder, projectRoot, Sandbox } from "../../../scripts/testing/sandbox.ts";
 import { ScriptedModel } from "../../../scripts/testing/scripted-model.ts";
 import { findProgram } from "../setup/programs.ts";
@@ -131,4 +132,12 @@ test("nothing is sent unasked, one bad reply loses no other, and a user's title 
   expect(model.requests).toHaveLength(4);
   expect(tasklets().map(({ title }) => title)).toEqual([reply.title, reply.title, "My own"]);
   expect((await summarize()).output).toBe("No tasklet is waiting for a summary.\n");
+});
+
+test("a title survives importing again", () => {
+  pastSession(sandbox, repo, { text: "List the suppliers", writes: { "suppliers.txt": "The depot sends flour.\n" } });
+  repo.tracelet("import", "claude-code");
+  repo.tracelet("retitle", tasklets()[0].id, "My own");
+  repo.tracelet("import", "claude-code");
+  expect(tasklets()).toMatchObject([{ title: "My own", retitled: true, imported: true }]);
 });
