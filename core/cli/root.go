@@ -32,6 +32,8 @@ func (a *app) commands() []*cobra.Command {
 		a.predicateCommand(),
 		a.packCommand(),
 		a.varsCommand(),
+		a.retitleCommand(),
+		a.summarizeCommand(),
 		a.checkCommand(),
 		a.syncCommand(),
 		a.forgetCommand(),
