@@ -54,6 +54,7 @@ var methods = map[string]method{
 	"sessions": bind((*service.Service).Sessions),
 	"history":  bind((*service.Service).History),
 	"search":   bind((*service.Service).Search),
+	"story":    bind((*service.Service).Story),
 	"commits":  bind((*service.Service).Commits),
 	"roots":    bind((*service.Service).Roots),
 

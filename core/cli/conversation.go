@@ -9,9 +9,16 @@ import (
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
-// printConversation prints a tasklet's heading and summary, then its prompts, oldest first.
+// printConversation prints all of a tasklet, with nothing folded away.
 func (a *app) printConversation(tasklet api.Tasklet) {
-	a.println(a.paint(term.Yellow, "tasklet "+short(tasklet.ID)), "  ", a.paint(term.Bold, cell(tasklet.Title)))
+	whole := api.Story{Tasklet: tasklet}
+	for _, prompt := range tasklet.Prompts {
+		whole.Turns = append(whole.Turns, api.Turn{Prompt: prompt})
+	}
+	a.printStory(whole, telling{full: true})
+}
+
+func (a *app) printFacts(tasklet api.Tasklet) {
 	a.printField("Author", tasklet.Author)
 	a.printField("Date", dateAndAge(tasklet.Timestamp, a.host.System.Now()))
 	a.printField("Model", tasklet.Model)
@@ -28,36 +35,50 @@ func (a *app) printConversation(tasklet api.Tasklet) {
 	a.printField("Vars", strings.Join(labels(tasklet.Vars), ", "))
 	a.printField("Usage", usage(tasklet))
 	a.printField("Commits", strings.Join(shortAll(tasklet.Commits), " "))
-	a.printSummary(tasklet)
+}
 
-	if tasklet.Absent != "" {
-		return
+// printTurn prints a prompt and what came of it, and reports whether it left anything out.
+func (a *app) printTurn(turn api.Turn, heading string, full bool) (folded bool) {
+	if turn.Forgotten {
+		turn.Text = "(forgotten)"
 	}
-	for _, prompt := range tasklet.Prompts {
-		if prompt.Forgotten {
-			prompt.Text = "(forgotten)"
-		}
-		a.printSpeech(term.Cyan, "Prompt ("+cell(prompt.Type)+")", prompt.Text)
-		for _, question := range prompt.Questions {
-			a.printQuestion(question)
-		}
-		if strings.TrimSpace(prompt.Reply) != "" {
-			a.printSpeech(term.Green, "Reply", prompt.Reply)
+	heading += " (" + cell(turn.Type) + ")"
+	if full || turn.Parts == nil {
+		a.printSpeech(term.Cyan, heading, turn.Text)
+	} else {
+		folded = true
+		a.println()
+		a.println("  ", a.paint(term.Cyan, heading))
+		for _, part := range turn.Parts {
+			if part.Folded != "" {
+				a.println("   ", a.paint(term.Dim, "[folded: "+part.Folded+"]"))
+			} else if strings.TrimSpace(part.Text) != "" {
+				a.printProse("    ", term.Plain, part.Text)
+			}
 		}
 	}
+	for _, question := range turn.Questions {
+		a.printQuestion(question)
+	}
+	folded = a.printCommands(turn, full) || folded
+	if strings.TrimSpace(turn.Reply) != "" {
+		a.printSpeech(term.Green, "Reply", turn.Reply)
+	}
+	return folded
 }
 
 // printSummary prints nothing when the title has said it all.
-func (a *app) printSummary(tasklet api.Tasklet) {
+func (a *app) printSummary(tasklet api.Tasklet) (printed bool) {
 	summary, heading := tasklet.Summary, "Summary"
 	if summary.Model != "" {
 		heading += " (written by the model " + cell(summary.Model) + ")"
 	} else if len(summary.Decisions)+len(summary.Reasons) == 0 && (summary.Intent == "" || summary.Intent == tasklet.Title) {
-		return
+		return false
 	}
 	a.printSpeech(term.Yellow, heading, summary.Intent)
 	a.printPoints("Decisions", summary.Decisions)
 	a.printPoints("Reasons", summary.Reasons)
+	return true
 }
 
 func (a *app) printPoints(heading string, points []string) {

@@ -46,19 +46,19 @@ func (a *app) hintIfIgnored(params api.BlameParams) bool {
 }
 
 // show finds a tasklet here, or else in a submodule, whose tasklets log lists too.
-func (a *app) show(id string) (api.Shown, error) {
+func (a *app) show(id string) (api.Shown, api.Where, error) {
 	shown, err := a.service.Show(api.ShowParams{Where: a.where(), ID: id})
 	if !notFound(err) {
-		return shown, err
+		return shown, a.where(), err
 	}
 	roots, _ := a.service.Roots(a.where())
 	for _, root := range roots.Roots[min(1, len(roots.Roots)):] {
 		if inner, err := a.service.Show(api.ShowParams{Where: api.Where{Dir: root}, ID: id}); err == nil {
-			return inner, nil
+			return inner, api.Where{Dir: root}, nil
 		}
 	}
 	if a.service.IsRevision(a.where(), id) {
 		err = fmt.Errorf("%s is a commit, not a tasklet; 'tracelet log --commit %[1]s' lists its tasklets", id)
 	}
-	return shown, err
+	return shown, a.where(), err
 }

@@ -16,7 +16,8 @@ func (a *app) showCommand() *cobra.Command {
 		Short:   "Print a tasklet's conversation and diff",
 		GroupID: groupRead,
 		Long: `Print a tasklet's summary, its conversation and the diff of what the agent
-changed. The ID may be cut short while it stays unique.
+changed. The ID may be cut short while it stays unique. Pasted logs and agents'
+wrappers are folded, and only a few commands are listed; the JSON has them all.
 
 With --before or --after, print one file as it was then. A pipe or a file gets
 its exact bytes, and a terminal gets control characters spelled out. If the file
@@ -26,7 +27,7 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 		Args:              needs("a tasklet's ID", 0),
 		ValidArgsFunction: a.completeTasklet,
 	}
-	asJSON := jsonFlag(command)
+	asJSON, how := jsonFlag(command), tellingFlags(command)
 	before := command.Flags().String("before", "", "print the file at `PATH` as it was before the tasklet")
 	after := command.Flags().String("after", "", "print the file at `PATH` as it was after the tasklet")
 
@@ -43,7 +44,7 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 			return a.showFile(args[0], "after", *after, *asJSON)
 		}
 
-		shown, err := a.show(args[0])
+		shown, where, err := a.show(args[0])
 		if err != nil {
 			return err
 		}
@@ -51,7 +52,7 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 		if *asJSON {
 			return a.printJSON(shown)
 		}
-		a.printConversation(shown.Tasklet)
+		a.tell(where, shown.Tasklet, *how)
 		if shown.Before == "" { // Without checkpoints there is no diff.
 			a.printFiles(shown.Files)
 		}

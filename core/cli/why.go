@@ -26,13 +26,16 @@ rewrite of history, a move, a rename, a reformat or a person's edit. Then come
 the tasklets, newest first: the one that wrote the line, and those whose lines
 it replaced. An untraced line is an answer too, and exits 0.
 
+Each tasklet starts with what was asked and decided, and whether tests ran after
+its last edit. In its conversation, pasted logs and agents' wrappers are folded.
+
 The JSON is that of blame, with the lines themselves in "text".`,
 		Example: `  tracelet why src/app.py:42
   tracelet why src/app.py:40-48
   tracelet why HEAD~3 src/app.py:42`,
 		Args: needs("a FILE:LINE", 2),
 	}
-	asJSON := jsonFlag(command)
+	asJSON, how := jsonFlag(command), tellingFlags(command)
 
 	command.RunE = func(command *cobra.Command, args []string) error {
 		params, err := a.whyParams(command, args)
@@ -50,7 +53,7 @@ The JSON is that of blame, with the lines themselves in "text".`,
 		case *asJSON:
 			return a.printJSON(blame)
 		}
-		a.printWhy(blame, params.Start)
+		a.printWhy(blame, params.Start, *how)
 		if len(blame.Ranges) == 0 && !a.hintIfIgnored(params) {
 			a.hintIfNeverTraced(api.Where{Dir: blame.Root})
 		}
@@ -90,7 +93,7 @@ func (a *app) whyParams(command *cobra.Command, args []string) (api.BlameParams,
 }
 
 // printWhy explains blame.Text, which starts at line first.
-func (a *app) printWhy(blame api.Blame, first int) {
+func (a *app) printWhy(blame api.Blame, first int, how telling) {
 	last := first + len(blame.Text) - 1
 	digits := len(strconv.Itoa(last))
 	a.println(a.paint(term.Bold, term.Line(blame.Path)+":"+span{first, last}.String()))
@@ -115,7 +118,7 @@ func (a *app) printWhy(blame api.Blame, first int) {
 	}
 	for _, id := range newestFirst(blame) {
 		a.println()
-		a.printConversation(blame.Tasklets[id])
+		a.tell(api.Where{Dir: blame.Root}, blame.Tasklets[id], how)
 	}
 }
 

@@ -73,6 +73,8 @@ export interface Methods {
   "stats": { params: StatsParams; result: Stats };
   /** Status describes a work tree. */
   "status": { params: Where; result: Status };
+  /** Story gives a tasklet as it is told to a reader. */
+  "story": { params: StoryParams; result: Story };
   /** SummaryReply stores the summary in a model's reply to a "summary_request". */
   "summary_reply": { params: SummaryReplyParams; result: Recorded };
   /** SummaryRequest tells whether a model should summarise the tasklet that a prompt ends, and what to ask it. */
@@ -578,13 +580,17 @@ export interface Hit {
   tasklet?: string;
   title: string;
   timestamp: string;
-  /** Excerpt is one line of text around the query's first word. */
+  /** Excerpt is one line of text around the query's words. */
   excerpt: string;
   /** Text is the prompt's own, wherever in its turn the words are. */
   text: string;
   undone?: boolean;
   /** Held says that the turn is in no store of this repository. */
   held?: boolean;
+  /** Partial says that some of the words are missing. Such hits come last. */
+  partial?: boolean;
+  /** Score is higher for a better match of the same ranked search. */
+  score?: number;
 }
 
 /** Hits is the result of "search". */
@@ -743,6 +749,13 @@ export interface PackParams extends Where {
    * {"stage": "Reading files", "done": 150, "total": 900}.
    */
   progress?: boolean;
+}
+
+/** Part is a stretch of a prompt's text. A prompt's parts, joined, are its whole text. */
+export interface Part {
+  text: string;
+  /** Folded names a part that is kept out of sight until asked for, such as "pasted output, 40 lines". */
+  folded?: string;
 }
 
 /** PastSessions is the result of "past_sessions": those of this repository that an import would be the first to read. */
@@ -1039,11 +1052,14 @@ export interface Schema {
 
 /** SearchParams are the parameters of "search". */
 export interface SearchParams extends Where {
-  /** Query is words. A prompt matches if each is, in any case, in its text, reply, questions or answers. */
+  /** Query is words. Unless ranked, a prompt matches if each is, in any case, in its text, reply, questions or answers. */
   query: string;
   /** Limit, unless zero, is the most hits to return. */
   limit?: number;
-  /** Ranked puts the best match first. */
+  /**
+   * Ranked takes the query as a question, and puts the best match first. It also looks in commands, titles,
+   * paths and ids, finds other forms of English words, and ends with the hits that lack some of the words.
+   */
   ranked?: boolean;
   /** Held also searches the conversations that began outside any repository. Dir then need not be in one. */
   held?: boolean;
@@ -1174,6 +1190,27 @@ export type StepKind =
   | "reformat"
   /** "edit" is a person's change to it. */
   | "edit";
+
+/** Story is the result of "story": a tasklet as it is told to a reader. */
+export interface Story {
+  tasklet: Tasklet;
+  /** Turns has the tasklet's prompts, ready to be drawn. */
+  turns: Turn[];
+  /** Previous and Next are the turns of its session just before its first prompt and just after its last. */
+  previous?: Turn;
+  next?: Turn;
+  /** Tests is absent if no command was recorded. */
+  tests?: Tests;
+  warnings?: string[];
+}
+
+/** StoryParams are the parameters of "story". */
+export interface StoryParams extends Where {
+  /** ID may be cut short while it stays unique. */
+  id: string;
+  /** Commits asks for the tasklet's commits, which takes a walk through history. */
+  commits?: boolean;
+}
 
 /** Summary is a tasklet's conversation in a few lines. Each string is one line of plain text. */
 export interface Summary {
@@ -1387,6 +1424,28 @@ export interface Templates {
   warnings?: string[];
 }
 
+/** TestOutcome is how a tasklet's tests ended. */
+export type TestOutcome =
+  /** "passed" is that every test command since the last edit ended with 0 when it last ran. */
+  | "passed"
+  /** "failed" is that one of them did not. */
+  | "failed"
+  /** "unknown" is a run whose exit code is missing, or is another program's. */
+  | "unknown"
+  /** "stale" is that files changed after the last run. */
+  | "stale"
+  /** "none" is that no command is known to run tests. */
+  | "none";
+
+/** Tests says whether tests ran after a tasklet's last edit. */
+export interface Tests {
+  outcome: TestOutcome;
+  /** Text says the outcome in words. */
+  text: string;
+  /** Command is the run that tells. */
+  command?: string;
+}
+
 /** Tokens counts a model's work. */
 export interface Tokens {
   input: number;
@@ -1433,6 +1492,10 @@ export interface Turn extends Prompt {
   /** Changed is whether the prompt's own turn changed files here. */
   changed?: boolean;
   undone?: boolean;
+  /** Parts is the text in pieces, if some of it is folded away. */
+  parts?: Part[];
+  /** Notable is the few of its commands to show at first. */
+  notable?: Command[];
 }
 
 /** Unjudged is a tasklet that was kept because it could not be proved abandoned. */

@@ -31,7 +31,7 @@ export const TOOLS: Tool[] = [
   },
   {
     "name": "tracelet_search",
-    "description": "Searches this repository's earlier AI sessions, newest first. Each result is a tasklet: the prompts and replies that led to one change. Use it to learn whether something was already tried, decided or turned down. Search for a tasklet's id to read more of it.",
+    "description": "Searches this repository's earlier AI sessions, best match first. Each result is a tasklet: the prompts and replies that led to one change. Use it to learn whether something was already tried, decided or turned down. Search for a tasklet's id to read more of it.",
     "input_schema": {
       "type": "object",
       "properties": {
@@ -41,11 +41,11 @@ export const TOOLS: Tool[] = [
         },
         "query": {
           "type": "string",
-          "description": "A few words that must all occur, in any order and case, or a tasklet's id. Leave it out for the latest tasklets."
+          "description": "A question in plain words, a few keywords, or a tasklet's id. Leave it out for the latest tasklets."
         },
         "skip": {
           "type": "integer",
-          "description": "How many of the newest results to pass over"
+          "description": "How many of the first results to pass over"
         }
       }
     },

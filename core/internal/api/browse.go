@@ -47,16 +47,21 @@ type Turn struct {
 	// Changed is whether the prompt's own turn changed files here.
 	Changed bool `json:"changed,omitempty"`
 	Undone  bool `json:"undone,omitempty"`
+	// Parts is the text in pieces, if some of it is folded away.
+	Parts []Part `json:"parts,omitempty"`
+	// Notable is the few of its commands to show at first.
+	Notable []Command `json:"notable,omitempty"`
 }
 
 // SearchParams are the parameters of "search".
 type SearchParams struct {
 	Where
-	// Query is words. A prompt matches if each is, in any case, in its text, reply, questions or answers.
+	// Query is words. Unless ranked, a prompt matches if each is, in any case, in its text, reply, questions or answers.
 	Query string `json:"query"`
 	// Limit, unless zero, is the most hits to return.
 	Limit int `json:"limit,omitempty"`
-	// Ranked puts the best match first.
+	// Ranked takes the query as a question, and puts the best match first. It also looks in commands, titles,
+	// paths and ids, finds other forms of English words, and ends with the hits that lack some of the words.
 	Ranked bool `json:"ranked,omitempty"`
 	// Held also searches the conversations that began outside any repository. Dir then need not be in one.
 	Held bool `json:"held,omitempty"`
@@ -79,13 +84,17 @@ type Hit struct {
 	Tasklet   string `json:"tasklet,omitempty"`
 	Title     string `json:"title"`
 	Timestamp string `json:"timestamp"`
-	// Excerpt is one line of text around the query's first word.
+	// Excerpt is one line of text around the query's words.
 	Excerpt string `json:"excerpt"`
 	// Text is the prompt's own, wherever in its turn the words are.
 	Text   string `json:"text"`
 	Undone bool   `json:"undone,omitempty"`
 	// Held says that the turn is in no store of this repository.
 	Held bool `json:"held,omitempty"`
+	// Partial says that some of the words are missing. Such hits come last.
+	Partial bool `json:"partial,omitempty"`
+	// Score is higher for a better match of the same ranked search.
+	Score float64 `json:"score,omitempty"`
 }
 
 // Commits is the result of "commits".

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/story"
 )
 
 var (
@@ -132,11 +133,32 @@ func Conversation(prompts []api.Prompt, level int) (parts []string) {
 		for _, q := range prompt.Questions {
 			parts = append(parts, question(q)...)
 		}
+		parts = append(parts, commands(prompt.Commands)...)
 		if prompt.Reply != "" {
 			parts = append(parts, "Reply:", Block(prompt.Reply))
 		}
 	}
 	return parts
+}
+
+// commands lists the notable ones, each with how it ended.
+func commands(all []api.Command) []string {
+	if len(all) == 0 {
+		return nil
+	}
+	notable, heading := story.Notable(all), "Commands:"
+	if len(notable) < len(all) {
+		heading = fmt.Sprintf("Commands (%d of %d):", len(notable), len(all))
+	}
+	var rows []string
+	for _, command := range notable {
+		row := "- " + story.Outcome(command) + ": " + Code(story.Brief(command.Text))
+		if command.Stale {
+			row += " (before the last edit)"
+		}
+		rows = append(rows, row)
+	}
+	return []string{heading, strings.Join(rows, "\n")}
 }
 
 func when(timestamp string) string {
@@ -165,6 +187,11 @@ func Facts(t api.Tasklet) string {
 	list("Read from", string(t.Source))
 	if t.Imported {
 		rows = append(rows, "- Imported from a transcript")
+	}
+	if tests := story.Tests(t.Prompts); tests != nil && tests.Command != "" {
+		rows = append(rows, "- Tests: "+tests.Text+": "+Code(story.Brief(tests.Command)))
+	} else if tests != nil {
+		rows = append(rows, "- Tests: "+tests.Text)
 	}
 	if t.Cost > 0 {
 		rows = append(rows, fmt.Sprintf("- Cost: $%.2f", max(t.Cost, 0.01)))

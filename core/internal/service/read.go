@@ -48,6 +48,11 @@ func (s *Service) History(params api.HistoryParams) (api.History, error) {
 	return within(s, params.Dir, params, browse.History)
 }
 
+// Story gives a tasklet as it is told to a reader.
+func (s *Service) Story(params api.StoryParams) (api.Story, error) {
+	return within(s, params.Dir, params, browse.Story)
+}
+
 // Search finds prompts by their words.
 func (s *Service) Search(params api.SearchParams) (api.Hits, error) {
 	if params.Limit < 0 {

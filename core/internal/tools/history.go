@@ -7,7 +7,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/browse"
-	"github.com/tracelet/tracelet/core/internal/tasklet"
+	"github.com/tracelet/tracelet/core/internal/rank"
 )
 
 // maxTold is the most tasklets in one answer.
@@ -100,12 +100,12 @@ func (c *toolCall) tell(tasklets []api.Tasklet) int {
 
 var searchTool = tool{api.Tool{
 	Name: "tracelet_search",
-	Description: "Searches this repository's earlier AI sessions, newest first. Each result is a tasklet: the prompts and replies that led to one change. " +
+	Description: "Searches this repository's earlier AI sessions, best match first. Each result is a tasklet: the prompts and replies that led to one change. " +
 		"Use it to learn whether something was already tried, decided or turned down. Search for a tasklet's id to read more of it.",
 	InputSchema: object(nil, map[string]api.Schema{
-		"query": argument("string", "A few words that must all occur, in any order and case, or a tasklet's id. Leave it out for the latest tasklets."),
+		"query": argument("string", "A question in plain words, a few keywords, or a tasklet's id. Leave it out for the latest tasklets."),
 		"path":  argument("string", "Keeps the tasklets that changed this file, or a file in this folder"),
-		"skip":  argument("integer", "How many of the newest results to pass over"),
+		"skip":  argument("integer", "How many of the first results to pass over"),
 	}),
 }, search}
 
@@ -122,31 +122,42 @@ func search(c *toolCall) error {
 	if err = cmp.Or(err, pathErr); err != nil {
 		return err
 	}
-	words := strings.Fields(strings.ToLower(strings.ReplaceAll(args.Query, `"`, " ")))
-	var found []api.Tasklet
+	query := rank.Parse(strings.ReplaceAll(args.Query, `"`, " "))
+	var tasklets []api.Tasklet
+	var documents []rank.Document
 	for _, e := range entries {
-		if len(found) > args.Skip+maxTold {
+		if strings.TrimSpace(args.Query) == "" && len(tasklets) > args.Skip+maxTold {
 			break
 		}
-		// The second match keeps a query from spelling out a secret; the first saves redacting everything.
-		if t := c.home.Describe(e, false); mentions(t, words) {
-			if t = c.answer.filter.Tasklet(t); mentions(t, words) {
-				found = append(found, t)
-			}
+		// Ranking the redacted text keeps a query from spelling out a secret; the first look saves redacting everything.
+		if t := c.home.Describe(e, false); query.Touches(documentOf(t)) {
+			t = c.answer.filter.Tasklet(t)
+			tasklets, documents = append(tasklets, t), append(documents, documentOf(t))
 		}
 	}
-	if found = found[min(len(found), args.Skip):]; len(found) == 0 {
-		c.answer.Note("None of the %d recorded tasklets matches. Every word must occur, so try fewer.", len(all))
-	} else if told := c.tell(found[:min(len(found), maxTold)]); told < len(found) {
-		c.answer.Note("Older tasklets match too. Add words, or search again with skip set to %d.", args.Skip+told)
+	matches := query.Rank(documents, len(entries))
+	matches = matches[min(len(matches), args.Skip):]
+	if len(matches) == 0 {
+		c.answer.Note("None of the %d recorded tasklets matches. Try fewer words, or other ones.", len(all))
+		return nil
+	}
+	page, told := matches[:min(len(matches), maxTold)], 0
+	for _, m := range page {
+		record := taskletRecord{Partial: m.Partial}
+		if m.Score > 0 {
+			record.Snippet = query.Snippet(documents[m.Index])
+		}
+		if !c.answer.addTasklet(record, tasklets[m.Index], c.answer.Room()/(len(page)-told)) {
+			break
+		}
+		told++
+	}
+	if told < len(matches) {
+		c.answer.Note("More tasklets match. Add words, or search again with skip set to %d.", args.Skip+told)
 	}
 	return nil
 }
 
-func mentions(t api.Tasklet, words []string) bool {
-	const shortestID = 8
-	said := strings.ToLower(strings.Join(slices.Concat(tasklet.Texts(t.Prompts), t.Files, []string{t.Summary.Intent}, t.Summary.Decisions, t.Summary.Reasons), "\n"))
-	return !slices.ContainsFunc(words, func(word string) bool {
-		return !strings.Contains(said, word) && (len(word) < shortestID || !strings.HasPrefix(t.ID, word))
-	})
+func documentOf(t api.Tasklet) rank.Document {
+	return rank.Document{Title: t.Title, Prompts: t.Prompts, Summary: t.Summary, Paths: t.Files, IDs: []string{t.ID}}
 }

@@ -9,6 +9,8 @@ import (
 type taskletRecord struct {
 	Tasklet      string       `json:"tasklet"`
 	Date         string       `json:"date"`
+	Snippet      string       `json:"snippet,omitempty"`
+	Partial      bool         `json:"lacks_some_words,omitempty"`
 	Files        []string     `json:"files,omitempty"`
 	OtherFiles   int          `json:"other_files,omitempty"`
 	Summary      api.Summary  `json:"summary"`
@@ -25,8 +27,13 @@ type turnRecord struct {
 // AddTasklet adds a redacted tasklet, with as much of its conversation as fits
 // in share bytes. Its summary may go beyond the share.
 func (a *Answer) AddTasklet(t api.Tasklet, share int) bool {
+	return a.addTasklet(taskletRecord{}, t, share)
+}
+
+// addTasklet fills in a record that a search has begun.
+func (a *Answer) addTasklet(record taskletRecord, t api.Tasklet, share int) bool {
 	const maxFiles, maxTurns, shortest = 8, 6, 150
-	record := taskletRecord{Tasklet: t.ID, Date: t.Timestamp, Summary: t.Summary, OtherFiles: max(0, len(t.Files)-maxFiles)}
+	record.Tasklet, record.Date, record.Summary, record.OtherFiles = t.ID, t.Timestamp, t.Summary, max(0, len(t.Files)-maxFiles)
 	for _, file := range t.Files[:len(t.Files)-record.OtherFiles] {
 		record.Files = append(record.Files, clip(file, 200))
 	}

@@ -33,7 +33,7 @@ blame publish workspace agents/guests
 interop config agents markdown imports shell publish/internal/redact
 store
 repo tasklet fingerprint
-objects diff
+objects diff story rank
 disk
 api term gitpath lru core/host predicate
 lang budget predicate/charset
