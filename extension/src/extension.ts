@@ -16,6 +16,7 @@ import { Panel } from "./panel.ts";
 import { PastSessions } from "./past-sessions.ts";
 import { personEdit } from "./person-edit.ts";
 import { Repositories } from "./repositories.ts";
+import { retitle } from "./retitle.ts";
 import { reuse } from "./reuse.ts";
 import { reveal } from "./reveal.ts";
 import { search } from "./search.ts";
@@ -33,6 +34,7 @@ const FEATURES: Feature[] = [
   tree,
   search,
   reuse,
+  retitle,
   forget,
   pack,
   decisions,

@@ -66,6 +66,14 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.#draw();
   }
 
+  /** Gives a pinned copy of a tasklet its new title. */
+  retitle({ id, title, retitled }: Tasklet): void {
+    const view = this.#pinned?.view;
+    if (view?.kind !== "listing") return;
+    view.entries = view.entries.map((entry) => (entry.id === id ? { ...entry, title, retitled } : entry));
+    this.#draw();
+  }
+
   resolveWebviewView(host: vscode.WebviewView): void {
     const assets = vscode.Uri.joinPath(this.extensionUri, "webview");
     this.#host = host;
@@ -180,9 +188,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     const dir = this.#root;
     if (!dir) return;
     try {
-      // The diffs can be large, and the page does not draw them.
-      const { changes: _, ...tasklet } = await this.core.read("show", { dir, id });
-      this.#send({ type: "tasklet", tasklet });
+      this.#send({ type: "story", story: await this.core.read("story", { dir, id, commits: true }) });
     } catch (error) {
       return this.#send({ type: "tasklet-failed", id, message: failureOf(error).message });
     }

@@ -1,6 +1,6 @@
 // The messages between the extension and the page in its panel.
 
-import type { Survival, Tasklet, Turn } from "../../wasm/js/api.ts";
+import type { Story, Survival, Turn } from "../../wasm/js/api.ts";
 
 /** Something that a button on the page can ask for. The page cannot name a command. */
 export type Action = "show" | "cancel" | "retry" | "log" | "install" | "fetch" | "check" | "import";
@@ -17,6 +17,7 @@ export const VERBS = [
   "packTasklet",
   "editPrompt",
   "blameSession",
+  "retitle",
   "forgetTasklet",
   "forgetPrompt",
 ] as const;
@@ -57,6 +58,8 @@ export interface Entry {
   author?: string;
   /** Whether it was read from a transcript afterwards. */
   imported?: boolean;
+  /** Whether a person gave it its title. */
+  retitled?: boolean;
   timestamp: string;
   /** The id of a theme colour. */
   colour: string;
@@ -94,7 +97,7 @@ export type View = Notice | Listing | Single;
 
 export type ToPage =
   | { type: "view"; view: View }
-  | { type: "tasklet"; tasklet: Tasklet }
+  | { type: "story"; story: Story }
   | { type: "tasklet-failed"; id: string; message: string }
   | { type: "survival"; id: string; survival: Survival | string };
 

@@ -13,6 +13,8 @@ const MOST_HITS = 100;
 interface Item extends vscode.QuickPickItem {
   target: Target;
   time: number;
+  partial: boolean;
+  score: number;
 }
 
 export const search: Feature = (services) => command(services, "tracelet.search", () => open(services));
@@ -28,23 +30,33 @@ function open({ core, repositories }: Services): void {
     const items: Item[] = [];
     let total = 0;
     for (const root of roots) {
-      const found = await core.read("search", { dir: root, query, limit: MOST_HITS }, closed.signal);
+      const found = await core.read("search", { dir: root, query, ranked: true, limit: MOST_HITS }, closed.signal);
       total += found.total;
-      for (const { title, timestamp, excerpt, tasklet = "", session_id, prompt_id } of found.hits) {
+      for (const hit of found.hits) {
+        const { title, timestamp, excerpt, tasklet = "", session_id, prompt_id, partial = false, score = 0 } = hit;
         items.push({
           label: label(title),
-          description: facts(age(timestamp), roots.length > 1 && label(basename(root)), !tasklet && "changed nothing"),
+          description: facts(
+            age(timestamp),
+            roots.length > 1 && label(basename(root)),
+            !tasklet && "changed nothing",
+            partial && "some of the words",
+          ),
           detail: excerpt === title ? undefined : label(excerpt),
           // The core has matched more text than the picker sees.
           alwaysShow: true,
           target: { root, id: tasklet, session: session_id, prompt: prompt_id },
           time: Date.parse(timestamp),
+          partial,
+          score,
         });
       }
     }
-    picker.items = items.sort((a, b) => b.time - a.time).slice(0, MOST_HITS);
+    items.sort((a, b) => Number(a.partial) - Number(b.partial) || b.score - a.score || b.time - a.time);
+    picker.items = items.slice(0, MOST_HITS);
+    const order = query.trim() ? "best" : "newest";
     picker.title =
-      total > MOST_HITS ? `The newest ${MOST_HITS} of ${plural(total, "prompt")}` : plural(total, "prompt");
+      total > MOST_HITS ? `The ${order} ${MOST_HITS} of ${plural(total, "prompt")}` : plural(total, "prompt");
   }
 
   /** One search is in flight at a time, and the last one is for what the box holds. */
@@ -74,6 +86,8 @@ function open({ core, repositories }: Services): void {
 
   picker.placeholder = "Search prompts and replies";
   picker.matchOnDetail = true;
+  // VS Code would put the rows whose label matches first. Its types do not have this switch yet.
+  Object.assign(picker, { sortByLabel: false });
   picker.onDidChangeValue(update);
   picker.onDidAccept(() => {
     // The rows on show answer an older query, so Enter waits for the new ones.

@@ -49,12 +49,13 @@ export function viewOf(
   const entries = [...new Set(ranges.flatMap((range) => range.tasklets))]
     .flatMap((id) => blame.tasklets[id] ?? [])
     .map(
-      ({ id, title, model, author, imported, timestamp }): Entry => ({
+      ({ id, title, model, author, imported, retitled, timestamp }): Entry => ({
         id,
         title,
         model,
         author,
         imported,
+        retitled,
         timestamp,
         colour: annotation.colour(id),
         overwritten: !current.has(id),
@@ -111,7 +112,7 @@ const NO_LINE_LEFT = {
 
 /** A tasklet apart from the cursor: by default, because it has no line left to put the cursor on. */
 export function taskletView(
-  { id, title, model, author, imported, timestamp }: Tasklet,
+  { id, title, model, author, imported, retitled, timestamp }: Tasklet,
   heading: { place: string; note?: string } = NO_LINE_LEFT,
 ): View {
   return {
@@ -119,7 +120,18 @@ export function taskletView(
     ...heading,
     count: "1 tasklet",
     entries: [
-      { id, title, model, author, imported, timestamp, colour: "descriptionForeground", overwritten: false, lines: 0 },
+      {
+        id,
+        title,
+        model,
+        author,
+        imported,
+        retitled,
+        timestamp,
+        colour: "descriptionForeground",
+        overwritten: false,
+        lines: 0,
+      },
     ],
     picked: id,
     revision: id,

@@ -131,7 +131,7 @@ export function browseSuite() {
     }).toBe(1);
 
     await search("step");
-    await vscode.page.getByText(/The newest 100 of 5,000 prompts/).waitFor();
+    await vscode.page.getByText(/The best 100 of 5,000 prompts/).waitFor();
     await vscode.page.keyboard.press("Escape");
 
     // No real file's history is that long in a test's time, so the page is handed the listing.

@@ -136,7 +136,7 @@ export function panelSuite() {
   });
 
   test("a 1 MB prompt is drawn in part until the rest is asked for", async () => {
-    const text = `Explain this log\n${"a line of the log\n".repeat(60_000)}its end`;
+    const text = `Explain this log\n${"a line of the log, ".repeat(60_000)}its end`;
     await show({ text, files: CODE });
     const drawn = () => vscode.panel.locator(".input").textContent();
     expect((await drawn()).length).toBeLessThan(30_000);

@@ -16,6 +16,7 @@ import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
 import { panelSuite } from "./panel.ts";
 import { reuseSuite } from "./reuse.ts";
+import { storySuite } from "./story.ts";
 import { teamSuite } from "./team.ts";
 import { wholeWaySuite } from "./whole-way.ts";
 import { closeWindow, openWindow, vscode } from "./window.ts";
@@ -37,6 +38,7 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("on demand", onDemandSuite);
   describe("the column", columnSuite);
   describe("the panel", panelSuite);
+  describe("the story", storySuite);
   describe("before and after", compareSuite);
   describe("reuse", reuseSuite);
   describe("browsing", browseSuite);

@@ -1,7 +1,8 @@
-import type { Survival, Tasklet } from "../../wasm/js/api.ts";
+import type { Story, Survival } from "../../wasm/js/api.ts";
 import type { Ask, Entry, FromPage } from "../src/protocol.ts";
 import { age, facts, modelName, oneLine, plural } from "../src/words.ts";
-import { conversation } from "./conversation.ts";
+import { testsOf } from "./commands.ts";
+import { conversation, neighbour } from "./conversation.ts";
 import { button, h, icon } from "./dom.ts";
 import { gist } from "./gist.ts";
 import { summary, survivalOf, toolbar } from "./summary.ts";
@@ -56,6 +57,7 @@ export class Card {
       age(entry.timestamp),
       modelName(entry.model),
       entry.imported && "imported",
+      entry.retitled && "retitled",
       entry.lines > 0 && `${plural(entry.lines, "line")} in this file`,
     );
     this.#header.setAttribute("aria-current", String(picked));
@@ -65,14 +67,22 @@ export class Card {
     this.#setOpen(newlyPicked || (this.#chosen ? !this.#body.hidden : picked));
   }
 
-  fill(tasklet: Tasklet): void {
-    const json = JSON.stringify(tasklet);
+  fill(story: Story): void {
+    const json = JSON.stringify(story);
     if (json === this.#drawn) return;
     this.#drawn = json;
+    const { tasklet, turns, previous, next, tests } = story;
     const ask = this.#ask;
+    const askOf =
+      (id = ""): Ask =>
+      (verb, part) =>
+        this.send({ type: "verb", verb, target: { ...part, id } });
     this.#body.replaceChildren(
       ...gist(tasklet),
-      conversation(tasklet.prompts, ask),
+      ...(tests ? [testsOf(tests)] : []),
+      ...(previous ? [neighbour("Earlier", previous, askOf(previous.tasklet))] : []),
+      conversation(turns, ask),
+      ...(next ? [neighbour("Later", next, askOf(next.tasklet))] : []),
       summary(tasklet, this.#survival, ask),
       toolbar(ask),
     );

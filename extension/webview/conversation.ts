@@ -1,16 +1,32 @@
-import type { Prompt, Question } from "../../wasm/js/api.ts";
+import type { Part, Question, Turn } from "../../wasm/js/api.ts";
 import type { Ask } from "../src/protocol.ts";
-import { h, icon, iconButton } from "./dom.ts";
+import { oneLine } from "../src/words.ts";
+import { commandsOf } from "./commands.ts";
+import { button, disclosure, h, icon, iconButton } from "./dom.ts";
 import { markdownText, plainText } from "./text.ts";
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** Prompts in order, each with what the model asked and said. */
-export function conversation(prompts: Prompt[], ask: Ask): HTMLElement {
+export function conversation(prompts: Turn[], ask: Ask): HTMLElement {
   return h("ol", { class: "prompts", "aria-label": "Prompts" }, ...prompts.map((prompt) => drawPrompt(prompt, ask)));
 }
 
-function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
+/** The turn just before or after a tasklet, as a line that opens. */
+export function neighbour(side: string, turn: Turn, ask: Ask): HTMLElement {
+  const heading = [h("strong", {}, side), h("span", { class: "clipped" }, oneLine(turn.title))];
+  return disclosure("neighbour", heading, () => [
+    conversation([turn], ask),
+    ...(turn.tasklet ? [button("Go to its code", () => ask("goToCode"), "link")] : []),
+  ]);
+}
+
+function drawPart({ text, folded }: Part): HTMLElement {
+  if (folded) return disclosure("fold", [folded], () => [plainText(text)]);
+  return plainText(text.replace(/^[\r\n]+/, "").trimEnd());
+}
+
+function drawPrompt(prompt: Turn, ask: Ask): HTMLElement {
   const part = { session: prompt.session_id, prompt: prompt.prompt_id };
   const plan = prompt.type === "plan";
   const time = Date.parse(prompt.timestamp);
@@ -34,9 +50,10 @@ function drawPrompt(prompt: Prompt, ask: Ask): HTMLElement {
     h(
       "div",
       { class: "input", role: "group", "aria-label": "Prompt" },
-      plainText(prompt.forgotten ? "(forgotten)" : prompt.text),
+      ...(prompt.parts?.map(drawPart) ?? [plainText(prompt.forgotten ? "(forgotten)" : prompt.text)]),
     ),
     ...prompt.questions.map(drawQuestion),
+    commandsOf(prompt),
     !!prompt.reply && h("div", { class: "reply", role: "group", "aria-label": "Reply" }, markdownText(prompt.reply)),
   );
 }

@@ -30,6 +30,13 @@ export function iconButton(name: string, label: string, pressed: () => void): HT
   return element;
 }
 
+/** A line that opens. What is under it is drawn the first time it does. */
+export function disclosure(kind: string, heading: Child[], draw: () => HTMLElement[]): HTMLElement {
+  const element = h("details", { class: kind }, h("summary", {}, icon("chevron-right"), ...heading));
+  element.addEventListener("toggle", () => element.append(...draw()), { once: true });
+  return element;
+}
+
 /** Makes `children` the contents of `parent`. Those already in place are not touched, so they keep focus and selection. */
 export function arrange(parent: Element, children: readonly Element[]): void {
   const wanted = new Set(children);

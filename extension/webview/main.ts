@@ -117,8 +117,8 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
       else if (data.view.kind === "turn") drawTurn(data.view);
       else drawListing(data.view, Math.max(PAGE, cards.size - (cards.size % PAGE)));
       break;
-    case "tasklet":
-      cards.get(data.tasklet.id)?.fill(data.tasklet);
+    case "story":
+      cards.get(data.story.tasklet.id)?.fill(data.story);
       break;
     case "survival":
       cards.get(data.id)?.count(data.survival);

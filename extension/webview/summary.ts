@@ -20,6 +20,7 @@ export function toolbar(ask: Ask): HTMLElement {
     tool("filter", "Only this session", "blameSession"),
     tool("markdown", "Copy as Markdown", "copyMarkdown"),
     tool("package", "Context pack", "packTasklet"),
+    tool("edit", "Retitle…", "retitle"),
     tool("trash", "Forget…", "forgetTasklet"),
   );
 }

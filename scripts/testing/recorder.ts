@@ -61,6 +61,19 @@ export class Recorder {
     this.send({ event: "reply", prompt_id: `prompt-${this.prompts}`, text });
   }
 
+  /** Adds shell calls that change nothing to the latest prompt, each with its exit code. */
+  ran(...commands: [string, number][]): void {
+    this.send(
+      ...commands.flatMap(([command, exit_code]): Event[] => {
+        const call_id = randomUUID();
+        return [
+          { event: "tool-start", call_id, command },
+          { event: "tool-end", call_id, exit_code },
+        ];
+      }),
+    );
+  }
+
   private send(...events: Event[]): void {
     execFileSync(process.execPath, [join(projectRoot, "dist", "tracelet.js"), "record"], {
       cwd: this.repository.dir,

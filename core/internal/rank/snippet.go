@@ -22,7 +22,7 @@ func (q *Query) Snippet(d Document) string {
 					worth += 1 + min(count, 0.5)
 				}
 			}
-			if worth = max(worth, 0.1); worth > best {
+			if worth = max(worth, 0.1) * min(f.weight, 1); worth > best {
 				// Lowering keeps the number of characters, but not of bytes.
 				text, index, best = f.text, utf8.RuneCountInString(lower[:at]), worth
 			}
@@ -39,7 +39,12 @@ func (q *Query) Snippet(d Document) string {
 			})
 		}
 	}
-	return Around(text, index)
+	snippet := Around(text, index)
+	// It starts with a whole word, where one is near.
+	if space := strings.IndexByte(snippet, ' '); index > before && space >= 0 && space < before/2 {
+		snippet = "…" + snippet[space+1:]
+	}
+	return snippet
 }
 
 // Around cuts one line out of a text, near the character at an index.

@@ -41,7 +41,7 @@ func Notable(commands []api.Command) (notable []api.Command) {
 			if len(picked) == most {
 				break
 			}
-			if runs, _ := testRun(command.Text); runs || !onlyTests {
+			if !onlyTests || testRun(command.Text).text != "" {
 				picked[i] = true
 			}
 		}

@@ -14,7 +14,7 @@ import (
 const (
 	// shortestPaste is the fewest lines of output or code that are worth folding.
 	shortestPaste = 6
-	// A longer stretch than longest keeps its head and tail, where people say what they want.
+	// A prompt with more lines in sight than longest keeps its head and tail, where people say what they want.
 	longest, head, tail = 30, 12, 3
 	// widest is the most bytes in a line that someone typed.
 	widest = 3000
@@ -56,14 +56,14 @@ func Fold(text string) []api.Part {
 			continue
 		}
 		folded := strings.Join(lines[i:i+taken], "")
-		parts = append(append(parts, shortened(lines[open:i])...), fold(name, folded[:len(folded)-len(rest)]))
+		parts = append(append(parts, read(lines[open:i])...), fold(name, folded[:len(folded)-len(rest)]))
 		if i += taken; rest != "" {
 			i--
 			lines[i] = rest
 		}
 		open = i
 	}
-	parts = append(parts, shortened(lines[open:])...)
+	parts = shortened(append(parts, read(lines[open:])...))
 	if !slices.ContainsFunc(parts, func(p api.Part) bool { return p.Folded != "" }) {
 		return nil
 	}
@@ -142,17 +142,41 @@ func (f folder) output(i int) (taken int) {
 	return taken
 }
 
-// shortened folds the middle of a long stretch.
-func shortened(lines []string) []api.Part {
-	join := func(lines []string) string { return strings.Join(lines, "") }
-	switch {
-	case len(lines) == 0:
-		return nil
-	case len(lines) <= longest:
-		return []api.Part{{Text: join(lines)}}
+// read gives each line that stays in sight a part of its own.
+func read(lines []string) (parts []api.Part) {
+	for _, line := range lines {
+		parts = append(parts, api.Part{Text: line})
 	}
-	end := len(lines) - tail
-	return []api.Part{{Text: join(lines[:head])}, fold("more text", join(lines[head:end])), {Text: join(lines[end:])}}
+	return parts
+}
+
+// shortened folds the middle of a prompt that is still long, and joins the lines that are left.
+func shortened(parts []api.Part) (joined []api.Part) {
+	var seen []int
+	for i, part := range parts {
+		if part.Folded == "" {
+			seen = append(seen, i)
+		}
+	}
+	text := func(parts []api.Part) string {
+		var all strings.Builder
+		for _, part := range parts {
+			all.WriteString(part.Text)
+		}
+		return all.String()
+	}
+	if len(seen) > longest {
+		from, to := seen[head], seen[len(seen)-tail]
+		parts = slices.Replace(parts, from, to, fold("more text", text(parts[from:to])))
+	}
+	for _, part := range parts {
+		if last := len(joined) - 1; last >= 0 && part.Folded == "" && joined[last].Folded == "" {
+			joined[last].Text += part.Text
+		} else {
+			joined = append(joined, part)
+		}
+	}
+	return joined
 }
 
 func fold(name, text string) api.Part {
