@@ -14,7 +14,7 @@ export function conversation(prompts: Turn[], ask: Ask): HTMLElement {
 
 /** The turn just before or after a tasklet, as a line that opens. */
 export function neighbour(side: string, turn: Turn, ask: Ask): HTMLElement {
-  const heading = [h("strong", {}, side), h("span", { class: "clipped" }, oneLine(turn.title))];
+  const heading = [h("strong", {}, `${side}:`), h("span", { class: "clipped" }, oneLine(turn.title))];
   return disclosure("neighbour", heading, () => [
     conversation([turn], ask),
     ...(turn.tasklet ? [button("Go to its code", () => ask("goToCode"), "link")] : []),

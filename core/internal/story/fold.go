@@ -82,7 +82,7 @@ func (f folder) at(i int) (taken int, name, rest string) {
 	if inner, ok := strings.CutPrefix(line, "<"); ok {
 		if tag := inner[:max(0, strings.IndexAny(inner, "> "))]; slices.Contains(wrapperTags, tag) {
 			if taken, rest := f.through(i, "</"+tag+">"); taken > 0 {
-				return taken, "the agent's <" + tag + ">", rest
+				return taken, "<" + tag + ">", rest
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func TestFold(t *testing.T) {
 		"fix this\n" + log + "it is urgent":       "fix this\n[pasted output, 7 lines]it is urgent",
 		log + "keep the old name\n" + log:         "[pasted output, 7 lines]keep the old name\n[pasted output, 7 lines]",
 		"```\n" + log + "```\nwhy?":               "[pasted block, 9 lines]why?",
-		"<ide_selection>x</ide_selection> rename": "[the agent's <ide_selection>] rename",
+		"<ide_selection>x</ide_selection> rename": "[<ide_selection>] rename",
 		strings.Repeat("a\n", 40):                 strings.Repeat("a\n", 12) + "[more text, 25 lines]a\na\na\n",
 		"# Context from my IDE setup:\n## Active file: a.py\n## My request for Codex:\nretry": "[editor context, 3 lines]retry",
 	} {
