@@ -33,6 +33,8 @@ export function storySuite() {
     await blame(folder.path("app.py"));
     await eventually(() => panelText(".tests")).toContain("Failed after the last edit");
     session.ran(["pytest -q", 0], ["echo '<b>'", 0]);
+    // Commands come with the turn's next words.
+    session.reply("Fixed.");
     await eventually(() => panelText(".tests")).toContain("Passed after the last edit");
     await open("commands", "3 commands · 1 failed");
     await eventually(() => panelTexts(".commands .outcome")).toEqual(["exit 1", "ok", "ok"]);
