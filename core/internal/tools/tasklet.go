@@ -8,6 +8,7 @@ import (
 
 type taskletRecord struct {
 	Tasklet      string       `json:"tasklet"`
+	Title        string       `json:"title,omitempty"`
 	Date         string       `json:"date"`
 	Snippet      string       `json:"snippet,omitempty"`
 	Partial      bool         `json:"lacks_some_words,omitempty"`
@@ -34,6 +35,9 @@ func (a *Answer) AddTasklet(t api.Tasklet, share int) bool {
 func (a *Answer) addTasklet(record taskletRecord, t api.Tasklet, share int) bool {
 	const maxFiles, maxTurns, shortest = 8, 6, 150
 	record.Tasklet, record.Date, record.Summary, record.OtherFiles = t.ID, t.Timestamp, t.Summary, max(0, len(t.Files)-maxFiles)
+	if t.Retitled { // A derived title says no more than the summary.
+		record.Title = t.Title
+	}
 	for _, file := range t.Files[:len(t.Files)-record.OtherFiles] {
 		record.Files = append(record.Files, clip(file, 200))
 	}
