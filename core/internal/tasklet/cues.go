@@ -28,11 +28,11 @@ var cues = newPhrases(map[cue][]string{
 		"in order to", "due to", "the reason", "which avoids", "this avoids", "this way", "that way"},
 	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
 		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies", "i think", "i wonder", "not sure", "probably",
-		"i'll", "i'm", "i need", "i see", "let's see", "you're right", "you can", "you'll", "want me", "seems", "appear to", "appears to", "likely", "consider", "one note", "example fix", "i would", "suggestion"},
+		"i'll", "i'm", "i need", "i also need", "i see", "let's see", "you're right", "you can", "you'll", "want me", "seems", "appear to", "appears to", "likely", "consider", "one note", "example fix", "i would", "suggestion"},
 	chore: {"tests pass", "test passes", "tests passed", "tests still pass", "all pass", "passing", "passes cleanly", "both pass", "both passed",
 		"lint", "linter", "linting", "gofmt", "verified", "verification", "pushed", "committed and", "pr", "ci passes",
 		"did not run", "didn't run", "couldn't run", "could not run", "not run", "sandbox", "pre-existing", "unrelated",
-		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "todo list", "unused import", "full transcript",
+		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "superpower", "superpowers", "todo list", "unused import", "full transcript",
 		"new branch", "the branch is", "the branch now", "and commit", "then commit", "don't commit", "before committing", "force push", "force-push",
 		"rebuild the", "all tasks", "task list", "the tasks in", "task status", "mark task", "todowrite", "verifies", "the task and", "subagents", "as intended", "as expected", "looks good", "like to do", "to proceed", "ready to", "ready for"},
 })

@@ -16,17 +16,67 @@ var boundaries = [][]string{
 }
 
 // dangling words cannot end a title.
-var dangling = strings.Fields(`a also an and are be both but by even for from in is it longer not now of on only or should so sure that the them to was when where which with`)
+var dangling = strings.Fields(`a also an and are be both but by even for from if in including instead is it like longer not now of on only or should so sure that the them to was when where which with`)
 
-// tidy takes the marks of code and the final stop from a sentence, and the words that lead to a list.
+// tidy takes the marks of code, line numbers and the final stop from a sentence, and the words that lead to a list.
 func tidy(sentence string) string {
 	line := strings.TrimRight(strings.ReplaceAll(sentence, "`", ""), ".:?!,; ")
-	if strings.HasSuffix(sentence, ":") {
-		for _, lead := range []string{" with these changes", " with the following changes", " as follows", " the following", " with", " to", " by"} {
-			line = strings.TrimSuffix(line, lead)
-		}
+	if strings.Contains(line, "line") || strings.Contains(line, ":") {
+		line = withoutLineNumbers(line)
+	}
+	if !strings.HasSuffix(sentence, ":") {
+		return line
+	}
+	for _, lead := range []string{" the following", " with these ", " with this ", " as follows"} {
+		line, _, _ = strings.Cut(line, lead)
+	}
+	for dangles(line) && strings.Contains(line, " ") {
+		line = strings.TrimRight(line[:strings.LastIndexByte(line, ' ')], ",;:-— ")
 	}
 	return line
+}
+
+// withoutLineNumbers leaves out "(lines 3-9)", "at line 3" and the number in "cart.go:3", which the next edit makes wrong.
+func withoutLineNumbers(line string) string {
+	const digits = "0123456789-–~"
+	var kept []string
+	for word := range strings.SplitSeq(line, " ") {
+		bare, n := strings.TrimRight(word, "),"), len(kept)
+		name, number, _ := strings.Cut(bare, ":")
+		switch {
+		case number != "" && strings.Trim(number, digits) == "" && path.Ext(name) != "" && !strings.ContainsAny(path.Ext(name), digits):
+			word = name + word[len(bare):]
+		case n < 2 || bare == "" || strings.Trim(bare, digits) != "":
+		case strings.TrimSuffix(kept[n-1], "s") == "(line" && strings.HasSuffix(word, ")"):
+			kept = kept[:n-1]
+			continue
+		case n > 2 && strings.TrimSuffix(kept[n-1], "s") == "line" && (kept[n-2] == "at" || kept[n-2] == "on") && word == bare:
+			kept = kept[:n-2]
+			continue
+		}
+		kept = append(kept, word)
+	}
+	return strings.Join(kept, " ")
+}
+
+// dangles reports whether a line's end waits for more, as "with", "that explains" and "to require" do.
+func dangles(line string) bool {
+	at := strings.LastIndexByte(line, ' ')
+	if slices.Contains(dangling, line[at+1:]) {
+		return true
+	}
+	switch head := line[:max(at, 0)]; head[strings.LastIndexByte(head, ' ')+1:] {
+	case "that", "which", "now", "if", "whether":
+		return true
+	case "to":
+		return verbs()[line[at+1:]].tense == plain || slices.Contains([]string{"check", "require", "verify"}, line[at+1:])
+	}
+	return false
+}
+
+// balanced reports whether every quotation and bracket is closed.
+func balanced(line string) bool {
+	return strings.Count(line, `"`)%2 == 0 && strings.Count(line, "`")%2 == 0 && strings.Count(line, "(") == strings.Count(line, ")")
 }
 
 // shorten fits a line into a title. It gives up folders and brackets first, then clauses, and cuts at a word only if it must.
@@ -42,7 +92,7 @@ func shorten(line string) string {
 		end := 0
 		for _, mark := range marks {
 			for at := min(len(line), room+len(mark)); at > end; {
-				if at = strings.LastIndex(line[:at], mark); at > end && canEnd(line[:at], rank) {
+				if at = strings.LastIndex(line[:at], mark); at > end && canEnd(line[:at], rank) && !halves(line[:at], mark) {
 					end = at
 				}
 			}
@@ -60,8 +110,18 @@ func canEnd(head string, rank int) bool {
 	if rank >= 2 {
 		least = maxTitle / 2
 	}
-	return utf8.RuneCountInString(head) >= least && !slices.Contains(dangling, head[strings.LastIndexByte(head, ' ')+1:]) &&
-		strings.Count(head, `"`)%2 == 0 && strings.Count(head, "`")%2 == 0 && strings.Count(head, "(") == strings.Count(head, ")")
+	return utf8.RuneCountInString(head) >= least && !dangles(head) && balanced(head)
+}
+
+// halves reports whether a break would part "Change from X to Y" or "between X and Y".
+func halves(head, mark string) bool {
+	switch mark {
+	case " to ":
+		return strings.HasPrefix(head, "Change from ") && !strings.Contains(head, " to ")
+	case " and ":
+		return strings.Contains(head, " between ") && !strings.Contains(head, " and ")
+	}
+	return false
 }
 
 // withoutDetail leaves out remarks in brackets, and the folders of files.

@@ -19,6 +19,7 @@ var (
 func narrates(sentence string) bool {
 	rest := cutAll(sentence, asides)
 	_, intends := cutPhrase(rest, intentions)
+	intends = intends || rest != sentence && (strings.HasPrefix(rest, "verify ") || strings.HasPrefix(rest, "run "))
 	word, _, _ := strings.Cut(rest, " ")
 	return intends || slices.Contains([]string{"Checking", "Running", "Looking", "Reading", "Verifying"}, word) ||
 		rest != sentence && strings.HasSuffix(sentence, ":") && (command(rest, plain) != "" || command(rest, gerund) != "")
@@ -40,38 +41,48 @@ func closing(reply string) (along, report []string) {
 // asked, and among equals the first. The closing report counts for more than what was said along the way.
 func statement(along, report []string, asked string) (best string) {
 	all := slices.Concat(along, report)
-	topic := things(wordsOf(asked[:min(len(asked), reach/3)]))
+	topic := stems(things(wordsOf(asked[:min(len(asked), reach/3)])))
 	wantsTests := mentions(firstLine(asked), testWords)
+	wantsTidying := mentions(asked[:min(len(asked), reach/3)], tidyingWords)
+	const leading = 5
 	highest := -100
 	for _, pass := range []struct {
 		said  []string
 		read  func(string) string
 		worth int
-	}{{report, done, 4}, {along, done, 2}, {all, announced, 1}, {all, diagnosed, 0}, {report, described, -2}} {
+	}{{report, done, leading}, {report, labelled, 4}, {along, done, 2}, {all, announced, 1}, {all, diagnosed, 1}, {report, described, -2}} {
 		for _, sentence := range pass.said {
 			title := shorten(pass.read(sentence))
 			if title == "" || !namesChange(title, 2) {
 				continue
 			}
-			about := things(wordsOf(title)[1:])
-			score := pass.worth + min(len(about), 6)/2
+			about := stems(substance(title))
+			score := pass.worth + min(len(about), 3)
+			if len(about) < 2 {
+				score -= 2
+			}
 			score += min(2, len(slices.DeleteFunc(about, func(word string) bool { return !slices.Contains(topic, word) })))
 			// Tests and tidying usually come with another change, which is the one to name.
-			if mentions(title, testWords) != wantsTests || mentions(title, tidyingWords) {
-				score -= 4
+			if mentions(title, testWords) != wantsTests || mentions(title, tidyingWords) && !wantsTidying {
+				score -= 5
+			}
+			// So do removals, of what the other change replaced.
+			if !wantsTidying && (strings.HasPrefix(title, "Remove ") || strings.HasPrefix(title, "Delete ")) {
+				score--
 			}
 			if strings.HasSuffix(title, "…") {
 				score--
 			}
-			if pointsBack(title) {
+			// It leans on another sentence, or is mostly code.
+			if pointsBack(title) || mentions(title, []string{"complete", "i", "one", "this"}) || strings.ContainsAny(title, "%{") {
 				score -= 2
 			}
 			if score > highest {
 				best, highest = title, score
 			}
 			// A report leads with what matters.
-			if pass.worth == 4 {
-				pass.worth--
+			if pass.worth == leading {
+				pass.worth -= 2
 			}
 		}
 	}
@@ -80,20 +91,49 @@ func statement(along, report []string, asked string) (best string) {
 
 var (
 	testWords    = strings.Fields(`assertion assertions coverage regression test tests`)
-	tidyingWords = strings.Fields(`formatting import imports`)
+	tidyingWords = strings.Fields(`clean cleanup complexity dead formatting import imports lint nolint redundant unused`)
 )
 
 func mentions(text string, words []string) bool {
 	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(words, word) })
 }
 
-// diagnosed reads "The problem is that X".
-func diagnosed(sentence string) string {
-	rest, ok := cutPhrase(sentence, []string{"the problem", "the issue", "the bug", "the root cause"})
-	if fault, stated := cutPhrase(rest, []string{"is that", "was that"}); ok && stated {
-		return "Fix: " + tidy(fault)
+// stems cuts words to their starts, so that "cached" matches "caching".
+func stems(words []string) []string {
+	for i, word := range words {
+		word = strings.TrimSuffix(word, "s")
+		if len(word) < 10 {
+			words[i] = word[:min(len(word), 5)]
+		}
 	}
-	return ""
+	return words
+}
+
+// diagnosed reads "The problem is that X" and "Bug: X".
+func diagnosed(sentence string) string {
+	rest, _ := cutPhrase(sentence, []string{"the"})
+	fault, ok := cutPhrase(rest, []string{"problem:", "issue:", "bug:", "root cause:"})
+	if rest, named := cutPhrase(rest, []string{"problem", "issue", "bug", "root cause"}); named {
+		fault, ok = cutPhrase(rest, []string{"is that", "was that"})
+		// "The issue was `limit`, which hid X" has the clause "limit hid X".
+		if name, stated := cutPhrase(rest, []string{"is", "was"}); !ok && stated && strings.HasPrefix(name, "`") {
+			fault, ok = strings.Replace(strings.Replace(name, "`, which ", "` ", 1), "` which ", "` ", 1), true
+		}
+	}
+	if !ok || strings.HasPrefix(fault, "When ") || mentions(fault, []string{"i"}) || !specific(fault, 3) {
+		return ""
+	}
+	return "Fix: " + tidy(fault)
+}
+
+// labelled reads what a report itself calls its point: "The fix: X", "Result: X".
+func labelled(sentence string) string {
+	rest, ok := cutPhrase(sentence, []string{"the fix:", "fix:", "solution:", "the solution:", "result:"})
+	if !ok || strings.HasPrefix(strings.ToLower(rest), "when ") || !specific(rest, 3) {
+		return ""
+	}
+	rest = cutAll(rest, asides)
+	return tidy(cmp.Or(command(rest, past), command(rest, third), command(rest, plain), described(rest)))
 }
 
 // described reads how a piece of code works, which a report tells of the code that it changed: "`parse` keeps the zone".
@@ -105,10 +145,22 @@ func described(sentence string) string {
 	return tidy(name + " " + rest)
 }
 
-// purpose takes the change from a clause that only leads up to it: "Fix by replacing X", "Refactor to share X".
+// purpose takes the change from a clause that only leads up to it: "Fix by replacing X", "Update the code to share X", "Fix issue 3 - add X".
 func purpose(title string) string {
+	if label, rest, ok := cutClause(title); ok && title[len(label)] != ',' && len(substance(label)) < 2 {
+		rest = cutAll(rest, asides)
+		// After a name, "adds X" tells what that code does, and not what changed.
+		title = cmp.Or(command(rest, past), command(rest, plain), title)
+	}
+	for _, mark := range []string{" and run ", " and then ", " and verify ", " and find ", " and check ", " and push", ", then "} {
+		title, _, _ = strings.Cut(title, mark)
+	}
 	_, rest, _ := strings.Cut(title, " ")
-	rest = cutAll(rest, []string{"it", "this", "that", "the code", "the issue", "the bug", "the function", "the logic"})
+	for _, mark := range []string{" by ", " to "} {
+		if at := strings.Index(title, mark); at > 0 && len(substance(title[:at])) == 0 && !mentions(title[:at], testWords) && !strings.Contains(title[:at], ".") {
+			rest = title[at+1:]
+		}
+	}
 	if means, ok := cutPhrase(rest, []string{"by"}); ok {
 		return cmp.Or(command(means, gerund), title)
 	}
@@ -179,9 +231,13 @@ func done(sentence string) string {
 		}
 	}
 	for _, mark := range []string{" now ", " no longer "} {
-		if who, what, ok := strings.Cut(shorten(clause), mark); ok && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "if", "since", "when"}) && !strings.ContainsAny(who, ",:") {
+		if who, what, ok := strings.Cut(shorten(clause), mark); ok && !mentions(what, []string{"but"}) && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "change", "if", "since", "was", "when"}) && !strings.ContainsAny(who, ",:") {
 			return capital(clause)
 		}
+	}
+	// Without its subject, "it now rejects X" is "Reject X".
+	if _, what, ok := strings.Cut(clause, " now "); ok && specific(what, 3) {
+		return command(what, third)
 	}
 	return ""
 }

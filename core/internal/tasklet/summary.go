@@ -54,7 +54,7 @@ func Summarise(prompts []api.Prompt) api.Summary {
 		switch {
 		case isPlan(prompt.Text):
 			// A plan also describes how things were, which its readers must not take for how they are.
-			d.reply(slices.DeleteFunc(said, func(sentence string) bool { return !directs(sentence) && cues.in(sentence)&choice == 0 }), false)
+			d.reply(slices.DeleteFunc(said, func(sentence string) bool { return !directs(sentence) && !chooses(sentence) }), false)
 		case isTemplate(text):
 		case i == first && len(said) > 0:
 			// What the request introduces may be code, of which only the headline quotes any.
@@ -67,8 +67,7 @@ func Summarise(prompts []api.Prompt) api.Summary {
 			d.instructions(said, i > first && turnsDown(text))
 		}
 		if i == len(prompts)-1 {
-			along, report := closing(prompt.Reply)
-			d.outcome = statement(along, report, prompt.Text)
+			_, report := closing(prompt.Reply)
 			d.reply(report, true)
 		} else if prompt.Type == "plan" && !turnsDown(prompts[i+1].Text) {
 			d.reply(sentences(prompt.Reply), false)
@@ -103,23 +102,8 @@ type point struct {
 
 // digest collects points in the order in which they were said.
 type digest struct {
-	// outcome is the last reply's main statement, as a title.
-	title, outcome     string
+	title              string
 	decisions, reasons []point
-}
-
-// isOutcome knows a statement of what was done that says clearly more than the title does.
-func (d *digest) isOutcome(sentence string) bool {
-	if !english(sentence) {
-		return len(subject(wordsOf(sentence))) >= 4
-	}
-	did := done(sentence)
-	if did == "" || shorten(did) != d.outcome {
-		return false
-	}
-	known := wordsOf(d.title)
-	news := slices.DeleteFunc(things(wordsOf(did)), func(word string) bool { return slices.Contains(known, word) })
-	return len(news) >= 4
 }
 
 func (d *digest) answers(questions []api.Question) {
@@ -140,7 +124,7 @@ func (d *digest) instructions(said []string, steering bool) {
 		case found&cause != 0:
 			d.reasons = append(d.reasons, point{sentence, weightPrompt})
 		case found&(choice|rule) != 0 || steering && i == 0:
-			if len(subject(wordsOf(sentence))) >= 2 {
+			if len(subject(wordsOf(sentence))) >= 2 && !carriesOn(sentence) {
 				d.decisions = append(d.decisions, point{sentence, weightPrompt})
 			}
 		}
@@ -155,26 +139,65 @@ func directs(sentence string) bool {
 		strings.Contains(clause, " has to ") || strings.Contains(clause, " have to ") || strings.Contains(clause, " needs to ")
 }
 
-// reply reads what the model said. The last reply's main statement of what was done needs no cue.
+// reply reads what the model said. What it merely did is in the diff, so a sentence must give a reason or weigh two ways.
 func (d *digest) reply(said []string, last bool) {
 	for _, sentence := range said {
-		switch found := cues.in(sentence); {
-		case found&(choice|cause) == 0 && (!last || !d.isOutcome(sentence)):
-		case asks(sentence) || found&(musing|chore) != 0 || narrates(sentence) || !quotable(sentence):
+		found := cues.in(sentence)
+		switch {
+		case last && !english(sentence) && len(subject(wordsOf(sentence))) >= 4 && found&(musing|chore) == 0 && !asks(sentence) && quotable(sentence):
+			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
+		case found&(choice|cause) == 0 || found&(musing|chore) != 0:
+		case asks(sentence) || narrates(sentence) || !quotable(sentence) || mentions(sentence, unsettled):
 		case mentions(sentence, testWords) && !mentions(d.title, testWords): // How a change was tested did not shape it.
 		case strings.HasSuffix(sentence, ":"):
 			// It introduces a list or code, and stands without them only if it names both sides of a choice.
-			if head := strings.TrimSuffix(sentence, ":"); canEnd(head, 0) && (strings.Contains(head, " instead of ") || strings.Contains(head, " rather than ")) {
+			if head := strings.TrimSuffix(sentence, ":"); canEnd(head, 0) && chooses(head) {
 				d.decisions = append(d.decisions, point{head, weightReply})
 			}
-		case found&cause != 0:
+		case found&cause != 0 && explains(sentence):
 			d.reasons = append(d.reasons, point{sentence, weightReply})
-		case found&choice != 0 && (done(sentence) != "" || !mentions(sentence, []string{"was", "were"})):
+		case found&choice != 0 && chooses(sentence):
 			d.decisions = append(d.decisions, point{sentence, weightReply})
-		case last && d.isOutcome(sentence):
-			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
 		}
 	}
+}
+
+var (
+	// unsettled words speak to the user, or leave a choice open.
+	unsettled = strings.Fields(`either you you'd your`)
+	// bygone words tell how things were, or what went wrong.
+	bygone = strings.Fields(`appeared bug couldn't didn't failed failing fails had previously still was wasn't were weren't`)
+)
+
+// chooses tells a choice between two ways from a list of changes, which has "now uses X instead of Y".
+func chooses(sentence string) bool {
+	if mentions(sentence, []string{"chose", "decided", "opted", "went", "deliberately", "intentionally", "purpose"}) {
+		return !mentions(sentence, bygone) && !mentions(sentence, []string{"comment", "commit"})
+	}
+	if !strings.Contains(sentence, " instead of ") && !strings.Contains(sentence, " rather than ") {
+		return false
+	}
+	_, own := cutPhrase(sentence, []string{"i used", "i kept", "i left", "i put", "i made", "we use"})
+	_, edits := cutPhrase(sentence, []string{"change", "update", "replace"})
+	return own || command(cutAll(sentence, leadIns), plain) != "" && !edits && len(substance(sentence)) >= 4
+}
+
+// explains tells why the code is as it is from why something happened, and from a reason whose subject was named earlier.
+func explains(sentence string) bool {
+	claim, sure := sentence, false
+	for _, mark := range []string{" because ", " since ", " so that ", " to avoid ", " to prevent ", " to keep ", " to ensure ", " in order to "} {
+		if before, _, ok := strings.Cut(claim, mark); ok {
+			claim, sure = before, true
+		}
+	}
+	if !sure {
+		claim, _, _ = strings.Cut(claim, ", so ")
+	}
+	named := len(things(wordsOf(claim)))
+	if command(cutAll(claim, leadIns), plain) != "" || done(claim) != "" {
+		return named >= 2 && len(things(wordsOf(sentence))) >= 4
+	}
+	return sure && named >= 3 && !strings.HasPrefix(claim, "Now ") && command(claim, third) == "" && !mentions(sentence, bygone)
 }
 
 func asks(sentence string) bool {
@@ -183,9 +206,12 @@ func asks(sentence string) bool {
 
 // quotable rules out what is too long, what a program printed, what was wrong before, and what makes no sense without the sentence before.
 func quotable(sentence string) bool {
-	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this is", "this was", "these", "those", "both", "so", "but", "otherwise"})
-	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "the problem:", "issue:", "before:"})
-	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && !fault && (!leans || len(subject(wordsOf(sentence))) >= 7 || strings.Contains(sentence, "because"))
+	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this", "these", "those", "both", "so", "but", "otherwise",
+		"instead", "after that", "then", "same", "good", "returns", "if they", "if they're"})
+	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "the problem", "issue:", "the issue", "root cause:", "the root cause", "before:", "verify"})
+	// The user's own "it" is the thing that was asked for.
+	leans = leans && !mentions(sentence, []string{"must"}) && !strings.Contains(sentence, " has to ")
+	return utf8.RuneCountInString(sentence) <= maxQuote && !pasted(sentence) && balanced(sentence) && sentence[0] != '(' && !fault && !leans
 }
 
 func turnsDown(prompt string) bool {

@@ -28,7 +28,7 @@ func TestSummarise(t *testing.T) {
 		"nothing": {},
 		"a plan": {
 			planned, "Retry the request when the service is flaky",
-			[]string{"How long should it wait? → Backoff", "`forecast()` now retries 5xx responses four times."},
+			[]string{"How long should it wait? → Backoff"},
 			[]string{"Retry only 5xx responses, since a 4xx would fail again."},
 		},
 		"a plan turned down": {
@@ -70,6 +70,12 @@ func TestSummarise(t *testing.T) {
 		"a pasted review and procedure": {
 			[]api.Prompt{{Text: "Fix the cart total. The loop only reads the first row.", Questions: []api.Question{{Text: "Open a PR?", Answers: []string{"Yes"}}}}},
 			"Fix the cart total.", nil, nil,
+		},
+		"a list of changes": {
+			[]api.Prompt{{Text: "Tidy the cart page", Reply: "The badge now uses grey instead of blue. Changed `size` to read the row instead of the header. " +
+				"This keeps the totals aligned, so the page is calmer. The old banner was hidden because its height was zero. " +
+				"You may sort by price instead of by name. I chose a grid for the rows."}},
+			"Tidy the cart page", []string{"I chose a grid for the rows."}, nil,
 		},
 		"only code": {[]api.Prompt{{Text: "```\npanic: nil map\n```"}}, "panic: nil map", nil, nil},
 		"Japanese": {

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 )
@@ -72,7 +73,7 @@ func choose(prompts []api.Prompt) candidate {
 	}
 	// A short command that leans on nothing else needs to name only one thing.
 	whole := len(last.Text) <= maxTitle && !mentions(last.Text, vague) && !mentions(last.Text, pointers) && namesChange(asked, 1)
-	if (whole || namesChange(asked, 2)) && first == len(prompts)-1 && !pointsBack(asked) {
+	if (whole || namesChange(asked, 2) && len(substance(asked)) > 0) && first == len(prompts)-1 && !pointsBack(asked) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	topic := last.Text
@@ -152,12 +153,18 @@ func lastResort(prompts []api.Prompt, files []string) string {
 	if len(files) == 0 || terse || tells(line) {
 		return cmp.Or(shorten(unlink(line)), "(no prompt text)")
 	}
+	verb := "Change "
+	if len(prompts) > 0 {
+		if name := symbol(prompts[len(prompts)-1].Reply); name != "" && len(name)+len(path.Base(files[0])) < maxTitle*2/3 {
+			verb += name + " in "
+		}
+	}
 	var names []string
 	for _, file := range files[:min(len(files), 3)] {
 		names = append(names, path.Base(file))
 	}
 	for ; ; names = names[:len(names)-1] {
-		title := "Change " + strings.Join(slices.Compact(slices.Clone(names)), ", ")
+		title := verb + strings.Join(slices.Compact(slices.Clone(names)), ", ")
 		if more := len(files) - len(names); more > 0 {
 			title += fmt.Sprintf(" and %d more", more)
 		}
@@ -165,4 +172,25 @@ func lastResort(prompts []api.Prompt, files []string) string {
 			return Line(title)
 		}
 	}
+}
+
+// symbol is the name from the code that the end of a reply has most often in code marks, or empty.
+func symbol(reply string) (most string) {
+	counts := map[string]int{}
+	_, report := closing(reply)
+	for _, sentence := range report {
+		pieces := strings.Split(sentence, "`")
+		for i := 1; i < len(pieces)-1; i += 2 {
+			name := strings.TrimSuffix(pieces[i], "()")
+			odd := strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) })
+			// A plain word in code marks is as often a command or a value.
+			if odd || len(name) < 4 || !strings.Contains(name, "_") && strings.ToLower(name[1:]) == name[1:] {
+				continue
+			}
+			if counts[name]++; counts[name] > counts[most] {
+				most = name
+			}
+		}
+	}
+	return most
 }

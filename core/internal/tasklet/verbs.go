@@ -1,6 +1,7 @@
 package tasklet
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -118,11 +119,33 @@ func things(words []string) []string {
 	})
 }
 
+// substance is the things that a title names after its first word, leaving out where they are and what kind of code.
+func substance(title string) []string {
+	_, rest, _ := strings.Cut(title, " ")
+	var found []string
+	for word := range strings.FieldsSeq(rest) {
+		if !isFile(word) {
+			found = append(found, things(wordsOf(word))...)
+		}
+	}
+	return slices.DeleteFunc(found, func(word string) bool { return slices.Contains(kinds, word) })
+}
+
+// kinds say what sort of thing changed, and not which.
+var kinds = strings.Fields(`call caller calls check command complete existing explicit field full handle handling logic method proper safety script
+	section sites solution type update updated used version`)
+
+// isFile knows a file's name by its ending, which a field or a method has only by chance.
+func isFile(word string) bool {
+	ending := strings.TrimPrefix(path.Ext(strings.TrimRight(word, "),.:")), ".")
+	return ending == "json" || ending == "yaml" || ending != "" && len(ending) <= 3 && strings.Trim(ending, "abcdefghijklmnopqrstuvwxyz") == ""
+}
+
 // namesChange reports whether a clause is specific, has an object, and is about the code rather than a chore.
 func namesChange(clause string, least int) bool {
 	words := strings.Fields(strings.ToLower(clause))
-	return specific(clause, least) && len(words) > 1 && cues.in(shorten(clause))&chore == 0 &&
-		!slices.Contains([]string{"as", "by", "by:", "in", "what"}, words[1]) && (words[1] != "to" || words[0] == "switch")
+	return specific(clause, least) && len(words) > 1 && cues.in(shorten(clause))&chore == 0 && strings.Count(clause, `"`)%2 == 0 && words[1][0] != '(' &&
+		!slices.Contains([]string{"as", "by", "by:", "in", "what", "with", "/"}, words[1]) && (words[1] != "to" || words[0] == "switch")
 }
 
 // english guesses. A sentence with few letters outside ASCII and without a common word may be either, and passes for English.

@@ -48,7 +48,14 @@ func wish(prompt string) string {
 	}
 	// A short request stays as it was typed.
 	if line := unlink(headline(text)); len(line) <= maxTitle && command(line, plain) != "" && !asks(line) {
+		if strings.HasSuffix(line, ":") {
+			return tidy(line)
+		}
 		return line
+	}
+	// A pasted review finding has its name above its rank.
+	if name, rest, _ := strings.Cut(text, "\n"); len(name) < 2*maxTitle && strings.HasSuffix(firstLine(rest), " Severity") {
+		return "Fix: " + tidy(firstLine(name))
 	}
 	var weak, rule string
 	said := sentences(text)
