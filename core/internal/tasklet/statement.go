@@ -74,7 +74,7 @@ func statement(along, report []string, asked string) (best string) {
 				score--
 			}
 			// It leans on another sentence, or is mostly code.
-			if pointsBack(title) || mentions(title, []string{"complete", "i", "one", "this"}) || strings.ContainsAny(title, "%{") {
+			if pointsBack(title) || mentions(title, []string{"i", "one", "this"}) || strings.ContainsAny(title, "%{") {
 				score -= 2
 			}
 			if score > highest {
@@ -91,7 +91,7 @@ func statement(along, report []string, asked string) (best string) {
 
 var (
 	testWords    = strings.Fields(`assertion assertions coverage regression test tests`)
-	tidyingWords = strings.Fields(`clean cleanup complexity dead formatting import imports lint nolint redundant unused`)
+	tidyingWords = strings.Fields(`clean cleanup complete complexity dead debug formatting import imports lint nolint redundant unused`)
 )
 
 func mentions(text string, words []string) bool {
