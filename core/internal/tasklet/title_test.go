@@ -87,6 +87,8 @@ func TestTitleCandidates(t *testing.T) {
 		{"Move the rate table into tax.go", turn("why?", "Let me move the rate table into tax.go and run the checks:")},
 		{"Reject negative cart amounts", turn("is that safe?", "It now rejects negative cart amounts.")},
 		{"Change sumLines in cart.go, tax.go", turn("why does it do that?", "See `sumLines()` and `total`.")},
+		{"Add a refund rule for gift cards", turn("can you read the policy and then add a refund rule for gift cards?", "Added a helper.")},
+		{"Build the price table at startup", turn("no, ignore this part, back to the slow price table", "I built the price table at startup.")},
 		{files, turn("", "")},
 		{"Añade un límite al carrito", turn("Añade un límite al carrito", "Listo. He añadido el límite y las pruebas pasan.")},
 		{"Warum fehlt die Steuer im Warenkorb?", turn("Warum fehlt die Steuer im Warenkorb?", "Ich habe die Steuer ergänzt.")},

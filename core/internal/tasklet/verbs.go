@@ -29,7 +29,7 @@ var verbs = sync.OnceValue(func() map[string]verb {
 	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache cap/capped centralize change clarify clean
 		clear collapse combine configure consolidate convert copy correct count create deduplicate default define delegate detect delete deprecate design disable
 		display document drop/dropped eliminate emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
-		generate group guard handle harden hide/hid inform ignore implement improve include increase initialize inline integrate introduce limit load log/logged
+		generate group guard handle harden hide/hid inform ignore implement import improve include increase initialize inline integrate introduce limit load log/logged
 		lower make/made mark match merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
 		raise redact redesign redirect reduce refactor register reject remove rename render reorder reorganize replace resolve restore restrict restructure retry return
 		reuse revert rework rewrite/rewrote round save set/set share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
@@ -81,7 +81,7 @@ func capital(text string) string {
 
 var (
 	// vague words could be said of any change.
-	vague = strings.Fields(`about accordingly actual approach behavior behaviour correctly parts places properly again also an another any anything are at be been both bug bugs but by can callers case comment comments comprehensive
+	vague = strings.Fields(`about accordingly actual approach behavior behaviour correctly part parts places properly again also an another any anything are at be been both bug bugs but by can callers case comment comments comprehensive
 		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function functionality has have helper
 		here how if in instead into issue issues item items its last latest line lines minor missing more my necessary needed new next not only or other our out pr problem
 		problems quick related remaining rest review same should simple small some something still stuff suggestion suggestions sure test tests their there
@@ -132,7 +132,7 @@ func substance(title string) []string {
 }
 
 // kinds say what sort of thing changed, and not which.
-var kinds = strings.Fields(`call caller calls check command complete existing explicit field full handle handling logic method proper safety script
+var kinds = strings.Fields(`call caller calls check command complete existing explicit field full handle handling logic method proper safety script statement
 	section sites solution type update updated used version`)
 
 // isFile knows a file's name by its ending, which a field or a method has only by chance.

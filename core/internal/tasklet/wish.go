@@ -81,10 +81,22 @@ func wish(prompt string) string {
 
 // demand finds a command at the start of a sentence, or of one of its later clauses.
 func demand(sentence string) string {
+	// In "read X and then add Y", the first step only prepares the second.
+	if first, next, ok := strings.Cut(sentence, " and "); ok {
+		if _, prepares := cutPhrase(cutAll(first, leadIns), []string{"read", "look", "take a look", "check", "review", "investigate"}); prepares {
+			if asked := command(cutAll(next, leadIns), plain); specific(asked, 3) {
+				return tidy(asked)
+			}
+		}
+	}
 	for rest, more := sentence, true; more; _, rest, more = cutClause(rest) {
 		clause := cutAll(rest, leadIns)
 		// A question asks for a change only with words such as "can you".
 		if asked := command(clause, plain); asked != "" && (clause != rest || !asks(rest)) {
+			// "Ignore this part, …" steers the conversation, whatever follows.
+			if head, _, ok := strings.Cut(asked, ", "); ok && len(things(wordsOf(head)[1:])) == 0 {
+				continue
+			}
 			if rest == sentence || clause != rest || len(sentence)-len(rest) < maxTitle*2/3 && !strings.HasPrefix(sentence, "If ") {
 				asked, _, _ = strings.Cut(asked, "? ")
 				return strings.TrimSuffix(tidy(asked), " please")
