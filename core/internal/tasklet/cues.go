@@ -29,7 +29,7 @@ var cues = newPhrases(map[cue][]string{
 	musing: {"could", "might", "maybe", "perhaps", "option", "alternatively", "if you", "let me", "i'll check", "i'll look",
 		"i'll read", "i'll start", "i forgot", "i missed", "my mistake", "sorry", "apologies", "i think", "i wonder", "not sure", "probably",
 		"i'll", "i'm", "i need", "i also need", "i see", "let's see", "you're right", "you can", "you'll", "want me", "seems", "appear to", "appears to", "likely", "consider", "one note", "example fix", "i would", "suggestion"},
-	chore: {"tests pass", "test passes", "tests passed", "tests still pass", "all pass", "passing", "passes cleanly", "both pass", "both passed",
+	chore: {"tests pass", "test passes", "tests passed", "tests still pass", "tests now pass", "all pass", "passing", "passes cleanly", "both pass", "both passed",
 		"lint", "linter", "linting", "gofmt", "verified", "verification", "pushed", "committed and", "pr", "ci passes",
 		"did not run", "didn't run", "couldn't run", "could not run", "not run", "sandbox", "pre-existing", "unrelated",
 		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "superpower", "superpowers", "todo list", "unused import", "full transcript",

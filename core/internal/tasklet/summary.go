@@ -166,7 +166,7 @@ var (
 	// unsettled words speak to the user, or leave a choice open.
 	unsettled = strings.Fields(`either you you'd your`)
 	// bygone words tell how things were, or what went wrong.
-	bygone = strings.Fields(`appeared bug couldn't didn't failed failing fails had previously still was wasn't were weren't`)
+	bygone = strings.Fields(`appeared bug can't couldn't didn't failed failing fails had previously still was wasn't were weren't`)
 )
 
 // chooses tells a choice between two ways from a list of changes, which has "now uses X instead of Y".

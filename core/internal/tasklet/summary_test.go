@@ -74,7 +74,7 @@ func TestSummarise(t *testing.T) {
 		"a list of changes": {
 			[]api.Prompt{{Text: "Tidy the cart page", Reply: "The badge now uses grey instead of blue. Changed `size` to read the row instead of the header. " +
 				"This keeps the totals aligned, so the page is calmer. The old banner was hidden because its height was zero. " +
-				"You may sort by price instead of by name. I chose a grid for the rows."}},
+				"The `cart` page can't load prices because the key is unset. You may sort by price instead of by name. I chose a grid for the rows."}},
 			"Tidy the cart page", []string{"I chose a grid for the rows."}, nil,
 		},
 		"only code": {[]api.Prompt{{Text: "```\npanic: nil map\n```"}}, "panic: nil map", nil, nil},
