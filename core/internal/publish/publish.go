@@ -101,7 +101,7 @@ func (f *Filter) Tasklet(t api.Tasklet) api.Tasklet {
 			t.Title = tasklet.TitleOf(t)
 		}
 		if t.Summary.Model == "" {
-			t.Summary = tasklet.Summarise(t.Prompts)
+			t.Summary = tasklet.Summarise(t.Prompts, t.Files...)
 		}
 	}
 	t.Title, t.Author, t.Tool, t.Model = f.Text(t.Title), f.Text(t.Author), f.Text(t.Tool), f.Text(t.Model)

@@ -22,20 +22,6 @@ const (
 	output = "pasted output"
 )
 
-// wrapperTags are what agents and editors put around text that the user did not type.
-var wrapperTags = strings.Fields(`system-reminder system_instruction system-instruction ide_selection ide_opened_file ide_diagnostics
-	command-message local-command-stdout local-command-stderr local-command-caveat bash-stdout bash-stderr task-notification
-	environment_context user_instructions INSTRUCTIONS turn_aborted subagent_notification skill attached_files additional_data`)
-
-// wrapperTexts start with a known line, and run to the end or through another known line.
-var wrapperTexts = []struct{ start, end, name string }{
-	{"# Context from my IDE setup:", "## My request for Codex:", "editor context"},
-	{"# Files mentioned by the user:", "## My request for Codex:", "editor context"},
-	{"Base directory for this skill:", "", "a skill's instructions"},
-	{"This session is being continued from a previous conversation", "", "the agent's recap"},
-	{"If you need specific details from before exiting plan mode", "\n", "the agent's note"},
-}
-
 // printed matches the start of a line that a program wrote: a time, a level, a frame, a place in a file, a diff or a table.
 var printed = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(\[?\d{4}[-/]\d\d[-/]\d\d|\[?\d\d:\d\d:\d\d|\[[\w:. -]{2,}\] |(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|FAILED|PASS)\b|` +
@@ -79,17 +65,7 @@ type folder struct {
 // at tells how many lines belong together from line i on, and their name if they fold. rest is the end of the last one that does not.
 func (f folder) at(i int) (taken int, name, rest string) {
 	line := strings.TrimSpace(f.lines[i])
-	if inner, ok := strings.CutPrefix(line, "<"); ok {
-		if tag := inner[:max(0, strings.IndexAny(inner, "> "))]; slices.Contains(wrapperTags, tag) {
-			if taken, rest := f.through(i, "</"+tag+">"); taken > 0 {
-				return taken, "<" + tag + ">", rest
-			}
-		}
-	}
-	for _, w := range wrapperTexts {
-		if !strings.HasPrefix(line, w.start) {
-			continue
-		}
+	if w, ok := wrapperAt(line); ok {
 		if w.end == "" {
 			return len(f.lines) - i, w.name, ""
 		}

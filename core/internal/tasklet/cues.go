@@ -34,7 +34,8 @@ var cues = newPhrases(map[cue][]string{
 		"did not run", "didn't run", "couldn't run", "could not run", "not run", "sandbox", "pre-existing", "unrelated",
 		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "superpower", "superpowers", "todo list", "unused import", "full transcript",
 		"new branch", "the branch is", "the branch now", "and commit", "then commit", "don't commit", "before committing", "force push", "force-push",
-		"rebuild the", "all tasks", "task list", "the tasks in", "task status", "mark task", "todowrite", "verifies", "the task and", "subagents", "as intended", "as expected", "looks good", "like to do", "to proceed", "ready to", "ready for"},
+		"rebuild the", "all tasks", "task list", "the tasks in", "task status", "mark task", "todowrite", "verifies", "the task and", "subagents", "as intended", "as expected", "looks good", "like to do", "to proceed", "ready to", "ready for",
+		"are we done", "more questions", "can you reproduce", "want to do", "plan agent", "the tasks", "memory file", "correct me", "on retry", "unpublish"},
 })
 
 type phrase struct {

@@ -223,13 +223,14 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 	}
 	remaining := slices.DeleteFunc(slices.Clone(tasklet.Prompts), func(p api.Prompt) bool { return p.Forgotten })
 	gist, ok := s.gists[last]
-	if !ok {
+	if !ok || !slices.Equal(gist.files, tasklet.Files) {
+		gist.files = slices.Clone(tasklet.Files)
 		if s.HasSummary(last) {
 			gist.summary = written(*s.byID[last].summary)
 		} else {
-			gist.summary = Summarise(remaining)
+			gist.summary = Summarise(remaining, gist.files...)
 		}
-		if gist.title = named(remaining, gist.summary); gist.title == "" {
+		if gist.title = named(remaining, gist.files, gist.summary); gist.title == "" {
 			gist.title = s.continued(last)
 		}
 		if s.gists == nil {
@@ -248,6 +249,7 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 }
 
 type taskletGist struct {
+	files   []string
 	title   string
 	summary api.Summary
 }

@@ -16,7 +16,7 @@ var boundaries = [][]string{
 }
 
 // dangling words cannot end a title.
-var dangling = strings.Fields(`a also an and are be both but by even for from if in including instead is it like longer not now of on only or should so sure that the them to was when where which with`)
+var dangling = strings.Fields(`a also an and are be both but by covering even explaining for from if in including instead is it like longer not now of on only or should so stating sure that the them to was when where which with`)
 
 // tidy takes the marks of code, line numbers and the final stop from a sentence, and the words that lead to a list.
 func tidy(sentence string) string {
@@ -113,11 +113,12 @@ func canEnd(head string, rank int) bool {
 	return utf8.RuneCountInString(head) >= least && !dangles(head) && balanced(head)
 }
 
-// halves reports whether a break would part "Change from X to Y" or "between X and Y".
+// halves reports whether a break would part "Change X to Y" or "between X and Y".
 func halves(head, mark string) bool {
 	switch mark {
 	case " to ":
-		return strings.HasPrefix(head, "Change from ") && !strings.Contains(head, " to ")
+		_, turns := cutPhrase(head, []string{"change", "rename", "convert", "switch"})
+		return turns && !strings.Contains(head, " to ")
 	case " and ":
 		return strings.Contains(head, " between ") && !strings.Contains(head, " and ")
 	}

@@ -2,6 +2,7 @@ package tasklet
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 )
@@ -39,10 +40,11 @@ func closing(reply string) (along, report []string) {
 
 // statement is what a reply says was done, as a title. Of several it takes the one that is most about what was
 // asked, and among equals the first. The closing report counts for more than what was said along the way.
-func statement(along, report []string, asked string) (best string) {
+func statement(along, report []string, asked string, files []string) (best string) {
 	all := slices.Concat(along, report)
 	topic := stems(things(wordsOf(asked[:min(len(asked), reach/3)])))
-	wantsTests := mentions(firstLine(asked), testWords)
+	onlyTests := len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !mentions(file, testWords) })
+	wantsTests := onlyTests || mentions(firstLine(asked), testWords)
 	wantsTidying := mentions(asked[:min(len(asked), reach/3)], tidyingWords)
 	const leading = 5
 	highest := -100
@@ -70,6 +72,9 @@ func statement(along, report []string, asked string) (best string) {
 			if !wantsTidying && (strings.HasPrefix(title, "Remove ") || strings.HasPrefix(title, "Delete ")) {
 				score--
 			}
+			if namesOtherFile(title, files) {
+				score -= 3
+			}
 			if strings.HasSuffix(title, "…") {
 				score--
 			}
@@ -87,6 +92,12 @@ func statement(along, report []string, asked string) (best string) {
 		}
 	}
 	return best
+}
+
+// namesOtherFile reports whether a title names files, and none that is known to have changed.
+func namesOtherFile(title string, files []string) bool {
+	return len(files) > 0 && slices.ContainsFunc(strings.Fields(title), isFile) &&
+		!slices.ContainsFunc(files, func(file string) bool { return strings.Contains(title, path.Base(file)) })
 }
 
 var (

@@ -35,9 +35,9 @@ const (
 // Summarise quotes the sentences of a conversation that say what was wanted,
 // what was settled and why. It writes no words of its own, and its cost does
 // not depend on the length of the texts.
-func Summarise(prompts []api.Prompt) api.Summary {
+func Summarise(prompts []api.Prompt, files ...string) api.Summary {
 	first, intent := opening(prompts)
-	found := choose(prompts)
+	found := choose(prompts, files)
 	d := digest{title: found.title}
 	for i, prompt := range prompts {
 		d.answers(prompt.Questions)
@@ -52,7 +52,7 @@ func Summarise(prompts []api.Prompt) api.Summary {
 		}
 		said := sentences(text)
 		switch {
-		case isPlan(prompt.Text):
+		case isPlan(text):
 			// A plan also describes how things were, which its readers must not take for how they are.
 			d.reply(slices.DeleteFunc(said, func(sentence string) bool { return !directs(sentence) && !chooses(sentence) }), false)
 		case isTemplate(text):
@@ -69,7 +69,7 @@ func Summarise(prompts []api.Prompt) api.Summary {
 		if i == len(prompts)-1 {
 			_, report := closing(prompt.Reply)
 			d.reply(report, true)
-		} else if prompt.Type == "plan" && !turnsDown(prompts[i+1].Text) {
+		} else if prompt.Type == "plan" && !turnsDown(ownWords(prompts[i+1].Text)) {
 			d.reply(sentences(prompt.Reply), false)
 		}
 	}
@@ -108,11 +108,17 @@ type digest struct {
 
 func (d *digest) answers(questions []api.Question) {
 	for _, question := range questions {
-		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" && cues.in(question.Text)&chore == 0 {
+		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" && settles(question.Text, answer) {
 			asked := oneLine(question.Text, maxPoint-utf8.RuneCountInString(answer+" → "))
 			d.decisions = append(d.decisions, point{strings.TrimSpace(asked + " → " + answer), weightAnswer})
 		}
 	}
+}
+
+// settles tells a question about the code from one about how to go on, and an answer from a shrug.
+func settles(question, answer string) bool {
+	_, shrugs := cutPhrase(answer+" ", []string{"you decide", "up to you", "done", "skip", "next"})
+	return !shrugs && cues.in(question)&chore == 0
 }
 
 // instructions reads a prompt. One that turns down a reply steers the work, so its first statement needs no cue.
@@ -197,7 +203,7 @@ func explains(sentence string) bool {
 	if command(cutAll(claim, leadIns), plain) != "" || done(claim) != "" {
 		return named >= 2 && len(things(wordsOf(sentence))) >= 4
 	}
-	return sure && named >= 3 && !strings.HasPrefix(claim, "Now ") && command(claim, third) == "" && !mentions(sentence, bygone)
+	return sure && named >= 3 && !strings.HasPrefix(claim, "Now ") && !strings.HasPrefix(claim, "When ") && command(claim, third) == "" && !mentions(sentence, bygone)
 }
 
 func asks(sentence string) bool {
@@ -206,7 +212,7 @@ func asks(sentence string) bool {
 
 // quotable rules out what is too long, what a program printed, what was wrong before, and what makes no sense without the sentence before.
 func quotable(sentence string) bool {
-	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this", "these", "those", "both", "so", "but", "otherwise",
+	_, leans := cutPhrase(sentence, []string{"it", "it's", "they", "that", "that's", "this", "these", "those", "both", "so", "but", "however", "there", "otherwise",
 		"instead", "after that", "then", "same", "good", "returns", "if they", "if they're"})
 	_, fault := cutPhrase(sentence, []string{"bug:", "problem:", "the problem", "issue:", "the issue", "root cause:", "the root cause", "before:", "verify"})
 	// The user's own "it" is the thing that was asked for.

@@ -31,6 +31,13 @@ func TestSummarise(t *testing.T) {
 			[]string{"How long should it wait? → Backoff"},
 			[]string{"Retry only 5xx responses, since a 4xx would fail again."},
 		},
+		"questions that settle nothing": {
+			[]api.Prompt{{Text: "<system-reminder>Never log prices.</system-reminder>\nCache the forecast lookups", Questions: []api.Question{
+				{Text: "Where should the cache live?", Answers: []string{"You decide"}},
+				{Text: "Are we done with the design?", Answers: []string{"Yes"}},
+			}}},
+			"Cache the forecast lookups", nil, nil,
+		},
 		"a plan turned down": {
 			[]api.Prompt{
 				{Type: "plan", Text: "Cache the forecast lookups", Reply: "I chose Redis. It is shared, so every worker gains."},

@@ -32,7 +32,7 @@ func Title(prompts []api.Prompt) string { return TitleOf(api.Tasklet{Prompts: pr
 
 // TitleOf derives a tasklet's title from its prompts, its files and a model's summary. It reads no diff, which a teammate lacks.
 func TitleOf(t api.Tasklet) string {
-	if title := named(t.Prompts, t.Summary); title != "" {
+	if title := named(t.Prompts, t.Files, t.Summary); title != "" {
 		return title
 	}
 	return lastResort(t.Prompts, t.Files)
@@ -42,22 +42,23 @@ func TitleOf(t api.Tasklet) string {
 func Line(text string) string { return oneLine(text, maxTitle) }
 
 // named is the name that a model's summary or the conversation gives the change, or empty.
-func named(prompts []api.Prompt, summary api.Summary) string {
+func named(prompts []api.Prompt, files []string, summary api.Summary) string {
 	if said := sentences(summary.Intent); summary.Model != "" && len(said) > 0 {
 		if title := shorten(tidy(said[0])); !strings.HasSuffix(title, "…") {
 			return title
 		}
 	}
-	return choose(prompts).title
+	return choose(prompts, files).title
 }
 
 // choose takes the first candidate that stands on its own.
-func choose(prompts []api.Prompt) candidate {
+func choose(prompts []api.Prompt, files []string) candidate {
 	if len(prompts) == 0 {
 		return candidate{}
 	}
 	first, _ := opening(prompts)
 	last := prompts[len(prompts)-1]
+	last.Text = ownWords(last.Text)
 	for _, prompt := range slices.Backward(prompts[first:]) {
 		if heading := planHeading(prompt); heading != "" {
 			return candidate{shorten(heading), fromPlan}
@@ -82,16 +83,30 @@ func choose(prompts []api.Prompt) candidate {
 		if namesChange(offered, 2) && !turnsDown(last.Text) {
 			return candidate{shorten(offered), fromAgent}
 		}
-		topic = offered + " " + prompts[before].Text
+		topic = offered + " " + ownWords(prompts[before].Text)
 	}
 	along, report := closing(last.Reply)
-	if stated := statement(along, report, topic); stated != "" {
-		return candidate{stated, fromAgent}
+	if stated := statement(along, report, topic, files); stated != "" {
+		return candidate{placed(stated, files), fromAgent}
 	}
 	if namesChange(asked, 1) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	return candidate{}
+}
+
+// placed says where a change was made, if its title names little else and one file holds all of it but the tests.
+func placed(title string, files []string) string {
+	if sources := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return mentions(file, testWords) }); len(sources) > 0 {
+		files = sources
+	}
+	if len(files) != 1 || len(substance(title)) > 2 || mentions(title, testWords) || slices.ContainsFunc(strings.Fields(title), isFile) {
+		return title
+	}
+	if whole := title + " in " + Line(path.Base(files[0])); len(whole) <= maxTitle {
+		return whole
+	}
+	return title
 }
 
 // continued is the title of the tasklet before, if all that the user said since is "go on".
@@ -112,7 +127,7 @@ func (s *Session) continued(last string) string {
 			prompts = append(prompts, t.describe())
 		}
 		// A title that was cut may end inside a secret, which this tasklet's own text would not reveal to redaction.
-		if title := choose(prompts).title; title != "" && !strings.HasSuffix(title, "…") {
+		if title := choose(prompts, nil).title; title != "" && !strings.HasSuffix(title, "…") {
 			return title
 		}
 	}
@@ -120,7 +135,7 @@ func (s *Session) continued(last string) string {
 }
 
 func carriesOn(prompt string) bool {
-	words := wordsOf(firstLine(prompt))
+	words := wordsOf(firstLine(ownWords(prompt)))
 	rest := slices.DeleteFunc(subject(words), func(word string) bool { return slices.Contains(onwards, word) })
 	return len(rest) == 0 && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(onwards, word) })
 }
@@ -133,7 +148,7 @@ var faults = strings.Fields(`broken crash crashes fail failing fails panics`)
 func lastResort(prompts []api.Prompt, files []string) string {
 	first, line := opening(prompts)
 	if line != "" && pasted(line) {
-		said := sentences(prompts[first].Text)
+		said := sentences(ownWords(prompts[first].Text))
 		if at := slices.IndexFunc(said, func(sentence string) bool { return tells(sentence) && specific(sentence, 3) }); at >= 0 {
 			line = tidy(said[at])
 		}

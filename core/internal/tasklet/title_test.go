@@ -89,6 +89,11 @@ func TestTitleCandidates(t *testing.T) {
 		{"Change sumLines in cart.go, tax.go", turn("why does it do that?", "See `sumLines()` and `total`.")},
 		{"Add a refund rule for gift cards", turn("can you read the policy and then add a refund rule for gift cards?", "Added a helper.")},
 		{"Build the price table at startup", turn("no, ignore this part, back to the slow price table", "I built the price table at startup.")},
+		{"Cache the price list", turn("<system_instruction>\nUse one branch for each task.\n</system_instruction>\n\nCache the price list", "")},
+		{"Retry failed uploads", turn("<system-reminder>x</system-reminder>Implement the following plan:\n\n# Retry failed uploads", "")},
+		{"Fix: refunds skip the tax table", turn("**Bug: refunds skip the tax table**\n\nSee the last order.", "Let me create the tasks and start.")},
+		{"Round the refund totals in tax.go", turn("why?", "Updated the rounding advice in NOTES.md. Rounded the refund totals in tax.go.")},
+		{"Round tax per line", []api.Prompt{{Text: "Fix the failing CI actions. The logs are attached.", Commands: []api.Command{{Text: "git commit -m 'Round tax per line'"}}}}},
 		{files, turn("", "")},
 		{"Añade un límite al carrito", turn("Añade un límite al carrito", "Listo. He añadido el límite y las pruebas pasan.")},
 		{"Warum fehlt die Steuer im Warenkorb?", turn("Warum fehlt die Steuer im Warenkorb?", "Ich habe die Steuer ergänzt.")},
@@ -102,6 +107,18 @@ func TestTitleCandidates(t *testing.T) {
 	} {
 		if got := TitleOf(api.Tasklet{Prompts: c.prompts, Files: []string{"shop/cart.go", "shop/tax.go"}}); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.prompts[0].Text, got, c.want)
+		}
+	}
+}
+
+func TestAShortStatementSaysWhere(t *testing.T) {
+	prompts := []api.Prompt{{Text: "why so late?", Reply: "I simplified the retry loop."}}
+	for want, files := range map[string][]string{
+		"Simplify the retry loop in send.go": {"net/send.go", "net/send_test.go"},
+		"Simplify the retry loop":            {"net/send.go", "net/queue.go"},
+	} {
+		if got := TitleOf(api.Tasklet{Prompts: prompts, Files: files}); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -29,10 +29,10 @@ var verbs = sync.OnceValue(func() map[string]verb {
 	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache cap/capped centralize change clarify clean
 		clear collapse combine configure consolidate convert copy correct count create deduplicate default define delegate detect delete deprecate design disable
 		display document drop/dropped eliminate emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
-		generate group guard handle harden hide/hid inform ignore implement import improve include increase initialize inline integrate introduce limit load log/logged
+		generate group guard handle harden hide/hid inform ignore implement import improve include increase initialize inline insert install integrate introduce limit link load log/logged
 		lower make/made mark match merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
-		raise redact redesign redirect reduce refactor register reject remove rename render reorder reorganize replace resolve restore restrict restructure retry return
-		reuse revert rework rewrite/rewrote round save set/set share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
+		put/put raise redact redesign redirect reduce refactor regenerate register reject relax remove rename render reorder reorganize replace resolve restore restrict restructure retry return
+		reuse revert rework rewrite/rewrote round save set/set setup share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
 		support swap/swapped switch tighten track translate trim/trimmed truncate unify update upgrade use validate warn wire wrap/wrapped write/wrote`) {
 		base, odd, _ := strings.Cut(entry, "/")
 		stem := strings.TrimSuffix(base, "e")
@@ -81,9 +81,9 @@ func capital(text string) string {
 
 var (
 	// vague words could be said of any change.
-	vague = strings.Fields(`about accordingly actual approach behavior behaviour correctly part parts places properly again also an another any anything are at be been both bug bugs but by can callers case comment comments comprehensive
+	vague = strings.Fields(`about accordingly across actions actual all approach attached behavior behaviour correctly part parts places properly again also an another any anything are at be been both bug bugs but by can callers case ci codebase comment comments comprehensive
 		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function functionality has have helper
-		here how if in instead into issue issues item items its last latest line lines minor missing more my necessary needed new next not only or other our out pr problem
+		here how i've if in instead into issue issues item items its last latest line lines logs minor missing more my necessary needed new next not only or other our out pr problem
 		problems quick related remaining rest review same should simple small some something still stuff suggestion suggestions sure test tests their there
 		thing things too two three four unit was we well were what when which will would`)
 	// pointers stand for something that was named earlier.

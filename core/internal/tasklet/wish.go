@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/story"
 )
 
 var (
@@ -18,13 +19,9 @@ var (
 	remarks = strings.Fields(`ah and but check commit have hmm i i'd i'm i've if let's maybe more no oh ok okay so sorry then wait we yeah yep yes you`)
 )
 
-// ownWords leaves out what an editor put before the user's request.
+// ownWords leaves out what an editor or an agent put before the user's request.
 func ownWords(prompt string) string {
-	if strings.HasPrefix(prompt, "# Context from ") {
-		if _, after, ok := strings.Cut(prompt, "\n## My request"); ok {
-			_, prompt, _ = strings.Cut(after, "\n")
-		}
-	}
+	prompt = strings.TrimSpace(story.Typed(prompt))
 	for strings.HasPrefix(prompt, "[Image ") {
 		_, prompt, _ = strings.Cut(prompt, "]")
 		prompt = strings.TrimSpace(prompt)
@@ -35,8 +32,7 @@ func ownWords(prompt string) string {
 // isTemplate knows the text of a slash command or a skill, which is the same whatever the change.
 func isTemplate(prompt string) bool {
 	word, _, _ := strings.Cut(firstLine(prompt), " ")
-	return len(word) > 1 && (word[0] == '/' && !strings.ContainsAny(word[1:], "/.") || word[0] == '<' && strings.Contains(prompt, "</")) ||
-		strings.HasPrefix(prompt, "Base directory for this skill")
+	return len(word) > 1 && (word[0] == '/' && !strings.ContainsAny(word[1:], "/.") || word[0] == '<' && strings.Contains(prompt, "</"))
 }
 
 // wish is the first sentence of a prompt that asks for a change, or else one that says how things should be, or empty.
@@ -59,6 +55,9 @@ func wish(prompt string) string {
 	}
 	var weak, rule string
 	said := sentences(text)
+	if len(said) > 0 && strings.HasPrefix(said[0], "Bug: ") {
+		return diagnosed(said[0])
+	}
 	for _, sentence := range said[:min(len(said), enough)] {
 		if pasted(sentence) || strings.Count(sentence, `"`)%2 == 1 {
 			continue
@@ -158,7 +157,8 @@ func isPlan(prompt string) bool {
 
 // planHeading is the name of the plan that a prompt hands over, or that its reply proposes.
 func planHeading(prompt api.Prompt) string {
-	text, handed := prompt.Text, isPlan(prompt.Text)
+	text := ownWords(prompt.Text)
+	handed := isPlan(text)
 	if !handed {
 		if text = prompt.Reply; prompt.Type != "plan" {
 			return ""
