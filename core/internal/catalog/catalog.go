@@ -73,7 +73,7 @@ type Catalog struct {
 // Of gives a work tree's catalog.
 func (r *Repositories) Of(st *store.Store) *Catalog {
 	c := &Catalog{Repositories: r, Store: st, Engine: r.engine(st)}
-	c.sources = []source{recorded{c}, &team{Catalog: c}, notes{c}}
+	c.sources = []source{recorded{c, &store.Outliner{Store: st}}, &team{Catalog: c}, notes{c}}
 	return c
 }
 

@@ -7,12 +7,16 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/outline"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
 // recorded is the tasklets that were recorded in this clone, or imported into it.
-type recorded struct{ *Catalog }
+type recorded struct {
+	*Catalog
+	outliner *store.Outliner
+}
 
 func (r recorded) add(e *Entry, w *store.Window) *Entry {
 	if e == nil {
@@ -88,9 +92,17 @@ func (r recorded) describe(e *Entry, _ bool) api.Tasklet {
 	case !session.Has(e.prompt):
 		r.Warn(fmt.Sprintf("the conversation of tasklet %s is missing", e.ID))
 	default:
-		session.Describe(e.prompt, &t)
+		session.DescribeWith(e.prompt, &t, func() outline.Outline { return r.outline(e) })
 	}
 	return t
+}
+
+func (r recorded) outline(e *Entry) outline.Outline {
+	windows := e.Windows
+	if windows == nil {
+		windows, _ = r.Store.Evidence.OfTasklet(e.ID) // Without them the conversation alone gives the title.
+	}
+	return r.outliner.Outline(windows)
 }
 
 func (r recorded) history(id string, entries []*Entry) []api.Turn {

@@ -63,6 +63,15 @@ func (r *Repo) Filtered(paths []string) (map[string]bool, error) {
 // openFilters hide nothing: they move large files aside, or drop a notebook's outputs.
 var openFilters = strings.Fields("unspecified unset set lfs nbstripout nbstripout-fast nb-clean strip-notebook-output")
 
+// MaySeal reports whether git is set up with any filter that Sealed counts.
+func (r *Repo) MaySeal() bool {
+	out, _ := r.git("config", "-z", "--name-only", "--get-regexp", `^filter\.`) // It fails where there is none.
+	return slices.ContainsFunc(split(out, "\x00"), func(key string) bool {
+		name := strings.TrimPrefix(key, "filter.")
+		return !slices.Contains(openFilters, name[:max(0, strings.LastIndexByte(name, '.'))])
+	})
+}
+
 // Sealed names the filter of each path that git may encrypt. What a filter does cannot be known, so every other one counts.
 func (r *Repo) Sealed(paths []string) (map[string]string, error) {
 	sealed := map[string]string{}

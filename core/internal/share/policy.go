@@ -180,6 +180,8 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		}
 		if events == nil && t.Retitled {
 			turn = append(turn, api.Event{Event: tasklet.Titled, Text: label(t.Title)})
+		} else if events == nil && !tasklet.HasGivenTitle(t) && !prompt.Forgotten && t.Title != tasklet.TitleOf(t) {
+			turn = append(turn, api.Event{Event: tasklet.Named, Text: label(t.Title)})
 		}
 		if said += len(turn); said > maxEvents {
 			break

@@ -125,7 +125,7 @@ func readText(line []byte) (*store.SharedText, error) {
 	if err := decode(line, &textLine{SharedText: text}); err != nil {
 		return nil, err
 	}
-	known := []api.EventKind{api.EventPrompt, api.EventReply, api.EventQuestion, api.EventCommand, api.EventSummary, tasklet.Titled, tasklet.Forgotten}
+	known := []api.EventKind{api.EventPrompt, api.EventReply, api.EventQuestion, api.EventCommand, api.EventSummary, tasklet.Titled, tasklet.Named, tasklet.Forgotten}
 	text.Events = slices.DeleteFunc(text.Events, func(e api.Event) bool { return !slices.Contains(known, e.Event) })
 	if every(text.Events, func(e api.Event) bool { return e.Event == tasklet.Forgotten }) || len(text.Events) > 2*maxEvents {
 		return nil, errors.New("the conversation is empty or too long")

@@ -35,7 +35,8 @@ var cues = newPhrases(map[cue][]string{
 		"build succeeded", "compiles", "diagnostics", "subagent", "skill", "superpower", "superpowers", "todo list", "unused import", "full transcript",
 		"new branch", "the branch is", "the branch now", "and commit", "then commit", "don't commit", "before committing", "force push", "force-push",
 		"rebuild the", "all tasks", "task list", "the tasks in", "task status", "mark task", "todowrite", "verifies", "the task and", "subagents", "as intended", "as expected", "looks good", "like to do", "to proceed", "ready to", "ready for",
-		"are we done", "more questions", "can you reproduce", "want to do", "plan agent", "the tasks", "memory file", "correct me", "on retry", "unpublish"},
+		"are we done", "more questions", "can you reproduce", "want to do", "plan agent", "the tasks", "memory file", "correct me", "on retry", "unpublish",
+		"next step", "what's next", "keep running", "current branch", "on branch", "look good", "look right", "like to implement", "like to execute", "handle commits", "review findings", "spawn", "spawned", "tmux"},
 })
 
 type phrase struct {

@@ -93,7 +93,7 @@ func (t *turn) tombstone() Entry {
 }
 
 func (t *turn) dropText() {
-	t.prompt, t.summary, t.commands, t.title = WithoutText(t.prompt), nil, nil, ""
+	t.prompt, t.summary, t.commands, t.title, t.named = WithoutText(t.prompt), nil, nil, "", ""
 	t.parts = slices.DeleteFunc(t.parts, func(part api.Event) bool { return part.Event == api.EventQuestion })
 	for i, part := range t.parts {
 		t.parts[i] = WithoutText(part)

@@ -11,6 +11,9 @@ import (
 // Titled is the kind of entry that gives a tasklet a person's title. One without text takes it back.
 const Titled api.EventKind = "title"
 
+// Named is the kind of entry that hands a teammate the title that was derived with the diff, which they lack.
+const Named api.EventKind = "named"
+
 // MaxGivenTitle is how many characters a person's title may have.
 const MaxGivenTitle = 120
 
@@ -39,13 +42,18 @@ func (s *Session) Retitles(last string) int {
 }
 
 // IsRetelling reports whether an event is about a whole tasklet, and so could quote any of its prompts.
-func IsRetelling(e api.Event) bool { return e.Event == api.EventSummary || e.Event == Titled }
+func IsRetelling(e api.Event) bool {
+	return e.Event == api.EventSummary || e.Event == Titled || e.Event == Named
+}
 
 // HasGivenTitle reports whether a person or a model wrote a tasklet's title, so that it must not be derived anew.
 func HasGivenTitle(t api.Tasklet) bool { return t.Retitled || t.Summary.Title != "" }
 
-// applyGivenTitle puts a person's title, or else a model's, in place of the derived one.
+// applyGivenTitle puts a person's title, or else a model's, or else its author's, in place of the derived one.
 func (s *Session) applyGivenTitle(last string, tasklet *api.Tasklet) {
+	if t := s.byID[last]; t != nil && t.named != "" && !s.Silences(api.Event{Event: Named, PromptID: last}) {
+		tasklet.Title = t.named
+	}
 	if s.HasSummary(last) {
 		tasklet.Summary.Title = fitTitle(s.byID[last].summary.Title, maxTitle)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/outline"
 )
 
 // Changed is the kind of entry that says a prompt's turn changed files.
@@ -52,7 +53,7 @@ type turn struct {
 	prompt          api.Event
 	parts, commands []api.Event
 	summary         *api.Event
-	title           string
+	title, named    string
 	retitles        int
 	vars            map[string]string
 	changed, undone bool
@@ -88,6 +89,8 @@ func (s *Session) Apply(entry Entry) {
 		t.summary = &entry.Event
 	case Titled:
 		t.title, t.retitles = entry.Text, t.retitles+1
+	case Named:
+		t.named = fitTitle(entry.Text, maxTitle)
 	case Labelled:
 		t.vars = entry.Vars
 	case Changed:
@@ -212,7 +215,10 @@ func (s *Session) Entries(last string) []Entry {
 }
 
 // Describe fills in what the conversation tells of the tasklet that a prompt ends.
-func (s *Session) Describe(last string, tasklet *api.Tasklet) {
+func (s *Session) Describe(last string, tasklet *api.Tasklet) { s.DescribeWith(last, tasklet, nil) }
+
+// DescribeWith is Describe for a tasklet whose diff can be outlined. That is asked for once, until the tasklet changes.
+func (s *Session) DescribeWith(last string, tasklet *api.Tasklet, outlined func() outline.Outline) {
 	tasklet.Prompts = []api.Prompt{}
 	for _, t := range s.group(last) {
 		prompt := t.describe()
@@ -223,24 +229,26 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 	}
 	remaining := slices.DeleteFunc(slices.Clone(tasklet.Prompts), func(p api.Prompt) bool { return p.Forgotten })
 	gist, ok := s.gists[last]
-	if !ok || !slices.Equal(gist.files, tasklet.Files) {
-		gist.files = slices.Clone(tasklet.Files)
+	if !ok || gist.after != tasklet.After || !slices.Equal(gist.files, tasklet.Files) {
+		gist = taskletGist{files: slices.Clone(tasklet.Files), after: tasklet.After}
+		c := change{files: gist.files}
+		if outlined != nil && len(remaining) > 0 {
+			c = changeOf(gist.files, outlined())
+		}
 		if s.HasSummary(last) {
 			gist.summary = written(*s.byID[last].summary)
 		} else {
-			gist.summary = Summarise(remaining, gist.files...)
+			gist.summary = summarise(remaining, c)
 		}
-		if gist.title = named(remaining, gist.files, gist.summary); gist.title == "" {
-			gist.title = s.continued(last)
+		if gist.title = named(remaining, c, gist.summary); gist.title == "" {
+			gist.title = cmp.Or(s.continued(last), lastResort(remaining, c))
 		}
 		if s.gists == nil {
 			s.gists = map[string]taskletGist{}
 		}
 		s.gists[last] = gist
 	}
-	if tasklet.Title, tasklet.Summary = gist.title, gist.summary; gist.title == "" {
-		tasklet.Title = lastResort(remaining, tasklet.Files)
-	}
+	tasklet.Title, tasklet.Summary = gist.title, gist.summary
 	tasklet.Summary.Decisions, tasklet.Summary.Reasons = slices.Clone(gist.summary.Decisions), slices.Clone(gist.summary.Reasons)
 	s.applyGivenTitle(last, tasklet)
 	if s.IsForgotten(last) && len(remaining) == 0 {
@@ -249,7 +257,9 @@ func (s *Session) Describe(last string, tasklet *api.Tasklet) {
 }
 
 type taskletGist struct {
+	// files and after tell which state of the tasklet it is of.
 	files   []string
+	after   string
 	title   string
 	summary api.Summary
 }

@@ -2,7 +2,6 @@ package tasklet
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 )
@@ -39,15 +38,18 @@ func closing(reply string) (along, report []string) {
 }
 
 // statement is what a reply says was done, as a title. Of several it takes the one that is most about what was
-// asked, and among equals the first. The closing report counts for more than what was said along the way.
-func statement(along, report []string, asked string, files []string) (best string) {
+// asked and what changed, and among equals the first. The closing report counts for more than what was said along the way.
+func statement(along, report []string, asked string, c change) (best string) {
 	all := slices.Concat(along, report)
 	topic := stems(things(wordsOf(asked[:min(len(asked), reach/3)])))
-	onlyTests := len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !mentions(file, testWords) })
+	onlyTests := len(c.files) > 0 && len(c.sources()) == 0
 	wantsTests := onlyTests || mentions(firstLine(asked), testWords)
 	wantsTidying := mentions(asked[:min(len(asked), reach/3)], tidyingWords)
 	const leading = 5
 	highest := -100
+	if c.words != nil { // What the diff tells is better than a side issue.
+		highest = 2
+	}
 	for _, pass := range []struct {
 		said  []string
 		read  func(string) string
@@ -55,24 +57,28 @@ func statement(along, report []string, asked string, files []string) (best strin
 	}{{report, done, leading}, {report, labelled, 4}, {along, done, 2}, {all, announced, 1}, {all, diagnosed, 1}, {report, described, -2}} {
 		for _, sentence := range pass.said {
 			title := shorten(pass.read(sentence))
-			if title == "" || !namesChange(title, 2) {
+			if title == "" || !namesChange(title, 2) || !c.has(title, 0.6) || c.misreads(title) {
 				continue
 			}
 			about := stems(substance(title))
 			score := pass.worth + min(len(about), 3)
+			if c.words != nil {
+				_, central := c.words.Fit(title)
+				score += int(10 * central)
+			}
 			if len(about) < 2 {
 				score -= 2
 			}
 			score += min(2, len(slices.DeleteFunc(about, func(word string) bool { return !slices.Contains(topic, word) })))
 			// Tests and tidying usually come with another change, which is the one to name.
-			if mentions(title, testWords) != wantsTests || mentions(title, tidyingWords) && !wantsTidying {
+			if aboutTests(title) != wantsTests || mentions(title, tidyingWords) && !wantsTidying {
 				score -= 5
 			}
 			// So do removals, of what the other change replaced.
 			if !wantsTidying && (strings.HasPrefix(title, "Remove ") || strings.HasPrefix(title, "Delete ")) {
 				score--
 			}
-			if namesOtherFile(title, files) {
+			if c.namesOtherFile(title) {
 				score -= 3
 			}
 			if strings.HasSuffix(title, "…") {
@@ -92,12 +98,6 @@ func statement(along, report []string, asked string, files []string) (best strin
 		}
 	}
 	return best
-}
-
-// namesOtherFile reports whether a title names files, and none that is known to have changed.
-func namesOtherFile(title string, files []string) bool {
-	return len(files) > 0 && slices.ContainsFunc(strings.Fields(title), isFile) &&
-		!slices.ContainsFunc(files, func(file string) bool { return strings.Contains(title, path.Base(file)) })
 }
 
 var (
@@ -242,7 +242,7 @@ func done(sentence string) string {
 		}
 	}
 	for _, mark := range []string{" now ", " no longer "} {
-		if who, what, ok := strings.Cut(shorten(clause), mark); ok && !mentions(what, []string{"but"}) && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "change", "if", "since", "was", "when"}) && !strings.ContainsAny(who, ",:") {
+		if who, what, ok := strings.Cut(shorten(clause), mark); ok && !mentions(what, []string{"but"}) && len(who) < maxTitle*2/3 && len(things(wordsOf(who))) > 0 && len(things(wordsOf(what))) > 1 && !mentions(who, pointers) && !mentions(who, []string{"but", "change", "if", "should", "since", "was", "when"}) && !strings.ContainsAny(who, ",:") {
 			return capital(clause)
 		}
 	}

@@ -36,8 +36,12 @@ const (
 // what was settled and why. It writes no words of its own, and its cost does
 // not depend on the length of the texts.
 func Summarise(prompts []api.Prompt, files ...string) api.Summary {
+	return summarise(prompts, change{files: files})
+}
+
+func summarise(prompts []api.Prompt, c change) api.Summary {
 	first, intent := opening(prompts)
-	found := choose(prompts, files)
+	found := choose(prompts, c)
 	d := digest{title: found.title}
 	for i, prompt := range prompts {
 		d.answers(prompt.Questions)
@@ -73,10 +77,17 @@ func Summarise(prompts []api.Prompt, files ...string) api.Summary {
 			d.reply(sentences(prompt.Reply), false)
 		}
 	}
-	if found.title != "" && (found.from == fromPlan || found.from != fromRequest && !tells(intent)) {
+	if found.title != "" && (found.from == fromPlan || found.from != fromRequest && (!tells(intent) || !c.has(intent, 0.25))) {
 		intent = found.title
+	} else if found.title == "" && c.words != nil && (!tells(intent) || !c.has(intent, 0.25)) {
+		intent = c.told()
 	}
-	return api.Summary{Intent: clip(unlink(intent), maxIntent), Decisions: best(d.decisions, maxDecisions), Reasons: best(d.reasons, maxReasons)}
+	// A conversation is often about more than one tasklet changed.
+	aside := func(p point) bool { return !c.has(p.text, 0.5) }
+	return api.Summary{
+		Intent:    clip(unlink(intent), maxIntent),
+		Decisions: best(slices.DeleteFunc(d.decisions, aside), maxDecisions), Reasons: best(slices.DeleteFunc(d.reasons, aside), maxReasons),
+	}
 }
 
 // lead takes as much of a request as fits, up to the first sentence that is better told as a decision or a reason.
@@ -108,9 +119,16 @@ type digest struct {
 
 func (d *digest) answers(questions []api.Question) {
 	for _, question := range questions {
-		if answer := oneLine(strings.Join(question.Answers, ", "), maxPoint/2); answer != "" && settles(question.Text, answer) {
-			asked := oneLine(question.Text, maxPoint-utf8.RuneCountInString(answer+" → "))
-			d.decisions = append(d.decisions, point{strings.TrimSpace(asked + " → " + answer), weightAnswer})
+		answer := oneLine(strings.ReplaceAll(strings.Join(question.Answers, ", "), " (Recommended)", ""), maxPoint)
+		asked := oneLine(question.Text, reach)
+		// Of a long question, the sentence that asks says more than those that lead up to it.
+		if said := sentences(question.Text); utf8.RuneCountInString(asked) > maxPoint {
+			if at := slices.IndexFunc(said, asks); at >= 0 {
+				asked = said[at]
+			}
+		}
+		if answer != "" && settles(question.Text, answer) {
+			d.decisions = append(d.decisions, point{strings.TrimSpace(clip(asked, maxPoint) + " → " + answer), weightAnswer})
 		}
 	}
 }
@@ -118,7 +136,7 @@ func (d *digest) answers(questions []api.Question) {
 // settles tells a question about the code from one about how to go on, and an answer from a shrug.
 func settles(question, answer string) bool {
 	_, shrugs := cutPhrase(answer+" ", []string{"you decide", "up to you", "done", "skip", "next"})
-	return !shrugs && cues.in(question)&chore == 0
+	return !shrugs && cues.in(question+" "+answer)&chore == 0 && !mentions(question, []string{"feedback", "review"})
 }
 
 // instructions reads a prompt. One that turns down a reply steers the work, so its first statement needs no cue.

@@ -31,9 +31,9 @@ var verbs = sync.OnceValue(func() map[string]verb {
 		display document drop/dropped eliminate emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
 		generate group guard handle harden hide/hid inform ignore implement import improve include increase initialize inline insert install integrate introduce limit link load log/logged
 		lower make/made mark match merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
-		put/put raise redact redesign redirect reduce refactor regenerate register reject relax remove rename render reorder reorganize replace resolve restore restrict restructure retry return
+		polish put/put raise redact refine redesign redirect reduce refactor regenerate register reject relax remove rename render reorder reorganize replace resolve restore restrict restructure retry return
 		reuse revert rework rewrite/rewrote round save set/set setup share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
-		support swap/swapped switch tighten track translate trim/trimmed truncate unify update upgrade use validate warn wire wrap/wrapped write/wrote`) {
+		support swap/swapped switch tighten track translate trim/trimmed truncate tweak unify update upgrade use validate warn wire wrap/wrapped write/wrote`) {
 		base, odd, _ := strings.Cut(entry, "/")
 		stem := strings.TrimSuffix(base, "e")
 		did, does := stem+"ed", base+"s"
@@ -81,7 +81,7 @@ func capital(text string) string {
 
 var (
 	// vague words could be said of any change.
-	vague = strings.Fields(`about accordingly across actions actual all approach attached behavior behaviour correctly part parts places properly again also an another any anything are at be been both bug bugs but by can callers case ci codebase comment comments comprehensive
+	vague = strings.Fields(`about accordingly across actions actual address all approach attached behavior behaviour correctly part parts places properly again also an another any anything are at be been both bug bugs but by can callers case ci codebase coderabbit comment comments comprehensive
 		could couple else error errors everything failing failure failures feedback few file files findings fix fixes following from function functionality has have helper
 		here how i've if in instead into issue issues item items its last latest line lines logs minor missing more my necessary needed new next not only or other our out pr problem
 		problems quick related remaining rest review same should simple small some something still stuff suggestion suggestions sure test tests their there
@@ -145,7 +145,7 @@ func isFile(word string) bool {
 func namesChange(clause string, least int) bool {
 	words := strings.Fields(strings.ToLower(clause))
 	return specific(clause, least) && len(words) > 1 && cues.in(shorten(clause))&chore == 0 && strings.Count(clause, `"`)%2 == 0 && words[1][0] != '(' &&
-		!slices.Contains([]string{"as", "by", "by:", "in", "what", "with", "/"}, words[1]) && (words[1] != "to" || words[0] == "switch")
+		!slices.Contains([]string{"as", "by", "by:", "entirely", "entirely;", "from", "in", "what", "with", "/"}, words[1]) && (words[1] != "to" || words[0] == "switch")
 }
 
 // english guesses. A sentence with few letters outside ASCII and without a common word may be either, and passes for English.

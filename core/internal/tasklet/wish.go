@@ -1,6 +1,7 @@
 package tasklet
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,7 +17,7 @@ var (
 		"we should", "you should", "we need to", "we want to", "i want to", "i'd like to", "i would like to", "i want you to", "i think", "help me", "go ahead and", "try to"}
 	questionWords = strings.Fields(`are aren't did didn't does doesn't how is isn't should was what what's when where which who why would`)
 	// remarks open a prompt that talks about the conversation.
-	remarks = strings.Fields(`ah and but check commit have hmm i i'd i'm i've if let's maybe more no oh ok okay so sorry then wait we yeah yep yes you`)
+	remarks = strings.Fields(`ah and but check commit have hmm hmmm i i'd i'm i've if let's maybe more no oh ok okay so sorry then wait we yeah yep yes you`)
 )
 
 // ownWords leaves out what an editor or an agent put before the user's request.
@@ -40,7 +41,7 @@ func wish(prompt string) string {
 	const enough = 8
 	text := request(ownWords(prompt))
 	if isTemplate(text) || isPlan(text) {
-		return ""
+		return planNamed(text)
 	}
 	// A short request stays as it was typed.
 	if line := unlink(headline(text)); len(line) <= maxTitle && command(line, plain) != "" && !asks(line) {
@@ -76,6 +77,20 @@ func wish(prompt string) string {
 		return rule
 	}
 	return weak
+}
+
+// planNamed reads a slash command that carries out a plan, as in "/implement plans/2026-01-31-retry-uploads.md".
+func planNamed(prompt string) string {
+	name, file, _ := strings.Cut(firstLine(prompt), " ")
+	file, _, _ = strings.Cut(file, " ")
+	if !mentions(name, []string{"implement", "execute", "executing"}) || path.Ext(file) != ".md" {
+		return ""
+	}
+	words := wordsOf(strings.TrimLeft(strings.TrimSuffix(path.Base(file), ".md"), "0123456789-_"))
+	if len(subject(words)) < 2 {
+		return ""
+	}
+	return "Implement " + strings.Join(words, " ")
 }
 
 // demand finds a command at the start of a sentence, or of one of its later clauses.

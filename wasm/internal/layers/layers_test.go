@@ -34,7 +34,7 @@ blame publish workspace agents/guests
 interop config agents markdown imports shell publish/internal/redact
 store
 repo tasklet fingerprint
-objects diff story rank
+objects diff story rank outline
 disk
 api term gitpath lru core/host predicate
 lang budget predicate/charset
