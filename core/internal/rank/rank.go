@@ -92,23 +92,23 @@ func (q *Query) match(d Document) Match {
 func (q *Query) Touches(d Document) bool { return len(q.terms) == 0 || q.match(d).found > 0 }
 
 // Rank scores documents by BM25F, as some of total. Those with every word come first, and equals keep their order.
-// The others need half of the words and at least two, unless that leaves a question with no answer.
+// The others need one word, since an answer seldom has the words of its question. Only two bare keywords must both be there.
 func (q *Query) Rank(documents []Document, total int) []Match {
 	const saturation, together = 1.2, 1.5
-	matches, having, most := make([]Match, len(documents)), make([]float64, len(q.terms)), 0
+	matches, having := make([]Match, len(documents)), make([]float64, len(q.terms))
 	for i, d := range documents {
 		runtime.Gosched()
 		matches[i] = q.match(d)
-		matches[i].Index, most = i, max(most, matches[i].found)
+		matches[i].Index = i
 		for j, count := range matches[i].counts {
 			if count > 0 {
 				having[j]++
 			}
 		}
 	}
-	needed := min(len(q.terms), max(2, (len(q.terms)+1)/2))
-	if q.question {
-		needed = max(1, min(needed, most))
+	needed := len(q.terms)
+	if q.question || needed > 2 {
+		needed = 1
 	}
 	matches = slices.DeleteFunc(matches, func(m Match) bool { return m.found < needed })
 	for i := range matches {

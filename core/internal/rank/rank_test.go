@@ -46,3 +46,16 @@ func TestSnippet(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestATurnWithOneWordOfAQuestionIsListed(t *testing.T) {
+	turns := []Document{
+		{Prompts: []api.Prompt{{Text: "Keep sessions using memcached"}}},
+		{Prompts: []api.Prompt{{Text: "Move sessions to Postgres, memcached loses them"}}},
+		{Prompts: []api.Prompt{{Text: "Fix the footer"}}},
+	}
+	for _, query := range []string{"why did we stop using memcached?", "stop using memcached"} {
+		if got := Parse(query).Rank(turns, len(turns)); len(got) != 2 || got[1].Index != 1 {
+			t.Errorf("%q: got %v", query, got)
+		}
+	}
+}
