@@ -53,7 +53,7 @@ func (p *packing) gather(oneFile bool) error {
 	if err := p.addFiles("Reading files", files); err != nil {
 		return err
 	}
-	p.favourGoal(p.tree())
+	p.favourGoal(p.tree(), p.listed)
 	if err := p.addPredicates(); err != nil {
 		return err
 	}

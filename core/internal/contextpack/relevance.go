@@ -30,12 +30,13 @@ const (
 )
 
 // favourGoal moves up the files that the goal is about, and those that they import.
-func (b *Builder) favourGoal(tree imports.Tree) {
+func (b *Builder) favourGoal(tree imports.Tree, files []string) {
 	const mostLikely, leastShare = 3, 0.6
 	if len(b.sources) == 0 {
 		return
 	}
 	b.score()
+	workspace := imports.WorkspaceOf(tree, files)
 	ranked := slices.Clone(b.sources)
 	slices.SortStableFunc(ranked, func(x, y *source) int { return cmp.Compare(y.score, x.score) })
 	share := func(s *source) float64 { return s.score / max(ranked[0].score, math.SmallestNonzeroFloat32) }
@@ -58,10 +59,10 @@ func (b *Builder) favourGoal(tree imports.Tree) {
 		if followed++; followed > mostFollowed {
 			continue
 		}
-		for j, imported := range b.importsOf(tree, s) {
+		for j, imported := range b.importsOf(tree, workspace, s) {
 			raise(imported, rankMentioned, level-(subject-importedBySubject))
 			if j < mostFollowed && level == subject {
-				for _, further := range b.importsOf(tree, imported) {
+				for _, further := range b.importsOf(tree, workspace, imported) {
 					raise(further, rankRelated, importedByLikely)
 				}
 			}
@@ -114,8 +115,8 @@ func (b *Builder) score() {
 
 // importsOf lists the sources that one imports. Where the import does not resolve to a file, it goes by
 // names: in Go those declared in the folder, and elsewhere a file's own name in a line that imports.
-func (b *Builder) importsOf(tree imports.Tree, of *source) (found []*source) {
-	resolved := imports.Scan(tree, of.path, of.text).Files
+func (b *Builder) importsOf(tree imports.Tree, workspace imports.Workspace, of *source) (found []*source) {
+	resolved := workspace.Scan(tree, of.path, of.text).Files
 	used, inImport := map[string]bool{}, map[string]bool{}
 	for line := range strings.Lines(of.text) {
 		words := lang.Identifiers(line)

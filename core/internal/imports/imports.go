@@ -30,10 +30,11 @@ type Found struct {
 
 type scanner struct {
 	Found
-	tree     Tree
-	name     string
-	language lang.Language
-	suffixes []string
+	tree      Tree
+	workspace Workspace
+	name      string
+	language  lang.Language
+	suffixes  []string
 }
 
 var readers = map[lang.Reader]func(*scanner, tokens){
@@ -41,9 +42,12 @@ var readers = map[lang.Reader]func(*scanner, tokens){
 }
 
 // Scan reads a file's text. In another language it finds nothing.
-func Scan(tree Tree, name, text string) Found {
+func Scan(tree Tree, name, text string) Found { return Workspace{}.Scan(tree, name, text) }
+
+// Scan also follows an import of one of the workspace's packages to its file.
+func (w Workspace) Scan(tree Tree, name, text string) Found {
 	l := lang.OfSuffix(strings.TrimPrefix(path.Ext(name), "."))
-	s := &scanner{tree: tree, name: name, language: l, suffixes: strings.Fields(l.Suffixes)}
+	s := &scanner{tree: tree, workspace: w, name: name, language: l, suffixes: strings.Fields(l.Suffixes)}
 	if read := readers[l.Imports]; read != nil {
 		read(s, lex(text, l))
 	}

@@ -2,6 +2,8 @@ package imports
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -50,5 +52,19 @@ func TestScan(t *testing.T) {
 		for end := range len(c.text) {
 			Scan(files, c.name, c.text[:end]) // A file that is cut short must not panic.
 		}
+	}
+}
+
+func TestWorkspacePackages(t *testing.T) {
+	files := tree{
+		"libs/db/package.json":  `{"name": "@shop/db", "exports": {".": {"types": "./dist/esm/main.d.ts"}, "./drivers/*": "./dist/drivers/*.js"}}`,
+		"libs/ui/package.json":  `{"name": "ui", "main": "lib/ui.js", "types": 7}`,
+		"libs/kit/package.json": `{"name": "kit"}`,
+		"libs/db/src/main.ts":   "", "libs/db/dist/esm/main.js": "", "libs/db/src/drivers/pg.ts": "", "libs/ui/lib/ui.js": "", "libs/kit/src/index.ts": "",
+	}
+	workspace := WorkspaceOf(files, slices.Sorted(maps.Keys(files)))
+	got := fmt.Sprint(workspace.Scan(files, "app/a.ts", `import "@shop/db"; import "@shop/db/drivers/pg"; import "ui"; import "kit"; import "zod"`))
+	if want := "{[zod] [libs/db/src/drivers/pg.ts libs/db/src/main.ts libs/kit/src/index.ts libs/ui/lib/ui.js] []}"; got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -32,20 +33,30 @@ func (s *scanner) specifier(specifier string) {
 	parts := strings.Split(specifier, "/")
 	switch first := parts[0]; {
 	case first == "." || first == "..":
-		file := path.Join(path.Dir(s.name), specifier)
-		candidates := []string{file}
-		// TypeScript imports a file by the name that it will have once compiled.
-		for _, base := range []string{file, strings.TrimSuffix(file, path.Ext(file)), path.Join(file, "index")} {
-			for _, suffix := range s.suffixes {
-				candidates = append(candidates, base+"."+suffix)
-			}
-		}
-		s.add(&s.Files, candidates...)
+		s.scriptFile(path.Join(path.Dir(s.name), specifier))
 	case first == "" || first == "@" || strings.ContainsAny(specifier, ":#~${ \n") || listed(nodeLibrary, first):
 		// A scheme, an alias that only the build knows, a template, or Node's own.
 	case first[0] == '@' && len(parts) > 1:
-		s.Packages = append(s.Packages, first+"/"+parts[1])
+		s.scriptPackage(first+"/"+parts[1], parts[2:])
 	default:
-		s.Packages = append(s.Packages, first)
+		s.scriptPackage(first, parts[1:])
+	}
+}
+
+// scriptFile adds the file that a path in an import means, and reports whether there is one.
+func (s *scanner) scriptFile(file string) bool {
+	candidates := []string{file}
+	// TypeScript imports a file by the name that it will have once compiled.
+	for _, base := range []string{file, strings.TrimSuffix(file, path.Ext(file)), path.Join(file, "index")} {
+		for _, suffix := range s.suffixes {
+			candidates = append(candidates, base+"."+suffix)
+		}
+	}
+	return s.add(&s.Files, candidates...)
+}
+
+func (s *scanner) scriptPackage(name string, subpath []string) {
+	if m, own := s.workspace[name]; !own || !slices.ContainsFunc(m.entries(path.Join(subpath...)), s.scriptFile) {
+		s.Packages = append(s.Packages, name)
 	}
 }
