@@ -77,7 +77,10 @@ func (s *skimmer) value(v reflect.Value) bool {
 	case *json.RawMessage:
 		*into = raw
 	case *time.Time:
-		_ = into.UnmarshalJSON(raw) // It stays zero.
+		if into.UnmarshalJSON(raw) != nil {
+			// strftime's %z writes the offset without a colon. Any other time stays zero.
+			*into, _ = time.Parse(`"2006-01-02T15:04:05Z0700"`, string(raw))
+		}
 	default:
 		Decode(raw, into)
 	}

@@ -56,3 +56,10 @@ func FuzzSkim(f *testing.F) {
 		}
 	})
 }
+
+func TestSkimReadsAnOffsetWithoutAColon(t *testing.T) {
+	var got sample
+	if Skim([]byte(`{"time":"2026-03-14T09:00:00.5+0130"}`), &got); Stamp(got.Time) != "2026-03-14T07:30:00.500Z" {
+		t.Errorf("got %v", got.Time)
+	}
+}

@@ -131,7 +131,7 @@ func (s *session) Edit(edit agents.Edit) error {
 		return nil
 	}
 	if edit.Time.IsZero() {
-		s.Skip("an edit without a time")
+		s.Skip("an edit whose time is missing, or is not written like 2026-03-14T09:00:00+01:00")
 		return nil
 	}
 	before, after := excerpts(edit)
