@@ -26,15 +26,9 @@ func newGlobs(patterns []string, exists func(name string) bool) (globs, error) {
 			continue
 		}
 		anchored := strings.TrimPrefix(pattern, "/")
-		// As much of the pattern as is a path means itself.
-		literal := anchored
-		for literal != "" && !exists(literal) {
-			literal = literal[:max(0, strings.LastIndexByte(literal, '/'))]
-		}
-		start, rest := regexp.QuoteMeta(literal), anchored[len(literal):]
-		source := `(?s)^(` + start + translate(rest, ".") + `|` + regexp.QuoteMeta(anchored) + `)(/|$)`
+		source := `(?s)^(` + spellOut(anchored, ".", exists, maxSpellings) + `|` + regexp.QuoteMeta(anchored) + `)(/|$)`
 		if anchored == pattern {
-			source += `|/` + start + translate(rest, "[^/]") + `$`
+			source += `|/(` + spellOut(anchored, "[^/]", exists, maxSpellings) + `)$`
 		}
 		compiled, err := regexp.Compile(source)
 		if err != nil {
@@ -43,6 +37,37 @@ func newGlobs(patterns []string, exists func(name string) bool) (globs, error) {
 		all = append(all, glob{compiled, typed})
 	}
 	return all, nil
+}
+
+// maxSpellings bounds the choices that spellOut tries, since braces multiply them.
+const maxSpellings = 1024
+
+// spellOut is translate, except that as much of the glob as is a path means itself.
+// Where brackets make that matter, it holds for each choice of the braces.
+func spellOut(glob, wild string, exists func(name string) bool, room int) string {
+	literal := glob
+	for literal != "" && !exists(literal) {
+		literal = literal[:max(0, strings.LastIndexByte(literal, '/'))]
+	}
+	start, rest := regexp.QuoteMeta(literal), glob[len(literal):]
+	// No path follows a wildcard or an escape.
+	at := strings.IndexAny(rest, `{*?\`)
+	if at < 0 || rest[at] != '{' || !strings.Contains(rest, "[") {
+		return start + translate(rest, wild)
+	}
+	choices, length := cutBraces(rest[at:])
+	if len(choices) == 0 || len(choices) > room {
+		return start + translate(rest, wild)
+	}
+	before, after := rest[:at], rest[at+length:]
+	sources := []string{start + translate(before, wild) + regexp.QuoteMeta(rest[at:at+length]) + translate(after, wild)}
+	for _, choice := range choices {
+		if after == "" || after[0] == '/' {
+			choice = strings.TrimSuffix(choice, "/")
+		}
+		sources = append(sources, spellOut(literal+before+choice+after, wild, exists, room/(len(choices)+1)))
+	}
+	return strings.Join(sources, "|")
 }
 
 // translate turns a glob into a regular expression, in which wild stands for one character.
