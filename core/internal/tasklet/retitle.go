@@ -22,6 +22,8 @@ func Retitle(session, prompt, title string) (Entry, error) {
 		return Entry{}, api.Errorf(api.CodeUsage, "the title is not UTF-8")
 	case strings.ContainsFunc(title, breaksLine):
 		return Entry{}, api.Errorf(api.CodeUsage, "a title is one line, with no control characters")
+	case title != "" && !strings.ContainsFunc(title, isVisible):
+		return Entry{}, api.Errorf(api.CodeUsage, "the title has only invisible characters")
 	case length > MaxGivenTitle:
 		return Entry{}, api.Errorf(api.CodeUsage, "the title has %d characters, and the limit is %d", length, MaxGivenTitle)
 	}
@@ -29,6 +31,12 @@ func Retitle(session, prompt, title string) (Entry, error) {
 }
 
 func breaksLine(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }
+
+// isVisible reports whether a character shows by itself.
+func isVisible(r rune) bool {
+	const blankBraille = '\u2800'
+	return r != blankBraille && !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Z, unicode.M, unicode.Other_Default_Ignorable_Code_Point)
+}
 
 // Retitles counts how often the tasklet that a prompt ends has been given a title, or had it taken back.
 func (s *Session) Retitles(last string) int {
@@ -60,7 +68,10 @@ func (s *Session) applyGivenTitle(last string, tasklet *api.Tasklet) {
 	}
 }
 
-// fitTitle holds what a model or a teammate wrote to one short line. Marks stay as they are.
+// fitTitle holds what a model or a teammate wrote to one short line. Marks stay as they are, and an invisible title is none.
 func fitTitle(title string, limit int) string {
+	if !strings.ContainsFunc(title, isVisible) {
+		return ""
+	}
 	return clip(strings.TrimSpace(strings.Join(strings.FieldsFunc(title, breaksLine), " ")), limit)
 }
