@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tracelet/tracelet/core/internal/diff"
 )
@@ -38,6 +40,13 @@ type notebook struct {
 	}
 }
 
+var inlineData = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(data:[\w.+-]+/[\w.+-]+(?:;[\w=.-]+)*;base64,)[a-z0-9+/=%]+`)
+})
+
+// withoutImages empties the data: addresses in which prose holds its pictures.
+func withoutImages(text string) string { return inlineData().ReplaceAllString(text, "${1}[left out]") }
+
 // cellsOf writes a notebook's cells as one script, with the "# %%" lines that editors know, and
 // gives the suffix or name of its language. Text in which no cell can be found stays as it is.
 func cellsOf(text string) (cells, language string) {
@@ -49,7 +58,7 @@ func cellsOf(text string) (cells, language string) {
 		if len(lines) == 0 {
 			return text, "json"
 		}
-		return strings.Join(lines, "\n"), "text"
+		return withoutImages(strings.Join(lines, "\n")), "text"
 	}
 	for _, sheet := range n.Worksheets {
 		n.Cells = append(n.Cells, sheet.Cells...)
@@ -58,10 +67,12 @@ func cellsOf(text string) (cells, language string) {
 		return text, "json"
 	}
 	for _, cell := range n.Cells {
+		source := string(cell.Source + cell.Input)
 		if out.WriteString("# %%"); cell.Type != "code" {
 			out.WriteString(" [" + cell.Type + "]")
+			source = withoutImages(source)
 		}
-		out.WriteString("\n" + strings.TrimRight(string(cell.Source+cell.Input), "\n") + "\n\n")
+		out.WriteString("\n" + strings.TrimRight(source, "\n") + "\n\n")
 	}
 	return strings.TrimSuffix(out.String(), "\n"), cmp.Or(n.Metadata.LanguageInfo.Name, n.Metadata.Kernelspec.Language, "python")
 }
@@ -83,7 +94,7 @@ func behindCells[T any](behind func([]int) []T, text, cells string) func([]int) 
 	sources, stored := sourceLines(text)
 	homes, next := map[int]int{}, 0
 	for i, line := range strings.Split(cells, "\n") {
-		if next < len(sources) && line == sources[next] {
+		if next < len(sources) && (line == sources[next] || strings.Contains(line, "[left out]") && line == withoutImages(sources[next])) {
 			homes[i+1], next = stored[next], next+1
 		}
 	}
