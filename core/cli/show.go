@@ -56,10 +56,7 @@ did not exist then, the command fails; with --json it says "exists": false.`,
 		if shown.Before == "" { // Without checkpoints there is no diff.
 			a.printFiles(shown.Files)
 		}
-		for _, change := range shown.Changes {
-			a.println()
-			a.printChange(change)
-		}
+		a.printChanges(shown)
 		return nil
 	}
 	return command
@@ -96,14 +93,40 @@ func (a *app) showFile(id, side, path string, asJSON bool) error {
 
 var diffStyles = map[byte]term.Style{'+': term.Green, '-': term.Red, '@': term.Cyan, '\\': term.Dim}
 
-func (a *app) printChange(change api.Change) {
+// printChanges says why a file has several diffs, or none.
+func (a *app) printChanges(shown api.Shown) {
+	total, printed := map[string]int{}, map[string]int{}
+	for _, change := range shown.Changes {
+		total[change.Path]++
+	}
+	for i, change := range shown.Changes {
+		var notes []string
+		if printed[change.Path]++; total[change.Path] > 1 {
+			notes = append(notes, fmt.Sprintf("part %d of %d", printed[change.Path], total[change.Path]))
+		}
+		// A file's changes are next to each other.
+		if change.Excerpt {
+			notes = append(notes, "the transcript has only this excerpt, so the line numbers are not the file's")
+		} else if printed[change.Path] > 1 && !shown.Changes[i-1].Excerpt {
+			notes = append(notes, "something else changed the file since the part before")
+		}
+		a.println()
+		a.printChange(change, notes)
+	}
+	for _, path := range shown.Restored {
+		a.println()
+		a.println(a.paint(term.Bold, term.Line("restored "+path)), " ", a.paint(term.Dim, "(no diff: its edits cancel out)"))
+	}
+}
+
+func (a *app) printChange(change api.Change, notes []string) {
 	size := fmt.Sprintf("+%d -%d", change.Added, change.Removed)
 	if change.Binary {
 		size = "binary"
 	} else if change.Erased {
 		size = "no diff: a version was erased by 'tracelet forget --files'"
 	}
-	a.println(a.paint(term.Bold, term.Line(change.Status+" "+change.Path)), " ", a.paint(term.Dim, "("+size+")"))
+	a.println(a.paint(term.Bold, term.Line(change.Status+" "+change.Path)), " ", a.paint(term.Dim, "("+strings.Join(append([]string{size}, notes...), "; ")+")"))
 	for _, line := range term.Lines(change.Diff) {
 		if strings.TrimSpace(line) != "" {
 			line = a.paint(diffStyles[line[0]], line)

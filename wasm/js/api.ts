@@ -212,6 +212,8 @@ export interface Change {
   removed: number;
   /** Erased says that "forget" took one of its two versions, so it has no diff and no counts. */
   erased?: boolean;
+  /** Excerpt says that a transcript told only these lines of the file, so the diff's line numbers are not the file's. */
+  excerpt?: boolean;
   /** Diff is the hunks of a unified diff, without file headers. */
   diff: string;
 }
@@ -277,8 +279,10 @@ export interface Command {
   text: string;
   /** ExitCode is absent if the agent did not tell it. */
   exit_code?: number;
-  /** Stale says that the turn changed files after it ran. */
+  /** Stale says that the turn changed files after it ran, or that it did so itself after running tests. */
   stale?: boolean;
+  /** Edits says that it changed files itself. */
+  edits?: boolean;
 }
 
 /** Commit is a commit and the tasklets whose changes it brought in. */
@@ -1114,9 +1118,11 @@ export interface ShowParams extends Where {
 export interface Shown extends Tasklet {
   /**
    * Changes holds the agent's edits alone, so a file appears once more for
-   * each time that a person edited it during the tasklet.
+   * each time that something else changed it during the tasklet, and for each excerpt.
    */
   changes: Change[];
+  /** Restored lists the files whose edits cancel out, so that they have no change. */
+  restored?: string[];
   warnings?: string[];
 }
 
@@ -1220,7 +1226,7 @@ export interface Story {
   /** Previous and Next are the turns of its session just before its first prompt and just after its last. */
   previous?: Turn;
   next?: Turn;
-  /** Tests is absent if no command was recorded. */
+  /** Tests is absent if the tasklet has no command and no tests ran later. */
   tests?: Tests;
   warnings?: string[];
 }
@@ -1453,7 +1459,7 @@ export type TestOutcome =
   | "passed"
   /** "failed" is that one of them did not. */
   | "failed"
-  /** "unknown" is a run whose exit code is missing, or is another program's. */
+  /** "unknown" is a run whose exit code is missing or is another program's, or that may have come before the edit. */
   | "unknown"
   /** "stale" is that files changed after the last run. */
   | "stale"
@@ -1467,6 +1473,8 @@ export interface Tests {
   text: string;
   /** Command is the run that tells. */
   command?: string;
+  /** Later says that it ran in a turn after the tasklet's own, before the session's next edit. */
+  later?: boolean;
 }
 
 /** Tokens counts a model's work. */

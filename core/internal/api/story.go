@@ -17,7 +17,7 @@ type Story struct {
 	// Previous and Next are the turns of its session just before its first prompt and just after its last.
 	Previous *Turn `json:"previous,omitempty"`
 	Next     *Turn `json:"next,omitempty"`
-	// Tests is absent if no command was recorded.
+	// Tests is absent if the tasklet has no command and no tests ran later.
 	Tests    *Tests   `json:"tests,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -36,6 +36,8 @@ type Tests struct {
 	Text string `json:"text"`
 	// Command is the run that tells.
 	Command string `json:"command,omitempty"`
+	// Later says that it ran in a turn after the tasklet's own, before the session's next edit.
+	Later bool `json:"later,omitempty"`
 }
 
 // TestOutcome is how a tasklet's tests ended.
@@ -47,7 +49,7 @@ const (
 	TestsPassed TestOutcome = "passed"
 	// TestsFailed is that one of them did not.
 	TestsFailed TestOutcome = "failed"
-	// TestsUnknown is a run whose exit code is missing, or is another program's.
+	// TestsUnknown is a run whose exit code is missing or is another program's, or that may have come before the edit.
 	TestsUnknown TestOutcome = "unknown"
 	// TestsStale is that files changed after the last run.
 	TestsStale TestOutcome = "stale"

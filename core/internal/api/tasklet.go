@@ -86,8 +86,10 @@ type Command struct {
 	Text string `json:"text"`
 	// ExitCode is absent if the agent did not tell it.
 	ExitCode *int `json:"exit_code,omitempty"`
-	// Stale says that the turn changed files after it ran.
+	// Stale says that the turn changed files after it ran, or that it did so itself after running tests.
 	Stale bool `json:"stale,omitempty"`
+	// Edits says that it changed files itself.
+	Edits bool `json:"edits,omitempty"`
 }
 
 // Question is something that the model asked. Answers is empty if it was dismissed.
@@ -151,8 +153,10 @@ type ShowParams struct {
 type Shown struct {
 	Tasklet
 	// Changes holds the agent's edits alone, so a file appears once more for
-	// each time that a person edited it during the tasklet.
-	Changes  []Change `json:"changes"`
+	// each time that something else changed it during the tasklet, and for each excerpt.
+	Changes []Change `json:"changes"`
+	// Restored lists the files whose edits cancel out, so that they have no change.
+	Restored []string `json:"restored,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -166,6 +170,8 @@ type Change struct {
 	Removed int    `json:"removed"`
 	// Erased says that "forget" took one of its two versions, so it has no diff and no counts.
 	Erased bool `json:"erased,omitempty"`
+	// Excerpt says that a transcript told only these lines of the file, so the diff's line numbers are not the file's.
+	Excerpt bool `json:"excerpt,omitempty"`
 	// Diff is the hunks of a unified diff, without file headers.
 	Diff string `json:"diff"`
 }

@@ -18,5 +18,6 @@ func Markdown(c *catalog.Catalog, params api.ShowParams) (api.Markdown, error) {
 		return api.Markdown{}, err
 	}
 	whole, err := c.Whole(entry)
-	return api.Markdown{Text: markdown.Tasklet(filter.Tasklet(whole), 2), Warnings: c.Warnings}, err
+	text := markdown.Tasklet(filter.Tasklet(whole), Verdicts(c, filter)(whole), 2)
+	return api.Markdown{Text: text, Warnings: c.Warnings}, err
 }

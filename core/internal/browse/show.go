@@ -23,16 +23,47 @@ func Show(c *catalog.Catalog, params api.ShowParams) (api.Shown, error) {
 		return api.Shown{}, err
 	}
 	shown := api.Shown{Tasklet: whole, Changes: []api.Change{}}
-	for _, delta := range entry.Deltas() {
+	deltas := entry.Deltas()
+	shown.Restored = restored(entry, deltas)
+	for _, delta := range deltas {
 		change, err := describeChange(c.Store, delta)
 		if err != nil {
 			c.Warn("the change to " + change.Path + " cannot be shown: " + err.Error())
 			continue
 		}
+		change.Excerpt = isExcerpt(entry, delta)
 		shown.Changes = append(shown.Changes, change)
 	}
 	shown.Warnings = c.Warnings
 	return shown, nil
+}
+
+// restored lists the files that a tasklet edited and left as it found them.
+func restored(entry *catalog.Entry, deltas []objects.Delta) (paths []string) {
+	seen := map[string]bool{}
+	for _, delta := range deltas {
+		seen[delta.Path] = true
+	}
+	for _, w := range entry.Windows {
+		for _, change := range w.Changes {
+			if path := string(change.Path); !seen[path] {
+				paths, seen[path] = append(paths, gitpath.Quote(path)), true
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+func isExcerpt(entry *catalog.Entry, delta objects.Delta) bool {
+	for _, w := range entry.Windows {
+		for _, change := range w.Changes {
+			if change.Partial && string(change.Path) == delta.Path && change.Before == delta.Before {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func describeChange(st *store.Store, delta objects.Delta) (api.Change, error) {

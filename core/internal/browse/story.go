@@ -20,19 +20,20 @@ func Story(c *catalog.Catalog, params api.StoryParams) (api.Story, error) {
 			return api.Story{}, err
 		}
 	}
-	result := api.Story{Tasklet: t, Turns: []api.Turn{}, Tests: story.Tests(t.Prompts)}
+	result := api.Story{Tasklet: t, Turns: []api.Turn{}}
+	var later []api.Prompt
 	for i, prompt := range t.Prompts {
 		result.Turns = append(result.Turns, told(api.Turn{Prompt: prompt, Title: t.Title, Tasklet: t.ID, Changed: i == len(t.Prompts)-1}))
 	}
 	if entry.Session != "" {
 		err = c.Histories(entry.Session, func(_ string, turns []api.Turn) {
-			result.Previous = beyond(turns, t.ID)
+			result.Previous, later = beyond(turns, t.ID), story.After(turns, t.ID)
 			turns = slices.Clone(turns)
 			slices.Reverse(turns)
 			result.Next = beyond(turns, t.ID)
 		})
 	}
-	result.Warnings = c.Warnings
+	result.Tests, result.Warnings = story.Tests(t.Prompts, later), c.Warnings
 	return result, err
 }
 

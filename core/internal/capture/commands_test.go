@@ -62,7 +62,7 @@ func TestCommandsJoinTheirPrompt(t *testing.T) {
 		edit(api.Event{Event: api.EventToolStart, CallID: "4", Command: "generate", Dir: p.Dir}, coretest.Describe)
 		send(start("5", "make last"), end("5", nil), api.Event{Event: api.EventCommand, PartID: "5", ExitCode: new(0)}, start("6", "wait zebra"))
 		p.Equal(firstPrompt(p).Commands, []api.Command{
-			{Text: "make zebra", ExitCode: new(2), Stale: true}, {Text: "make again", Stale: true}, {Text: "generate"}, {Text: "make last", ExitCode: new(0)},
+			{Text: "make zebra", ExitCode: new(2), Stale: true}, {Text: "make again", Stale: true}, {Text: "generate", Edits: true}, {Text: "make last", ExitCode: new(0)},
 		})
 		for _, blamed := range coretest.Call[api.Blame](p, "blame", api.BlameParams{Where: p.Where, Path: "app.py"}).Tasklets {
 			p.Equal(blamed.Prompts[0].Commands, []api.Command(nil))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/browse"
 	"github.com/tracelet/tracelet/core/internal/decisions"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/predicate"
@@ -90,8 +91,14 @@ func (p *packing) addTasklets() error {
 		}
 		p.advance("Tracing lines", i+1, len(files))
 	}
+	verdict := browse.Verdicts(p.catalog, p.Filter)
 	for _, id := range order {
-		p.AddTasklet(p.tasklet(id), written[id], slices.Contains(p.subjects, id))
+		var tests *api.Tests
+		subject := slices.Contains(p.subjects, id)
+		if found, err := p.catalog.Get(id); subject && err == nil { // p.tasklet warns of the error.
+			tests = verdict(p.catalog.Describe(found, false))
+		}
+		p.AddTasklet(p.tasklet(id), tests, written[id], subject)
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func packOf(t rapid.TB, next func() string) string {
 	must(t, b.AddFile(File{Path: name, Relation: next(), Source: next(), Target: next()}, []byte(next())))
 	must(t, b.AddFile(File{Path: "b." + next(), Lines: []api.Excerpt{{Start: 1, End: 99}}}, []byte(next())))
 	b.AddChange(Change{Kind: "Staged", Path: name, After: []byte(next()), Behind: func([]int) []api.Tasklet { return []api.Tasklet{tasklet} }})
-	b.AddTasklet(tasklet, map[string][]api.Range{name: {{Start: 1, End: 2}}}, true)
+	b.AddTasklet(tasklet, &api.Tests{Text: "Passed", Command: next()}, map[string][]api.Range{name: {{Start: 1, End: 2}}}, true)
 	b.AddPredicate(api.Predicate{Source: name, OneLiner: next(), Short: next(), Long: next()}, false)
 	b.Omit(next(), "binary")
 	must(t, b.Fit())
@@ -207,9 +207,16 @@ func TestOnlyFilesKeepTheHomeFolder(t *testing.T) {
 	tasklet := api.Tasklet{ID: "a1", Title: "Read /home/ann/notes", Prompts: []api.Prompt{{Text: "Read /home/ann/notes"}}}
 	must(t, b.AddFile(File{Path: "cart.py"}, []byte("CACHE = '/home/ann/cache'")))
 	b.AddChange(Change{Kind: "Committed", Path: "cart.py", After: []byte("pass"), Behind: func([]int) []api.Tasklet { return []api.Tasklet{tasklet} }})
-	b.AddTasklet(tasklet, nil, true)
+	b.AddTasklet(tasklet, nil, nil, true)
 	must(t, b.Fit())
 	if got := b.Result().Text; strings.Count(got, "/home/ann") != 1 || !strings.Contains(got, "'/home/ann/cache'") || !strings.Contains(got, "at ~/shop") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestACellOfProseLosesItsImages(t *testing.T) {
+	cells, _ := cellsOf(`{"cells": [{"cell_type": "markdown", "source": ["![sales](data:image/png;base64,AAAA+/==) rose"]}]}`)
+	if want := "# %% [markdown]\n![sales](data:image/png;base64,[left out]) rose\n"; cells != want {
+		t.Errorf("got %q", cells)
 	}
 }

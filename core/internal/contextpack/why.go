@@ -9,6 +9,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/markdown"
+	"github.com/tracelet/tracelet/core/internal/story"
 )
 
 // notes is plain text in the making, which ends up in one fence.
@@ -95,8 +96,8 @@ func (b *Builder) AddPredicate(p api.Predicate, stale bool) {
 }
 
 // AddTasklet tells a tasklet, given the lines that it wrote in each file. The
-// subject of a request comes with its conversation, and any other with its summary.
-func (b *Builder) AddTasklet(tasklet api.Tasklet, lines map[string][]api.Range, subject bool) {
+// subject of a request comes with its conversation, and any other with its summary. Tests may be nil.
+func (b *Builder) AddTasklet(tasklet api.Tasklet, tests *api.Tests, lines map[string][]api.Range, subject bool) {
 	files := slices.Sorted(maps.Keys(lines))
 	t := b.newTeller(sectionTasklets, "tasklet "+tasklet.ID, "Tasklet "+markdown.Code(tasklet.ID), files)
 	if subject {
@@ -115,6 +116,9 @@ func (b *Builder) AddTasklet(tasklet api.Tasklet, lines map[string][]api.Range, 
 	for _, name := range slices.Sorted(maps.Keys(tasklet.Vars)) {
 		t.say("Variable", name+"="+tasklet.Vars[name])
 	}
+	if tests != nil {
+		t.say("Tests", strings.TrimSuffix(tests.Text+": "+story.Brief(tests.Command), ": "))
+	}
 	if !subject {
 		t.stop(2, "")
 		b.add(t.part)
@@ -131,6 +135,12 @@ func (b *Builder) AddTasklet(tasklet api.Tasklet, lines map[string][]api.Range, 
 			t.say("Option", q.Options...)
 			t.say("Answer", q.Answers...)
 		}
+		heading, notable := story.Listing(prompt.Commands)
+		var rows []string
+		for _, command := range notable {
+			rows = append(rows, story.Outcome(command)+": "+story.Brief(t.redact(command.Text))+story.Timing(command))
+		}
+		t.field(heading, strings.Join(rows, "\n"))
 		t.say("Reply", prompt.Reply)
 	}
 	t.stop(5, "")

@@ -92,7 +92,7 @@ func oneLine(text string) string {
 }
 
 // Tasklet writes a tasklet's summary, facts and conversation under a heading of the given level, from 1 to 5.
-func Tasklet(t api.Tasklet, level int) string {
+func Tasklet(t api.Tasklet, tests *api.Tests, level int) string {
 	parts := []string{strings.Repeat("#", level) + " " + Inline(t.Title)}
 	var points []string
 	for _, line := range Gist(t) {
@@ -101,7 +101,7 @@ func Tasklet(t api.Tasklet, level int) string {
 	if len(points) > 0 {
 		parts = append(parts, "> **Summary**\n>\n"+strings.Join(points, "\n"))
 	}
-	parts = append(parts, Facts(t))
+	parts = append(parts, Facts(t, tests))
 	return strings.Join(append(parts, Conversation(t.Prompts, level+1)...), "\n\n") + "\n"
 }
 
@@ -146,19 +146,12 @@ func commands(all []api.Command) []string {
 	if len(all) == 0 {
 		return nil
 	}
-	notable, heading := story.Notable(all), "Commands:"
-	if len(notable) < len(all) {
-		heading = fmt.Sprintf("Commands (%d of %d):", len(notable), len(all))
-	}
+	heading, notable := story.Listing(all)
 	var rows []string
 	for _, command := range notable {
-		row := "- " + story.Outcome(command) + ": " + Code(story.Brief(command.Text))
-		if command.Stale {
-			row += " (before the last edit)"
-		}
-		rows = append(rows, row)
+		rows = append(rows, "- "+story.Outcome(command)+": "+Code(story.Brief(command.Text))+story.Timing(command))
 	}
-	return []string{heading, strings.Join(rows, "\n")}
+	return []string{heading + ":", strings.Join(rows, "\n")}
 }
 
 func when(timestamp string) string {
@@ -168,8 +161,8 @@ func when(timestamp string) string {
 	return Code(timestamp)
 }
 
-// Facts lists what is known of a tasklet besides its conversation.
-func Facts(t api.Tasklet) string {
+// Facts lists what is known of a tasklet besides its conversation. Tests may be nil.
+func Facts(t api.Tasklet, tests *api.Tests) string {
 	rows := []string{"- Tasklet: " + Code(t.ID)}
 	list := func(name string, values ...string) {
 		var spans []string
@@ -188,7 +181,7 @@ func Facts(t api.Tasklet) string {
 	if t.Imported {
 		rows = append(rows, "- Imported from a transcript")
 	}
-	if tests := story.Tests(t.Prompts); tests != nil && tests.Command != "" {
+	if tests != nil && tests.Command != "" {
 		rows = append(rows, "- Tests: "+tests.Text+": "+Code(story.Brief(tests.Command)))
 	} else if tests != nil {
 		rows = append(rows, "- Tests: "+tests.Text)

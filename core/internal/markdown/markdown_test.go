@@ -34,7 +34,7 @@ func TestTasklet(t *testing.T) {
 			}},
 			{Type: "build", Text: "go", Reply: "<i>Done</i>"},
 		},
-	}, 2)
+	}, nil, 2)
 	want := strings.ReplaceAll(`## Round \*all\* prices
 
 > **Summary**

@@ -82,6 +82,7 @@ func TestAnEditThatFitsNoVersionKeepsItsHunk(t *testing.T) {
 	s.Equal(found.NoBefore, []string{"app.py"})
 	_, failure := coretest.Try[api.File](s.Project, "file", api.FileParams{Where: s.Where, ID: found.ID, Path: "app.py", Side: "before"})
 	s.Equal(failure.Code, api.CodeNotFound)
+	s.Equal(coretest.Call[api.Shown](s.Project, "show", api.ShowParams{Where: s.Where, ID: found.ID}).Changes[0].Excerpt, true)
 }
 
 func TestOnlyThisRepositoryIsRead(t *testing.T) {

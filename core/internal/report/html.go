@@ -12,6 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/markdown"
 	"github.com/tracelet/tracelet/core/internal/stats"
+	"github.com/tracelet/tracelet/core/internal/story"
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
@@ -120,6 +121,13 @@ func (p *page) tasklet(place int, t stats.Tasklet) {
 	for _, line := range markdown.Gist(t.Tasklet) {
 		p.put(`<p><span class="label">%s</span> %s</p>`, line[0], line[1])
 	}
+	if tests := p.Tests[t.ID]; tests != nil {
+		p.put(`<p><span class="label">Tests</span> <span class="%s">%s</span>`, string(tests.Outcome), tests.Text)
+		if tests.Command != "" {
+			p.put(": <code>%s</code>", story.Brief(tests.Command))
+		}
+		p.put("</p>")
+	}
 	p.put(`<p><span class="label">Files</span>`)
 	for _, path := range t.Files {
 		if at := slices.IndexFunc(p.Files, func(f File) bool { return f.Path == path }); at >= 0 {
@@ -147,6 +155,13 @@ func (p *page) prompt(prompt api.Prompt) {
 			answer = strings.Join(q.Answers, "; ")
 		}
 		p.put(`<p><span class="label">Question</span> %s</p><p><span class="label">Answer</span> %s</p>`, q.Text, answer)
+	}
+	if heading, notable := story.Listing(prompt.Commands); len(notable) > 0 {
+		p.put("<h4>%s</h4>", heading)
+		for _, command := range notable {
+			p.put(`<p><span class="label">%s</span> <code>%s</code><span class="facts">%s</span></p>`,
+				story.Outcome(command), story.Brief(command.Text), story.Timing(command))
+		}
 	}
 	if prompt.Reply != "" {
 		p.put(`<h4>Reply</h4><div class="said">%s</div>`, prompt.Reply)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/browse"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
@@ -35,8 +36,13 @@ func Make(c *catalog.Catalog, params api.ReportParams) (api.Report, error) {
 	if err != nil {
 		return api.Report{}, err
 	}
+	verdict := browse.Verdicts(c, filter)
+	page.Tests = map[string]*api.Tests{}
 	for i := range census.Tasklets {
 		t := &census.Tasklets[i].Tasklet
+		if !params.Brief {
+			page.Tests[t.ID] = verdict(*t)
+		}
 		if *t = filter.Tasklet(*t); params.Brief {
 			t.Prompts = nil
 		}

@@ -23,7 +23,7 @@ func (r Report) Markdown() string {
 	}
 	parts = append(parts, folded("Lines by model, author, folder and file", tables))
 	for i, t := range r.Tasklets {
-		facts := markdown.Facts(t.Tasklet) + "\n- Lines: " + outcome(t)
+		facts := markdown.Facts(t.Tasklet, r.Tests[t.ID]) + "\n- Lines: " + outcome(t)
 		for _, line := range markdown.Gist(t.Tasklet) {
 			facts += "\n- " + line[0] + ": " + markdown.Inline(line[1])
 		}

@@ -16,7 +16,9 @@ type Report struct {
 	Stats   api.Stats
 	// Tasklets is oldest first.
 	Tasklets []stats.Tasklet
-	Files    []File
+	// Tests holds the verdicts, by tasklet.
+	Tests map[string]*api.Tests
+	Files []File
 }
 
 // File is a changed file.

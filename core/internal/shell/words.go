@@ -9,6 +9,8 @@ type command struct {
 	outputs, inputs []string
 	// piped says that the next command reads its output.
 	piped bool
+	// end is the character of an operator that ends it. The second of "&&" ends an empty command.
+	end string
 	// input is the text of its here-documents.
 	input string
 	// depth is how many parentheses it is in.
@@ -27,6 +29,9 @@ func split(line string) []command {
 		switch {
 		case i == len(line) || quote == 0 && strings.IndexByte(" \t\r\n;&|()<>,", line[i]) >= 0:
 			last := &commands[len(commands)-1]
+			if redirection == 0 && len(word) == 1 && '0' <= word[0] && word[0] <= '9' && strings.HasPrefix(line[i:], ">") {
+				word = word[:0] // The 2 of 2>&1 is no argument.
+			}
 			if len(word) > 0 {
 				switch redirection {
 				case '>':
@@ -48,9 +53,11 @@ func split(line string) []command {
 				redirection = hereDocument
 			case c == '&' && redirection != 0, c == '<' && redirection == hereDocument: // As in 2>&1 and <<<text, which name no file.
 				redirection = '&'
+			case strings.HasPrefix(line[i:], "&>"): // The next character tells.
 			case c == '<' || c == '>':
 				redirection = c
 			case strings.IndexByte("\n;&|()", c) >= 0:
+				last.end = line[i : i+1]
 				last.piped = c == '|' && !strings.HasPrefix(line[i:], "||")
 				depth := max(0, last.depth+map[byte]int{'(': 1, ')': -1}[c])
 				commands, redirection = append(commands, command{depth: depth}), 0

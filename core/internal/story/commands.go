@@ -1,6 +1,7 @@
 package story
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,7 +42,7 @@ func Notable(commands []api.Command) (notable []api.Command) {
 			if len(picked) == most {
 				break
 			}
-			if !onlyTests || testRun(command.Text).text != "" {
+			if !onlyTests || len(testRun(command.Text).tests) > 0 {
 				picked[i] = true
 			}
 		}
@@ -52,6 +53,22 @@ func Notable(commands []api.Command) (notable []api.Command) {
 		}
 	}
 	return notable
+}
+
+// Listing gives the notable commands, and a heading that says how many they are of all.
+func Listing(all []api.Command) (heading string, notable []api.Command) {
+	if notable = Notable(all); len(notable) < len(all) {
+		return fmt.Sprintf("Commands (%d of %d)", len(notable), len(all)), notable
+	}
+	return "Commands", notable
+}
+
+// Timing is what follows a command in a list, if an edit came after it.
+func Timing(command api.Command) string {
+	if command.Stale {
+		return " (before the last edit)"
+	}
+	return ""
 }
 
 // EditAt is the index of the first command that ran after the last edit, or -1 if none ran before it.

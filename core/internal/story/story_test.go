@@ -69,17 +69,27 @@ func TestTests(t *testing.T) {
 		{api.TestsUnknown, []api.Command{ran("go test ./... | tail", 0)}},
 		{api.TestsUnknown, []api.Command{ran("pytest || true", 0)}},
 		{api.TestsUnknown, []api.Command{{Text: "pytest"}}},
+		{api.TestsUnknown, []api.Command{ran("bash -lc 'npm test | tail'", 0)}},
+		{api.TestsUnknown, []api.Command{ran("sh -c 'npm test'; ls", 0)}},
+		{api.TestsUnknown, []api.Command{ran("pytest &", 0)}},
+		{api.TestsUnknown, []api.Command{ran("ls || pytest", 0)}},
+		{api.TestsUnknown, []api.Command{ran("echo $(pytest)", 0)}},
+		{api.TestsUnknown, []api.Command{ran("pytest; npm test", 0)}},
+		{api.TestsPassed, []api.Command{ran("ls; (cd x && pytest &> /dev/null) &&\n echo ok\n", 0)}},
+		{api.TestsPassed, []api.Command{ran("cat > a.py <<E\nit's; |\nE\npytest", 0)}},
+		{api.TestsPassed, []api.Command{{Text: "sed -i s/a/b/ q && pytest && git commit -am q", ExitCode: new(0), Edits: true}}},
+		{api.TestsUnknown, []api.Command{{Text: "sed -i s/a/b/ q && pytest && black .", ExitCode: new(0), Edits: true}}},
 		{api.TestsStale, []api.Command{{Text: "pytest", ExitCode: new(0), Stale: true}, ran("ls", 0)}},
 		{api.TestsNone, []api.Command{ran("git commit -m 'fix; go test passes'", 0), ran("pip install pytest", 0), ran("test -f x", 0)}},
 	} {
-		if got := Tests([]api.Prompt{{Commands: c.commands}}); got.Outcome != c.want {
+		if got := Tests([]api.Prompt{{Commands: c.commands}}, nil); got.Outcome != c.want {
 			t.Errorf("%q: got %s, want %s", c.commands[0].Text, got.Outcome, c.want)
 		}
 	}
-	if got := Tests([]api.Prompt{{Commands: []api.Command{ran("pytest", 0)}}, {}}); got.Outcome != api.TestsStale {
+	if got := Tests([]api.Prompt{{Commands: []api.Command{ran("pytest", 0)}}, {}}, nil); got.Outcome != api.TestsStale {
 		t.Errorf("an earlier prompt's run: got %s", got.Outcome)
 	}
-	if got := Tests([]api.Prompt{{}}); got != nil {
+	if got := Tests([]api.Prompt{{}}, nil); got != nil {
 		t.Errorf("no commands: got %v", got)
 	}
 }

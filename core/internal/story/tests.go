@@ -1,79 +1,80 @@
 package story
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/shell"
 )
 
-// runner matches a command that runs tests, where a command can start.
-var runner = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[;&|(\n])\s*(?:(?:\w+=\S*|time|env|timeout \S+|npx|bunx|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|mise (?:x|exec) --)\s+)*(?:\S*/)?` +
-		`(?:pytest|vitest|jest|mocha|rspec|phpunit|tox|nox|ctest|gotestsum|bats|python[\d.]* -m (?:pytest|unittest)|node --test|cargo nextest|` +
-		`(?:go|cargo|dotnet|swift|mix|deno|flutter|dart|zig build|bazel|rails|playwright|mvnw?|gradlew?|sbt|rake) test|` +
-		`(?:npm|pnpm|yarn|bun|make|just|task|mise)(?: run)? test[\w:-]*)(?:$|[\s;&|)])`)
-})
-
-// notCommands matches what is quoted, the body of a here-document, and the redirections that hold an ampersand.
-var notCommands = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|<<.*|\d?>&\d|&>|\\\n`)
-})
-
-// dryRun matches the flags with which a runner runs no test.
-var dryRun = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`go test.* -(?:c|list)\b|-run[ =]\^\$(?:\s|$)| --(?:no-run|collect-only|listTests|list|help|version|dry-run)\b`)
-})
-
-// A run is the part of a command line that runs tests.
+// A run is what a command line does about tests.
 type run struct {
-	// text is the runner with its arguments, and empty if the line runs no tests.
-	text string
+	// tests has each runner with its arguments, and is empty if the line runs none.
+	tests []string
 	// hidden says that the exit code is another program's, as after a pipe, a semicolon or "||".
 	hidden bool
 	// chained says that a failure may be that of another program in a chain of "&&".
 	chained bool
+	// editBefore and editAfter say that another step, on that side of the last runner, could change files.
+	editBefore, editAfter bool
 }
 
-func testRun(line string) run {
-	line = strings.TrimSpace(line)
-	bare := notCommands().ReplaceAllStringFunc(line, func(found string) string { return strings.Repeat(" ", len(found)) })
-	at := runner().FindStringIndex(bare)
-	if at == nil {
-		return run{}
+func testRun(line string) (r run) {
+	for _, step := range shell.Steps(line) {
+		if runsTests(step.Words) {
+			r.tests, r.hidden = append(r.tests, strings.Join(step.Words, " ")), r.hidden || step.Masked
+			r.editBefore, r.editAfter = r.editBefore || r.editAfter, false
+		} else if len(step.Words) > 0 && step.Words[0] != "cd" {
+			r.chained, r.editAfter = true, r.editAfter || step.MayEdit()
+		}
 	}
-	end := len(bare)
-	if i := strings.IndexAny(bare[at[1]-1:], "|;&\n"); i >= 0 {
-		end = at[1] - 1 + i
-	}
-	if dryRun().MatchString(bare[at[0]:end]) {
-		return run{}
-	}
-	steps := slices.DeleteFunc(strings.Split(bare, "&&"), func(step string) bool { return strings.HasPrefix(strings.TrimSpace(step), "cd ") })
-	return run{
-		text:    strings.TrimSuffix(strings.Trim(line[at[0]:end], ";&|( \n"), " 2>&1"),
-		hidden:  strings.ContainsAny(strings.ReplaceAll(bare[end:], "&&", ""), "|;&\n"),
-		chained: len(steps) > 1,
-	}
+	return r
 }
 
-// Tests tells whether a tasklet's tests ran after its last edit, and passed. It gives nil if no command was recorded.
-func Tests(prompts []api.Prompt) *api.Tests {
+// EditsAfterTests reports whether a command line runs tests, and could change files only once they have run.
+func EditsAfterTests(line string) bool {
+	r := testRun(line)
+	return len(r.tests) > 0 && r.editAfter && !r.editBefore
+}
+
+// After lists the turns that follow a tasklet in its session, up to the next that changed files or may have.
+func After(turns []api.Turn, tasklet string) (later []api.Prompt) {
+	last := slices.IndexFunc(turns, func(turn api.Turn) bool { return turn.Changed && turn.Tasklet == tasklet })
+	if last < 0 {
+		return nil
+	}
+	for _, turn := range turns[last+1:] {
+		edited := turn.Changed || slices.ContainsFunc(turn.Commands, func(c api.Command) bool { return c.Stale || c.Edits })
+		// An undo takes the tasklet's edits back.
+		if edited || turn.Forgotten || turns[last].Undone && !turn.Undone {
+			break
+		}
+		later = append(later, turn.Prompt)
+	}
+	return later
+}
+
+// Tests tells whether tests ran after a tasklet's last edit, and passed, given its prompts and the turns After it.
+// It gives nil if the tasklet has no command and no tests ran later.
+func Tests(prompts, later []api.Prompt) *api.Tests {
 	var verdict *api.Tests
 	order := []api.TestOutcome{api.TestsNone, api.TestsStale, api.TestsUnknown, api.TestsPassed, api.TestsFailed}
 	// Only the last run of the same tests counts.
 	seen := map[string]bool{}
-	for i, prompt := range slices.Backward(prompts) {
+	// A tasklet's last prompt is the one that changed files.
+	changed := len(prompts) - 1
+	for i, prompt := range slices.Backward(slices.Concat(prompts, later)) {
 		for _, command := range slices.Backward(prompt.Commands) {
 			r := testRun(command.Text)
-			if seen[r.text] {
+			fresh := len(r.tests) == 0 && i <= changed
+			for _, test := range r.tests {
+				fresh, seen[test] = fresh || !seen[test], true
+			}
+			if !fresh {
 				continue
 			}
-			seen[r.text] = true
-			// The last prompt is the one that changed files.
-			found := judge(command, r, command.Stale || i < len(prompts)-1)
+			found := judge(command, r, command.Stale || i < changed, i > changed)
 			if verdict == nil || slices.Index(order, found.Outcome) > slices.Index(order, verdict.Outcome) {
 				verdict = &found
 			}
@@ -82,19 +83,25 @@ func Tests(prompts []api.Prompt) *api.Tests {
 	return verdict
 }
 
-func judge(command api.Command, r run, stale bool) api.Tests {
-	outcome, text := api.TestsPassed, "Passed after the last edit"
+func judge(command api.Command, r run, stale, later bool) api.Tests {
+	when := "after the last edit"
+	if later {
+		when += ", in a later turn"
+	}
+	outcome, text := api.TestsPassed, "Passed "+when
 	switch {
-	case r.text == "":
+	case len(r.tests) == 0:
 		return api.Tests{Outcome: api.TestsNone, Text: "No known test command ran"}
 	case stale:
 		outcome, text = api.TestsStale, "Not run after the last edit"
+	case command.Edits && r.editAfter:
+		outcome, text = api.TestsUnknown, "Ran in the command that made the last edit, perhaps before it"
 	case command.ExitCode == nil || r.hidden:
-		outcome, text = api.TestsUnknown, "Ran after the last edit, outcome unknown"
+		outcome, text = api.TestsUnknown, "Ran "+when+", outcome unknown"
 	case *command.ExitCode != 0 && r.chained:
-		outcome, text = api.TestsFailed, "Failed after the last edit, or a step chained to them did"
+		outcome, text = api.TestsFailed, "Failed "+when+", or a step chained to them did"
 	case *command.ExitCode != 0:
-		outcome, text = api.TestsFailed, "Failed after the last edit"
+		outcome, text = api.TestsFailed, "Failed "+when
 	}
-	return api.Tests{Outcome: outcome, Text: text, Command: command.Text}
+	return api.Tests{Outcome: outcome, Text: text, Command: command.Text, Later: later}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/story"
 )
 
 // Edited is the kind of entry that says a turn has changed files since its commands so far.
@@ -42,8 +43,10 @@ func (t *turn) addCommand(entry Entry) {
 	if entry.Edits {
 		t.outdateCommands()
 	}
+	entry.Editing = entry.Edits
 	switch at := t.commandAt(entry.Event); {
 	case at >= 0 && entry.Text != "":
+		entry.Editing = entry.Edits || t.commands[at].Editing
 		t.commands[at] = entry.Event
 	case at >= 0 && entry.ExitCode != nil:
 		t.commands[at].ExitCode = entry.ExitCode
@@ -61,7 +64,8 @@ func (t *turn) outdateCommands() {
 func (t *turn) listCommands() []api.Command {
 	commands := make([]api.Command, len(t.commands))
 	for i, e := range t.commands {
-		commands[i] = api.Command{Text: e.Text, ExitCode: e.ExitCode, Stale: e.Stale}
+		stale := e.Stale || e.Editing && story.EditsAfterTests(e.Text)
+		commands[i] = api.Command{Text: e.Text, ExitCode: e.ExitCode, Stale: stale, Edits: e.Editing}
 	}
 	return commands
 }
@@ -89,7 +93,7 @@ func (t *turn) commandsBeyond(had *turn) (entries []Entry) {
 			e.ExitCode = had.commands[at].ExitCode
 		}
 		if at < 0 || e.Stale && !had.commands[at].Stale || e.ExitCode != nil && had.commands[at].ExitCode == nil {
-			entries = append(entries, Entry{Event: e})
+			entries = append(entries, Entry{Event: e, Edits: e.Editing && at < 0})
 		}
 	}
 	return entries

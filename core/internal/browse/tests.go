@@ -1,0 +1,26 @@
+package browse
+
+import (
+	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/publish"
+	"github.com/tracelet/tracelet/core/internal/story"
+)
+
+// Verdicts gives a function that tells how a tasklet's tests went, redacted for others to read. It reads each session once.
+func Verdicts(c *catalog.Catalog, filter *publish.Filter) func(api.Tasklet) *api.Tests {
+	sessions := map[string][]api.Turn{}
+	return func(t api.Tasklet) *api.Tests {
+		if _, read := sessions[t.SessionID]; !read && t.SessionID != "" {
+			sessions[t.SessionID] = nil
+			if err := c.Histories(t.SessionID, func(id string, turns []api.Turn) { sessions[id] = turns }); err != nil {
+				c.Warn("the turns after tasklet " + t.ID + " cannot be read: " + err.Error())
+			}
+		}
+		tests := story.Tests(t.Prompts, story.After(sessions[t.SessionID], t.ID))
+		if tests != nil {
+			tests.Command = filter.Text(tests.Command)
+		}
+		return tests
+	}
+}
