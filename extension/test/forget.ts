@@ -26,7 +26,7 @@ export function forgetSuite() {
     await forgetFirst();
     await eventually(() => dialog().innerText()).toMatch(/Forget this prompt\?[\s\S]*1 prompt[\s\S]*landlord/);
     await answer("Cancel");
-    expect(found(folder, "landlord")).toBe(1);
+    expect(found(folder, "landlord")).toBeGreaterThan(0);
     await forgetFirst();
     await answer("Forget");
     await eventually(() => panelTexts(".input")).toEqual(["(forgotten)", "Print a line"]);

@@ -22,7 +22,7 @@ describe.each(VERSIONS)("OpenCode %i", (version) => {
     const requests = model.requests.length;
     expect(others).toEqual([]);
     expect(tasklet).toMatchObject({
-      title: "How to greet?",
+      title: "Add greeting.txt",
       tool: "opencode",
       model: "scripted/demo",
       files: ["greeting.txt"],

@@ -384,6 +384,8 @@ export interface Event {
   listed?: boolean;
   /** Stale belongs to a command: the turn changed files after it ran. */
   stale?: boolean;
+  /** Editing belongs to a command: it changed files itself. */
+  edits?: boolean;
   /** Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it. */
   dir?: string;
   /** Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed. */

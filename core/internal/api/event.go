@@ -79,8 +79,8 @@ type Event struct {
 	Listed *bool `json:"listed,omitempty"`
 	// Stale belongs to a command: the turn changed files after it ran.
 	Stale bool `json:"stale,omitempty"`
-	// Editing is how a turn remembers that a command changed files. It is neither sent nor stored.
-	Editing bool `json:"-"`
+	// Editing belongs to a command: it changed files itself.
+	Editing bool `json:"edits,omitempty"`
 	// Dir is the folder in which a shell call runs. The call is also traced in the work tree that holds it.
 	Dir string `json:"dir,omitempty"`
 	// Deadline is when the sender of a tool-end stops waiting for the answer. What changes later is not claimed.

@@ -41,9 +41,9 @@ func (r *recording) endCall(claim closing) error {
 	}
 	switch {
 	case command.Text != "" && r.listed():
-		entry := tasklet.Entry{Edits: edits, Event: api.Event{
+		entry := tasklet.Entry{Event: api.Event{
 			Event: api.EventCommand, SessionID: e.SessionID, PromptID: command.Prompt, PartID: e.CallID,
-			Text: command.Text, ExitCode: e.ExitCode, Stale: command.Stale,
+			Text: command.Text, ExitCode: e.ExitCode, Stale: command.Stale, Editing: edits,
 		}}
 		if edits || command.Copied {
 			err = errors.Join(err, r.noteInTurn(entry, nil))

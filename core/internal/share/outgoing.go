@@ -198,7 +198,7 @@ func (s *syncing) warnOfImports() error {
 
 // addTasklets adds those that were recorded here, in that order.
 func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]bool, withheld, forgotten map[string]bool) error {
-	first := map[string]store.Position{}
+	first, outliner := map[string]store.Position{}, &store.Outliner{Store: s.store}
 	for id := range files {
 		windows, err := s.store.Evidence.OfTasklet(id)
 		if err != nil {
@@ -220,7 +220,11 @@ func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]b
 		}
 		var text *store.SharedText
 		if !out.keys[hold] && !s.ledger.has(hold) && !forgotten[id] && len(described.Prompts) > 0 {
-			if text = out.conversation(described); s.isNew(out, s.textKind(record), text) {
+			pushed := s.pushedOutline(out, outliner, record)
+			for _, f := range pushed {
+				described.Files = append(described.Files, gitpath.Quote(f.Path))
+			}
+			if text = out.conversation(described, pushed); s.isNew(out, s.textKind(record), text) {
 				text.Revision = out.revision
 			} else {
 				text = nil

@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/config"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/outline"
 	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
@@ -135,7 +136,7 @@ func (p *policy) vars(values map[string]string) map[string]string {
 
 // conversation names each field that leaves. Derived titles and summaries do
 // not: a reader makes them from the redacted text.
-func (p *policy) conversation(t api.Tasklet) *store.SharedText {
+func (p *policy) conversation(t api.Tasklet, pushed outline.Outline) *store.SharedText {
 	t, room := p.filter.Tasklet(t), maxWords
 	words := func(text string) string {
 		text = cut(text, max(0, min(room, maxPassage)), cutMarker)
@@ -180,8 +181,10 @@ func (p *policy) conversation(t api.Tasklet) *store.SharedText {
 		}
 		if events == nil && t.Retitled {
 			turn = append(turn, api.Event{Event: tasklet.Titled, Text: label(t.Title)})
-		} else if events == nil && !tasklet.HasGivenTitle(t) && !prompt.Forgotten && t.Title != tasklet.TitleOf(t) {
-			turn = append(turn, api.Event{Event: tasklet.Named, Text: label(t.Title)})
+		} else if events == nil && !tasklet.HasGivenTitle(t) && !prompt.Forgotten && len(pushed) > 0 {
+			if title := tasklet.TitleWith(t, pushed); title != tasklet.TitleOf(t) {
+				turn = append(turn, api.Event{Event: tasklet.Named, Text: p.label(title)})
+			}
 		}
 		if said += len(turn); said > maxEvents {
 			break
@@ -204,7 +207,7 @@ func (room *commandRoom) take(commands []api.Command) (events []api.Event) {
 		if room.bytes, room.count = room.bytes-len(c.Text), room.count-1; room.bytes < 0 || room.count < 0 {
 			break
 		}
-		events = append(events, api.Event{Event: api.EventCommand, Text: c.Text, ExitCode: c.ExitCode, Stale: c.Stale})
+		events = append(events, api.Event{Event: api.EventCommand, Text: c.Text, ExitCode: c.ExitCode, Stale: c.Stale, Editing: c.Edits})
 	}
 	slices.Reverse(events)
 	return events

@@ -40,13 +40,12 @@ func (t *turn) commandAt(e api.Event) int {
 
 // addCommand takes an event without text as the exit code of an earlier one.
 func (t *turn) addCommand(entry Entry) {
-	if entry.Edits {
+	if entry.Editing {
 		t.outdateCommands()
 	}
-	entry.Editing = entry.Edits
 	switch at := t.commandAt(entry.Event); {
 	case at >= 0 && entry.Text != "":
-		entry.Editing = entry.Edits || t.commands[at].Editing
+		entry.Editing = entry.Editing || t.commands[at].Editing
 		t.commands[at] = entry.Event
 	case at >= 0 && entry.ExitCode != nil:
 		t.commands[at].ExitCode = entry.ExitCode
@@ -93,7 +92,8 @@ func (t *turn) commandsBeyond(had *turn) (entries []Entry) {
 			e.ExitCode = had.commands[at].ExitCode
 		}
 		if at < 0 || e.Stale && !had.commands[at].Stale || e.ExitCode != nil && had.commands[at].ExitCode == nil {
-			entries = append(entries, Entry{Event: e, Edits: e.Editing && at < 0})
+			e.Editing = e.Editing && at < 0
+			entries = append(entries, Entry{Event: e})
 		}
 	}
 	return entries

@@ -26,8 +26,6 @@ type Entry struct {
 	Elsewhere string `json:"elsewhere,omitempty"`
 	// Imported marks a prompt that was read from a transcript.
 	Imported bool `json:"imported,omitempty"`
-	// Edits marks a command that changed files itself, so it stands for an Edited entry before it.
-	Edits bool `json:"edits,omitempty"`
 	// Vars belongs to a Labelled entry.
 	Vars map[string]string `json:"vars,omitempty"`
 }

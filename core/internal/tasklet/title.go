@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/outline"
 )
 
 const maxTitle = 72
@@ -29,8 +30,11 @@ type candidate struct {
 func Title(prompts []api.Prompt) string { return TitleOf(api.Tasklet{Prompts: prompts}) }
 
 // TitleOf derives a tasklet's title from its prompts, its files and a model's summary, without its diff.
-func TitleOf(t api.Tasklet) string {
-	c := change{files: t.Files}
+func TitleOf(t api.Tasklet) string { return TitleWith(t, nil) }
+
+// TitleWith is TitleOf with the outline of the diff.
+func TitleWith(t api.Tasklet, o outline.Outline) string {
+	c := changeOf(t.Files, o)
 	if title := named(t.Prompts, c, t.Summary); title != "" {
 		return title
 	}

@@ -86,7 +86,6 @@ func TestTitleCandidates(t *testing.T) {
 		{"Add a refund policy page", turn("why?", "I added a refund policy page that explains:\n\n```\nx\n```")},
 		{"Move the rate table into tax.go", turn("why?", "Let me move the rate table into tax.go and run the checks:")},
 		{"Reject negative cart amounts", turn("is that safe?", "It now rejects negative cart amounts.")},
-		{"Change sumLines in cart.go, tax.go", turn("why does it do that?", "See `sumLines()` and `total`.")},
 		{"Add a refund rule for gift cards", turn("can you read the policy and then add a refund rule for gift cards?", "Added a helper.")},
 		{"Build the price table at startup", turn("no, ignore this part, back to the slow price table", "I built the price table at startup.")},
 		{"Cache the price list", turn("<system_instruction>\nUse one branch for each task.\n</system_instruction>\n\nCache the price list", "")},

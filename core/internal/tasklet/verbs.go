@@ -26,14 +26,14 @@ type verb struct {
 // verbs has every form of the English verbs that name a change to code. An odd past follows its verb after a slash.
 var verbs = sync.OnceValue(func() map[string]verb {
 	forms := map[string]verb{}
-	for entry := range strings.FieldsSeq(`accept add adjust align allow apply avoid build/built bump cache cap/capped centralize change clarify clean
-		clear collapse combine configure consolidate convert copy correct count create deduplicate default define delegate detect delete deprecate design disable
-		display document drop/dropped eliminate emit/emitted enable enforce ensure exclude expand export expose extend extract filter fix format/formatted
-		generate group guard handle harden hide/hid inform ignore implement import improve include increase initialize inline insert install integrate introduce limit link load log/logged
-		lower make/made mark match merge migrate modify move normalize optimise optimize parse pass persist pin/pinned port preserve prevent print
-		polish put/put raise redact refine redesign redirect reduce refactor regenerate register reject relax remove rename render reorder reorganize replace resolve restore restrict restructure retry return
-		reuse revert rework rewrite/rewrote round save set/set setup share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
-		support swap/swapped switch tighten track translate trim/trimmed truncate tweak unify update upgrade use validate warn wire wrap/wrapped write/wrote`) {
+	for entry := range strings.FieldsSeq(`accept add adjust align allow animate apply avoid build/built bump cache calculate cap/capped center centralize change clarify clean
+		clear collapse combine configure consolidate convert copy correct count create debounce decouple deduplicate default define delegate detect delete deprecate design disable
+		display document drop/dropped eliminate emit/emitted enable encrypt enforce ensure escape exclude expand export expose extend extract filter fix format/formatted
+		generate group guard handle harden hide/hid highlight honor honour inform ignore implement import improve include increase initialize inline insert install integrate introduce limit link load log/logged
+		lower make/made mark match merge migrate modify move normalize optimise optimize paginate parse pass persist pin/pinned port preserve prevent print
+		polish put/put raise redact refine redesign redirect reduce refactor regenerate register reject relax remove rename render reorder reorganize replace resize resolve respect restore restrict restructure retry return
+		reuse revert rework rewrite/rewrote round sanitize save set/set setup share show simplify skip/skipped sort split/split stop/stopped store strip/stripped
+		support swap/swapped switch throttle tighten track translate trim/trimmed truncate tweak unify update upgrade use validate warn wire wrap/wrapped write/wrote`) {
 		base, odd, _ := strings.Cut(entry, "/")
 		stem := strings.TrimSuffix(base, "e")
 		did, does := stem+"ed", base+"s"

@@ -33,7 +33,8 @@ func ownWords(prompt string) string {
 // isTemplate knows the text of a slash command or a skill, which is the same whatever the change.
 func isTemplate(prompt string) bool {
 	word, _, _ := strings.Cut(firstLine(prompt), " ")
-	return len(word) > 1 && (word[0] == '/' && !strings.ContainsAny(word[1:], "/.") || word[0] == '<' && strings.Contains(prompt, "</"))
+	return len(word) > 1 && (word[0] == '/' && !strings.ContainsAny(word[1:], "/.") ||
+		word[0] == '<' && (word == firstLine(prompt) || strings.ContainsAny(word, "-_")) && strings.Contains(prompt, "</"))
 }
 
 // wish is the first sentence of a prompt that asks for a change, or else one that says how things should be, or empty.

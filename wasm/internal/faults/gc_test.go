@@ -88,8 +88,9 @@ func TestGCRemovesLeftovers(t *testing.T) {
 		t.Error("files that may be in use were removed")
 	}
 	w.later(2*time.Hour).call("gc", object{})
+	// Outlines are one for each tasklet, and not for each version of a file.
 	for pattern, most := range map[string]int{
-		"state/windows/*": 0, "state/tmp*": 0, "refs/heads/*": 1, "cache/scan/*/*": 3, "cache/derived/*/*": 6, "objects/??": 0,
+		"state/windows/*": 0, "state/tmp*": 0, "refs/heads/*": 1, "cache/scan/*/*": 3, "cache/derived/*/[^o]*": 6, "objects/??": 0,
 	} {
 		if left := w.glob(pattern); len(left) > most {
 			t.Errorf("left behind: %q", left)

@@ -26,15 +26,17 @@ core core/cli core/host/oshost
 service tsgen
 summarize
 tools report
-contextpack browse stats
+contextpack
+browse stats
 past decisions survival export forget gc autosync vars hooks diagnosis
 catalog capture agents/known agents/entire
 share capture/arrival agents/* problems
 blame publish workspace agents/guests
-interop config agents markdown imports shell publish/internal/redact
+interop config agents markdown imports publish/internal/redact
 store
 repo tasklet fingerprint
 objects diff story rank outline
+shell
 disk
 api term gitpath lru core/host predicate
 lang budget predicate/charset
