@@ -150,7 +150,7 @@ type PredicateGenerated struct {
 	Source string `json:"source"`
 	// Status is "created", "updated", "unchanged", "failed", or "skipped" if there was nothing worth saying and no file was written.
 	Status string `json:"status"`
-	// Tasklets counts those whose lines survive in the source.
+	// Tasklets counts those that the predicate cites.
 	Tasklets int `json:"tasklets"`
 	// Error says why it failed.
 	Error string `json:"error,omitempty"`

@@ -17,20 +17,17 @@ type Author struct {
 	Ranges []api.Range
 	// Added is the lines that it added to the file, trimmed. Like the rest, it is empty for a teammate's tasklet.
 	Added []string
+	// Created is set if the file did not exist before it.
+	Created bool
 	// Elsewhere has the symbols that it added to other files, and others the terms that it added to each.
 	Elsewhere map[string]bool
 	others    []map[string]int
 }
 
-// Rival is the most terms of a sentence that the tasklet added to any other file of code.
-func (a Author) Rival(sentence string) (most int) {
-	terms := lang.Terms(sentence)
+// rival is the most of some terms that the tasklet added to any other file of code.
+func (a Author) rival(terms map[string]int) (most int) {
 	for _, other := range a.others {
-		found := 0
-		for term := range terms {
-			found += min(1, other[term])
-		}
-		most = max(most, found)
+		most = max(most, shared(terms, other))
 	}
 	return most
 }
@@ -67,9 +64,10 @@ func (g *generation) author(e *catalog.Entry, source string) Author {
 		switch {
 		case delta.Path == source || len(e.Files) == 1: // A lone file may have been renamed since.
 			a.Added = append(a.Added, g.added(delta)...)
+			a.Created = a.Created || !delta.Before.Exists()
 		case i < mostFiles && !test && !lang.IsProse(delta.Path):
 			text := strings.Join(g.added(delta), "\n")
-			a.others = append(a.others, lang.Terms(text))
+			a.others = append(a.others, termsOf(text))
 			for _, symbol := range lang.Symbols(delta.Path, text) {
 				a.Elsewhere[symbol.Name] = a.Elsewhere[symbol.Name] || !symbol.Value
 			}

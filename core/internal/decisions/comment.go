@@ -22,7 +22,12 @@ func header(lines []string, symbols []lang.Symbol) string {
 		// A comment just above a declaration is that one's, unless its form says otherwise.
 		attached := slices.ContainsFunc(symbols, func(s lang.Symbol) bool { return s.Start == end }) &&
 			!hasPrefix(lines[i], `"""`, "'''", "//!") && !strings.Contains(body, "@file")
-		if doc := describes(body); doc != "" && (!attached || len(symbols) == 1) {
+		// A line comment just above an import is that import's, if it speaks of what is imported.
+		if end < len(lines) && hasPrefix(lines[i], "//") && hasPrefix(lines[end], "import ") &&
+			slices.ContainsFunc(lang.Identifiers(lines[end]), func(name string) bool { return strings.HasPrefix(body, name+" ") }) {
+			return ""
+		}
+		if doc := describes(body); doc != "" && !attached {
 			return doc
 		}
 		i = end
@@ -70,9 +75,13 @@ func describes(comment string) string {
 		case hasPrefix(lower, "copyright", "(c)", "©", "licensed ", "mit license", "the mit license", "this program is free", "permission is hereby",
 			"use of this source", "this source code is", "code generated", "todo", "fixme"):
 			return firstSentence(strings.Join(kept, " "))
-		case len(lang.Identifiers(line)) == 0 || len(kept) == 0 && !strings.Contains(line, " ") && path.Ext(line) != "" && len(path.Ext(line)) > 1 ||
+		case len(kept) > 0 && startsAnew(kept[len(kept)-1], line) && len(strings.Fields(strings.Join(kept, " "))) < 3:
+			kept = []string{line} // A bare name stood above the description.
+		case len(kept) > 0 && startsAnew(kept[len(kept)-1], line):
+			return firstSentence(strings.Join(kept, " "))
+		case len(lang.Identifiers(line)) == 0 || hasPrefix(line, "──", "==", "--") || len(kept) == 0 && !strings.Contains(line, " ") && path.Ext(line) != "" && len(path.Ext(line)) > 1 ||
 			hasPrefix(lower, "@", "spdx-", "go:", "+build", "-*-", "*- ", "coding", "vim:", "eslint", "prettier-", "biome-", "nolint", "pylint:", "ruff:", "flake8:",
-				"mypy:", "type:", "noqa", "shellcheck", "frozen_string", "typed:", "syntax=", "<reference", "yaml-language", "author", "created by", "usage:"):
+				"mypy:", "type:", "noqa", "shellcheck", "frozen_string", "typed:", "syntax=", "<reference", "yaml-language", "author", "created by", "usage:", "run:", "requires:"):
 			if len(kept) > 0 {
 				return firstSentence(strings.Join(kept, " "))
 			}
@@ -81,6 +90,14 @@ func describes(comment string) string {
 		}
 	}
 	return firstSentence(strings.Join(kept, " "))
+}
+
+// startsAnew reports whether a comment's line opens a sentence, though the line before has no full stop.
+func startsAnew(before, line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	last := before[strings.LastIndexByte(before, ' ')+1:]
+	return len(first) > 1 && first != strings.ToLower(first) && capital(strings.ToLower(first)) == first &&
+		len(lang.Terms(last)) > 0 && !strings.ContainsAny(last[len(last)-1:], ".,:;/")
 }
 
 // docOf reads the comment above a declaration, or the docstring below it.

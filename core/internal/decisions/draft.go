@@ -18,7 +18,7 @@ import (
 const (
 	// maxTasklets keeps a much-edited file's predicate readable.
 	maxTasklets = 20
-	maxPoints   = 5
+	maxPoints   = 4
 	// fewFiles is the most that a tasklet may change for its title alone to say why one of them exists.
 	fewFiles = 2
 	idLength = 8
@@ -32,6 +32,8 @@ type draft struct {
 	sections, tasklets []string
 	// stated is set if the file itself says what it is for.
 	stated bool
+	// decided is set if it has a decision that is worth a file nobody asked for.
+	decided bool
 }
 
 func (t Tree) draft(source, text string, authors []Author, filter *publish.Filter) draft {
@@ -50,14 +52,16 @@ func (t Tree) draft(source, text string, authors []Author, filter *publish.Filte
 	// Redacting comes first, since half a secret would not be recognised.
 	safe := filter.Code(text)
 	about, stated := purpose(source, safe, lang.Symbols(source, safe), found.Tested)
-	tellings := tell(source, text, authors, filter)
+	tellings, introduction := tell(newFile(source, text), authors, filter)
+	if !stated && introduction != "" {
+		about, stated = introduction, true
+	}
 	var points []string
 	for _, told := range tellings {
-		if about == "" && told.origin {
-			about = told.title
-		}
+		about = cmp.Or(about, told.title)
 		for _, p := range told.points {
 			points, d.Alternatives = append(points, p.text), append(d.Alternatives, p.alternatives...)
+			d.decided = d.decided || told.suffices(p)
 		}
 		d.tasklets = append(d.tasklets, told.ID[:min(len(told.ID), idLength)])
 	}
@@ -65,7 +69,7 @@ func (t Tree) draft(source, text string, authors []Author, filter *publish.Filte
 	if about == "" && len(tellings) == 0 {
 		return d
 	}
-	d.OneLiner = clip(oneLine(filter.Text(cmp.Or(about, path.Base(gitpath.Quote(source))))), predicate.MaxOneLiner)
+	d.OneLiner = shorten(oneLine(filter.Text(cmp.Or(about, outline(source, safe), path.Base(gitpath.Quote(source))))), predicate.MaxOneLiner)
 	d.Short = fit(slices.Insert(points, 0, d.OneLiner), predicate.MaxShort)
 	slices.SortStableFunc(tellings, func(a, b telling) int { return when(a.Tasklet).Compare(when(b.Tasklet)) })
 	for _, told := range tellings {
@@ -77,58 +81,64 @@ func (t Tree) draft(source, text string, authors []Author, filter *publish.Filte
 // telling is what a tasklet has to say about a file, fit to be committed.
 type telling struct {
 	*share
-	// title is empty unless it tells of this file. Origin is set if the tasklet then wrote most of the file.
+	// title is empty unless the tasklet wrote most of the file, and its title tells of that.
 	title  string
-	origin bool
 	points []point
 }
 
-// tell gives the tasklets that have something to say, those with the most lines first.
-func tell(source, text string, authors []Author, filter *publish.Filter) (tellings []telling) {
-	lines, symbols, present := strings.Split(strings.TrimSuffix(text, "\n"), "\n"), lang.Symbols(source, text), identifierSet(text)
+// tell gives the tasklets that have something to say, those with the most lines first, and what one of them said that the file is for.
+func tell(f *file, authors []Author, filter *publish.Filter) (tellings []telling, introduction string) {
 	authors = slices.DeleteFunc(slices.Clone(authors), func(a Author) bool { return len(a.Prompts) == 0 })
 	slices.SortStableFunc(authors, func(a, b Author) int { return when(b.Tasklet).Compare(when(a.Tasklet)) })
-	var later []string
+	var later []remark
+	var origin []telling
 	for _, author := range authors {
 		author.Tasklet = filter.Tasklet(author.Tasklet)
-		told := telling{share: newShare(author, source, lines, symbols, present)}
-		said := slices.DeleteFunc(pointsOf(author.Tasklet), func(p point) bool { return !told.bears(p) })
-		reversed := func(p point) bool {
-			return slices.ContainsFunc(later, func(sentence string) bool { return told.reverses(sentence, p) })
+		told := telling{share: newShare(author, f)}
+		current := func(p point) bool {
+			return told.holds(p) && !slices.ContainsFunc(later, func(r remark) bool { return told.supersedes(r, p) })
 		}
-		for _, p := range said {
+		for _, p := range pointsOf(author.Tasklet) {
 			fresh := len(told.points) < maxPoints && !slices.ContainsFunc(told.points, func(q point) bool { return repeats(q.text, p.text) })
-			if (fresh || p.answered) && !told.outlived(p) && !reversed(p) {
+			if fresh && told.bears(p) && current(p) {
 				told.points = append(told.points, p)
 			}
 		}
-		title := oneLine(author.Title)
-		if most := 2*author.Lines >= len(lines); told.names(title) && !reversed(point{text: title}) && (most || len(author.Files) == 1) {
-			told.title, told.origin = title, most && len(author.Files) <= fewFiles
+		if title := plain(author.Title); 2*author.Lines >= len(f.lines) && len(author.Files) <= fewFiles && told.names(title) && current(point{text: title}) {
+			told.title, origin = title, []telling{{share: told.share, title: title}}
 		}
-		if told.origin || len(told.points) > 0 {
+		if len(told.points) > 0 {
 			tellings = append(tellings, told)
 		}
-		later = append(later, title)
-		for _, p := range said {
-			later = append(later, p.text)
-		}
+		introduction, later = cmp.Or(introduction, told.introduction()), append(later, told.remarks()...)
+	}
+	if len(tellings) == 0 {
+		return origin, introduction
 	}
 	slices.SortStableFunc(tellings, func(a, b telling) int { return cmp.Compare(b.Lines, a.Lines) })
-	return tellings[:min(len(tellings), maxTasklets)]
+	return tellings[:min(len(tellings), maxTasklets)], introduction
+}
+
+// suffices reports whether a point alone is worth a predicate. A rule or an answer gives no reason, so it must be plainly about this file.
+func (told telling) suffices(p point) bool {
+	if p.kind == reason || p.kind == summary {
+		return true
+	}
+	here, _ := told.pointsAt(p.text)
+	return here || len(told.named(p.text)) > 0 || p.kind == answer && shared(p.subject(), told.kept) >= 2
 }
 
 func (told telling) section(filter *publish.Filter) string {
-	var points []string
+	var points, claims []string
 	for _, p := range told.points {
-		points = append(points, p.text)
+		points, claims = append(points, p.text), append(claims, p.claim())
 	}
-	title := told.title
-	if title == "" {
-		code := codeIn(strings.Join(points, " "))
-		named := slices.DeleteFunc(slices.Clone(told.symbols), func(s lang.Symbol) bool { return !slices.Contains(code, s.Name) })
-		title = "In " + oneLine(filter.Text(cmp.Or(listNames(named), listNames(mainSymbols(told.source, told.symbols)), path.Base(gitpath.Quote(told.source)))))
+	// A symbol heads the section only if every decision names one.
+	place := listNames(told.named(strings.Join(claims, " ")))
+	if place == "" || slices.ContainsFunc(claims, func(claim string) bool { return len(told.named(claim)) == 0 }) {
+		place = path.Base(gitpath.Quote(told.source))
 	}
+	title := cmp.Or(told.title, "In "+oneLine(filter.Text(place)))
 	parts := []string{"## " + escape(title)}
 	if len(points) > 0 {
 		parts = append(parts, "- "+strings.Join(escapeAll(points), "\n- "))
@@ -145,6 +155,20 @@ func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || r == 0xfffe || r == 0xffff
 	}), " ")
+}
+
+// shorten ends a sentence that is too long at its last clause that fits, or else clips it.
+func shorten(text string, limit int) string {
+	if len([]rune(text)) <= limit {
+		return text
+	}
+	head := withoutCode(string([]rune(text)[:limit]))
+	for _, mark := range []string{" — ", "; ", ": ", " (", " so ", ", "} {
+		if i := strings.LastIndex(head, mark); i > limit/5 && strings.Count(head[:i], "(") == strings.Count(head[:i], ")") {
+			return strings.TrimSuffix(text[:i], ",")
+		}
+	}
+	return clip(text, limit)
 }
 
 // clip cuts text to a number of characters, between words where it can.

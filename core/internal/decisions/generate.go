@@ -37,24 +37,26 @@ func (t Tree) Stamped(source string) bool {
 }
 
 // Generate drafts or refreshes a source's predicate. Known tells whether this
-// clone has the tasklet whose id starts so. A new predicate needs something
-// from a tasklet or, if the source was named, a purpose that the source states.
-func (t Tree) Generate(source string, named bool, authors []Author, known func(id string) bool, filter *publish.Filter) (string, error) {
+// clone has the tasklet whose id starts so. A new predicate needs a decision
+// or, if the source was named, anything that says what it is for. Cited counts the tasklets that it credits.
+func (t Tree) Generate(source string, named bool, authors []Author, known func(id string) bool, filter *publish.Filter) (status string, cited int, err error) {
 	text, err := t.source(source)
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	d := t.draft(source, string(text), authors, filter)
-	if len(d.sections) == 0 && (!named || !d.stated) && !t.info(predicate.PathOf(source)).Exists {
-		return Skipped, nil
+	if worth := d.decided || named && (d.stated || len(d.sections) > 0); !worth && !t.info(predicate.PathOf(source)).Exists {
+		return Skipped, 0, nil
 	}
-	return t.edit(source, text, func(p *predicate.Predicate, s *stamp) {
+	status, err = t.edit(source, text, func(p *predicate.Predicate, s *stamp) {
 		m := &merger{before: s.generated}
 		// What came from a teammate's tasklets cannot be drafted again here, so it stays.
 		absent := slices.DeleteFunc(s.tasklets, known)
 		m.merge(p, d, absent)
 		s.generated, s.tasklets = m.after, append(absent, d.tasklets...)
+		cited = len(slices.DeleteFunc(sections(p.Long), func(section string) bool { return creditOf(section) == "" }))
 	})
+	return status, cited, err
 }
 
 // edit changes a source's predicate, and stamps it as current for that text of the source.

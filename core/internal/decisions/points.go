@@ -3,10 +3,9 @@ package decisions
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/lang"
-	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
 // A point is a sentence that may be a decision about a file.
@@ -16,193 +15,182 @@ type point struct {
 	under string
 	// alternatives are the options that an answer turned down.
 	alternatives []string
-	// answered is set for a person's answer to a question.
-	answered bool
-	// announced is set under a heading such as "Design decisions".
-	announced bool
+	kind         kind
 }
 
-// pointsOf lists the candidates in a redacted tasklet. A summary has room for
-// a few about the whole change, so the last reply and the plan are read as well.
+type kind uint8
+
+const (
+	// A reason says what the code does, and why.
+	reason kind = iota
+	// A rule is what the user demanded or forbade.
+	rule
+	// An answer is the user's to a question about the code.
+	answer
+	// A summary is a line that a model wrote about the tasklet.
+	summary
+)
+
+const (
+	// longPrompt is the size from which a prompt is likely to be pasted.
+	longPrompt = 2000
+	// No sentence is cut, since its end may reverse its sense: a longer one is left out.
+	maxSentence, maxQuestion, maxAnswer = 300, 140, 80
+)
+
+// pointsOf lists the candidates in a redacted tasklet.
 func pointsOf(t api.Tasklet) (points []point) {
-	add := func(p point) {
-		if p.text != "" && !slices.ContainsFunc(points, func(q point) bool { return q.text == p.text }) {
-			points = append(points, p)
-		}
-	}
 	for _, prompt := range t.Prompts {
 		for _, q := range prompt.Questions {
-			answer := point{text: oneLine(strings.Join(tasklet.Summarise([]api.Prompt{{Questions: []api.Question{q}}}).Decisions, " ")), answered: true}
-			for _, option := range q.Options {
-				if option != "" && !slices.Contains(q.Answers, option) {
-					answer.alternatives = append(answer.alternatives, clip(oneLine(option), maxQuoted)+" (not chosen for: "+clip(oneLine(q.Text), maxQuoted)+")")
-				}
-			}
-			// A dismissed question turned nothing down, and a long answer is talk or a pasted log.
-			if len(q.Answers) > 0 && (len(answer.alternatives) < len(q.Options) || len(strings.Join(q.Answers, "")) < maxQuoted/2) {
-				add(answer)
+			if p, ok := answerTo(q); ok {
+				points = append(points, p)
 			}
 		}
+	}
+	if t.Summary.Model != "" {
+		for _, text := range slices.Concat(t.Summary.Decisions, t.Summary.Reasons) {
+			points = append(points, point{text: plain(text), kind: summary})
+		}
+		return points
 	}
 	last := t.Prompts[len(t.Prompts)-1]
-	texts := []string{conclusion(last.Reply)}
-	if first, _, _ := strings.Cut(strings.ToLower(last.Text), "\n"); strings.Contains(first, "following plan") {
-		texts = append(texts, last.Text)
+	said := statements(conclusion(last.Reply))
+	if isPlan(last.Text) {
+		said = append(said, statements(last.Text)...)
 	}
-	for _, text := range texts {
+	// The summary knows which of the earlier prompts and replies led to the change.
+	for _, text := range slices.Concat([]string{t.Summary.Intent}, t.Summary.Decisions, t.Summary.Reasons) {
 		for _, p := range statements(text) {
-			if t.Summary.Model == "" && (decides(p.text) || p.announced && standsAlone(p.text)) {
-				add(p)
+			if !slices.ContainsFunc(t.Prompts, func(prompt api.Prompt) bool { return typed(prompt, p.text) }) {
+				continue
 			}
+			if hasPrefix(p.text, "Never ", "Always ", "Do not ", "Don't ") || mentions(p.text, "must") {
+				p.kind = rule
+			}
+			said = append(said, p)
 		}
 	}
-	// A rule counts only if the user gave it. The last reply has been read already, with its headings.
-	isPoint := func(text string) bool {
-		typed := slices.ContainsFunc(t.Prompts, func(p api.Prompt) bool { return len(p.Text) < longPrompt && strings.Contains(oneLine(p.Text), text) })
-		return typed && standsAlone(text) && mentions(text, rules...) ||
-			decides(text) && !strings.Contains(oneLine(strings.ReplaceAll(last.Reply+" "+texts[len(texts)-1], "**", "")), text)
-	}
-	for _, text := range slices.Concat(t.Summary.Decisions, t.Summary.Reasons) {
-		if text = oneLine(text); t.Summary.Model != "" || isPoint(text) {
-			add(point{text: text})
+	for _, p := range said {
+		whole := p.text
+		p.text = capital(unlabelled(p.text))
+		if standsAlone(p.text) && !mentions(labelOf(whole), chores...) && (p.kind == rule || explains(p.text)) {
+			// "Now" is true only on the day of the change.
+			if before, after := cutAt(p.text, " now "); after != "" {
+				p.text = before + strings.TrimPrefix(after, " now")
+			}
+			points = append(points, p)
 		}
 	}
 	return points
 }
 
-var (
-	choices = []string{"instead of", "rather than", "chose", "opted", "decided", "deliberately", "intentionally", "on purpose", "by design"}
-	causes  = []string{"because", "so that", ", so", ", since", "to avoid", "to prevent", "to ensure", "otherwise", "which avoids", "avoiding"}
-	rules   = []string{"must", "never", "always", "only", "don't", "do not", "use", "uses", "keep", "keeps", "avoid", "should"}
-	// asides mark status, narration, offers and accounts of how the code was before.
-	asides = []string{
-		"let me", "i'll", "i will", "i'm", "i need", "let's", "could", "might", "maybe", "if you", "you're", "sorry", "tests pass", "lint", "linter",
-		"was", "were", "wasn't", "weren't", "didn't", "previously", "currently", "the bug", "the problem", "the issue", "root cause", "old code",
-		"i've", "our", "we're", "we need", "we can", "would", "current", "existing", "already", "still", "fine", "correct", "correctly", "passed", "fails",
-		"the fix", "the change", "this is", "that's", "there's", "insufficient", "duplicated", "need fixing", "doesn't have", "you", "your", "commit is",
+func isPlan(prompt string) bool {
+	first, _, _ := strings.Cut(prompt, "\n")
+	return mentions(first, "following plan")
+}
+
+// typed reports whether the user wrote a sentence, and with the care of a capital letter.
+func typed(prompt api.Prompt, sentence string) bool {
+	return len(prompt.Text) < longPrompt && strings.Contains(plain(prompt.Text), sentence) && capital(sentence) == sentence
+}
+
+// answerTo quotes a question that can be read alone and is about the code, with its answer.
+func answerTo(q api.Question) (p point, ok bool) {
+	tidy := func(option string) string { return strings.TrimSuffix(plain(option), " (Recommended)") }
+	asked, given := plain(q.Text), tidy(strings.Join(q.Answers, ", "))
+	picked := len(q.Options) == 0 || slices.ContainsFunc(q.Answers, func(a string) bool { return slices.Contains(q.Options, a) })
+	if given == "" || !picked || len(asked) > maxQuestion || len(given) > maxAnswer || len(sentencesOf(asked)) > 1 ||
+		mentions(asked, "i", "this", "these", "approach", "proceed", "next", "now", "plan", "phase", "option") ||
+		mentions(asked+" "+given, slices.Concat(talk, chores)...) || mentions(given, "both", "option") {
+		return p, false
 	}
-)
-
-const (
-	maxQuoted = 200
-	// longPrompt is the size from which a prompt is likely to be pasted.
-	longPrompt = 2000
-)
-
-// conclusion is what follows the last line with which a model announced its next tool call.
-func conclusion(reply string) string {
-	start, end := 0, 0
-	for line := range strings.Lines(reply) {
-		end += len(line)
-		line = strings.TrimSpace(line)
-		announces := mentions(line, "let me", "i'll", "let's", "i need to") || hasPrefix(line, "Now ", "Next") && strings.HasSuffix(line, ":")
-		if announces && !mentions(line, "let me know", "if you", "summarize", "summary") && strings.TrimSpace(reply[end:]) != "" {
-			start = end
+	p = point{text: asked + " → " + given, kind: answer}
+	for _, option := range q.Options {
+		if option != "" && !slices.Contains(q.Answers, option) {
+			p.alternatives = append(p.alternatives, clip(tidy(option), maxSentence)+" (not chosen for: "+asked+")")
 		}
 	}
-	return reply[start:]
+	return p, true
+}
+
+var (
+	// causes open the part of a sentence that says why.
+	causes = []string{
+		" because ", " so ", ", since ", " (since ", " to avoid ", " to prevent ", " to ensure ", " to keep ", " to preserve ", " in order to ",
+		" which avoids ", " which prevents ", ", avoiding ", ", preventing ",
+	}
+	// rejections open the part that says what was turned down.
+	rejections = []string{" instead of ", " rather than ", " (instead of ", " (rather than ", " (not ", ", not "}
+
+	// talk marks what is said to the other party: narration, offers and guesses.
+	talk = strings.Fields(`me my i'll i'm i've i'd let's you you're you'll your our we're we'll please sorry could might maybe probably likely seems`)
+	// chores are about running, checking or handing in the work, or about one machine.
+	chores = []string{
+		"lint", "linter", "tests pass", "passed", "passing", "verified", "verify", "pushed", "committed", "commit is", "rebase", "pr", "review", "reviewer",
+		"feedback", "here", "locally", "sandbox", "pre-existing", "unrelated", "this session", "this machine",
+	}
+	// bygones tell how the code was, or of an edit that leaves its behaviour alone.
+	bygones = []string{
+		"was", "were", "wasn't", "weren't", "didn't", "had", "previously", "currently", "the bug", "the problem", "the issue", "root cause", "old", "original",
+		"current", "already", "still", "fine", "failed", "failing", "broke", "the fix", "the change", "this change", "this is", "that's", "there's", "no longer",
+		"comment", "comments", "renamed", "extracted", "moved", "refactored", "removed", "folded", "will",
+		"missing", "existing", "fails with", "we tested", "as intended", "for clarity", "i also", "i need", "i did", "we need", "we can", "should", "needed", "unchanged", "unaffected",
+	}
+)
+
+// leaning phrases refer to something outside their sentence.
+var leaning = []string{
+	"same change", "same pattern", "same rationale", "above", "below", "on line", "if not", "if so", "the rest",
+	"the function", "the helper", "the condition", "the method", "the guard", "the check",
+}
+
+// explains reports whether a sentence has both a claim and a reason for it.
+func explains(sentence string) bool {
+	claim, why := cutAt(sentence, causes...)
+	// A claim that ends in "that" points outside the sentence.
+	return len(termsOf(claim)) >= 2 && !strings.HasSuffix(strings.TrimRight(claim, " ,—"), " that") && len(strings.Fields(why)) >= 3 && !hasPrefix(why, " so far", " so on", " so much", " so many") &&
+		strings.Count(claim, "(") == strings.Count(claim, ")")
+}
+
+// standsAlone refuses what needs the conversation around it to be understood, or is true only there.
+func standsAlone(sentence string) bool {
+	const fewestWords = 4
+	words := strings.Fields(sentence)
+	return len(words) >= fewestWords && len(sentence) <= maxSentence && !mentions(sentence, slices.Concat(talk, chores, bygones, leaning)...) &&
+		strings.Count(sentence, "`")%2 == 0 && strings.Count(sentence, "(") == strings.Count(sentence, ")") &&
+		!strings.ContainsAny(withoutCode(sentence), "?!…") && !strings.HasSuffix(sentence, ":") && !slices.ContainsFunc(words, isLocal) &&
+		(sentence[0] == '`' || unicode.IsLetter([]rune(sentence)[0])) &&
+		!mentions(words[0], "it", "it's", "its", "this", "that", "these", "those", "they", "both", "same", "before", "also", "and", "but", "so", "then", "otherwise",
+			"instead", "now", "good", "line", "lines", "test", "which", "a", "an", "add", "update", "fix", "change")
+}
+
+// isLocal knows a path on one machine, and a commit's id.
+func isLocal(word string) bool {
+	word = strings.Trim(word, "`\"'(),.")
+	return hasPrefix(word, "/home/", "/Users/", "/root/", "/tmp/", "/private/", "~/", `C:\`) ||
+		len(word) >= 7 && strings.Trim(word, "0123456789abcdef") == "" && strings.ContainsAny(word, "abcdef") && strings.ContainsAny(word, "0123456789")
+}
+
+// claim is what a point says of the code, without its reason and without what it turns down.
+func (p point) claim() string {
+	claim, _ := cutAt(p.text, causes...)
+	claim, rest := cutAt(claim, rejections...)
+	// In "A instead of B for C", the claim goes on at C.
+	_, rest = cutAt(strings.TrimPrefix(rest, ","), " for ", " in ", " when ", ", ")
+	return claim + rest
+}
+
+// subject is the terms of a point's claim.
+func (p point) subject() map[string]int {
+	terms := termsOf(withoutFiles(p.claim()))
+	for term := range termsOf("chose never always must don't") {
+		delete(terms, term)
+	}
+	return terms
 }
 
 // repeats reports whether two sentences have most of their words in common.
 func repeats(a, b string) bool {
-	x, y, common := lang.Terms(a), lang.Terms(b), 0
-	for term := range x {
-		common += min(1, y[term])
-	}
-	return common > 0 && 10*common >= 7*min(len(x), len(y))
-}
-
-func mentions(sentence string, phrases ...string) bool {
-	padded := " " + strings.NewReplacer("’", "'", ",", " ,", ".", " ", ":", " ", "(", " ", ")", " ").Replace(strings.ToLower(sentence)) + " "
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(padded, " "+phrase+" ") })
-}
-
-func decides(sentence string) bool {
-	return (mentions(sentence, choices...) || mentions(sentence, causes...)) && standsAlone(sentence)
-}
-
-// standsAlone refuses what needs the conversation around it to be understood.
-func standsAlone(sentence string) bool {
-	const fewest, longest = 4, 400
-	return len(strings.Fields(sentence)) >= fewest && len(sentence) <= longest && !mentions(sentence, asides...) &&
-		!strings.HasSuffix(sentence, "?") && !strings.HasSuffix(sentence, ":") && !strings.HasSuffix(sentence, "…") &&
-		!hasPrefix(sentence, "This ", "That ", "These ", "They ", "Both ", "Before", "Also ", "But ", "So ", "Otherwise", "Now ", "Good", "Line", "Test ")
-}
-
-// statements lists the sentences of Markdown, without its code, tables and headings.
-func statements(text string) (points []point) {
-	var heading, lead string
-	fenced := false
-	for raw := range strings.Lines(text) {
-		line := oneLine(strings.ReplaceAll(raw, "**", ""))
-		if strings.HasPrefix(line, "```") {
-			fenced = !fenced
-			continue
-		}
-		item := strings.TrimLeft(line, "0123456789")
-		listed := hasPrefix(line, "- ", "* ") || item != line && hasPrefix(item, ". ", ") ")
-		switch {
-		case fenced || line == "" || hasPrefix(line, "|", ">"):
-			continue
-		case line[0] == '#':
-			heading, lead = line, ""
-			continue
-		case listed:
-			line = item[2:]
-		}
-		// A list belongs to the line that leads into it, and an indented one to the item above.
-		if names := len(filesIn(line)) > 0; names && (!listed || item != oneLine(strings.ReplaceAll(raw, "**", ""))) || !listed && raw[0] != ' ' {
-			lead = line
-		}
-		under := heading
-		if len(filesIn(lead)) > 0 {
-			under = lead
-		}
-		// The plan's account of the problem tells how the code was.
-		if mentions(heading, "context", "problem", "background", "verification", "cause") {
-			continue
-		}
-		for _, sentence := range sentencesOf(line) {
-			if len(filesIn(sentence)) > 0 {
-				under = sentence
-			}
-			points = append(points, point{text: withoutLineNumbers(sentence), under: under, announced: mentions(heading, "decision", "decisions", "rationale")})
-		}
-	}
-	return points
-}
-
-// withoutLineNumbers drops asides such as "(line 12)", which the next edit makes wrong.
-func withoutLineNumbers(sentence string) string {
-	before, rest, _ := strings.Cut(sentence, " (line")
-	if numbers, after, closed := strings.Cut(rest, ")"); closed && numbers != "" && strings.Trim(numbers, "s ~,-–0123456789") == "" {
-		return before + after
-	}
-	return sentence
-}
-
-func sentencesOf(line string) (sentences []string) {
-	start, quoted := 0, false
-	for i := range len(line) {
-		quoted = quoted != (line[i] == '`')
-		ends := !quoted && strings.Contains(".?!", line[i:i+1]) && strings.HasPrefix(line[i+1:], " ")
-		if ends && !slices.ContainsFunc([]string{"e.g", "i.e", " vs", "etc"}, func(short string) bool { return strings.HasSuffix(line[:i], short) }) {
-			sentences, start = append(sentences, line[start:i+1]), i+2
-		}
-	}
-	return append(sentences, line[start:])
-}
-
-func firstSentence(text string) string { return sentencesOf(oneLine(text))[0] }
-
-// filesIn lists the words that look like a file's name or path.
-func filesIn(text string) (files []string) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" `'\"(),:;*#", r) }) {
-		word = strings.TrimPrefix(strings.TrimRight(word, ".?!"), "./")
-		if dot := strings.LastIndexByte(word, '.'); dot > 0 &&
-			(lang.OfSuffix(word[dot+1:]).Suffixes != "" || slices.Contains([]string{"json", "yaml", "toml", "html", "sql"}, word[dot+1:])) {
-			files = append(files, word)
-		}
-	}
-	return files
+	x, y := termsOf(a), termsOf(b)
+	return shared(x, y) > 0 && 10*shared(x, y) >= 7*min(len(x), len(y))
 }

@@ -18,6 +18,9 @@ func purpose(source, text string, symbols []lang.Symbol, tested []string) (line 
 		if len(tested) > 0 {
 			subject = path.Base(tested[0])
 		}
+		if mentions(own, "test", "tests") {
+			return own, true
+		}
 		if own != "" {
 			subject += ": " + own
 		}
@@ -30,13 +33,13 @@ func purpose(source, text string, symbols []lang.Symbol, tested []string) (line 
 	if len(main) == 0 {
 		return "", false
 	}
-	// The comment of a symbol speaks for the file if that is the only one, or has the file's name.
-	if len(main) == 1 || namesake(source, main[0]) {
+	// The comment of a symbol speaks for the file if that is the only one, has the file's name, or is most of it.
+	if len(main) == 1 || namesake(source, main[0]) || 2*(main[0].End-main[0].Start) > len(lines) {
 		if doc := docOf(lines, main[0]); doc != "" {
 			return doc, true
 		}
-		if help := helpOf(lines[main[0].Start:main[0].End]); help != "" {
-			return help, false
+		if help := helpOf(main[0].Name, lines[main[0].Start:main[0].End]); help != "" {
+			return help, true
 		}
 	}
 	return "Defines " + listNames(main), false
@@ -62,6 +65,11 @@ func ownWords(source, text string, lines []string, symbols []lang.Symbol) string
 		_, rest, _ := strings.Cut(text, "<title>")
 		title, _, _ := strings.Cut(rest, "<")
 		return cmp.Or(oneLine(title), header(lines, nil))
+	case suffix == ".yml" || suffix == ".yaml":
+		if name := valueOf(lines, "name:"); name != "" && valueOf(lines, "description:") == "" && slices.Contains(lines, "jobs:") {
+			return cmp.Or(header(lines, nil), "Workflow: "+name)
+		}
+		return cmp.Or(valueOf(lines, "description:"), header(lines, nil))
 	case lang.IsProse(source) && !strings.HasPrefix(path.Base(source), "requirements"):
 		return heading(lines)
 	}
@@ -72,12 +80,8 @@ func ownWords(source, text string, lines []string, symbols []lang.Symbol) string
 func heading(lines []string) string {
 	if strings.TrimSpace(lines[0]) == "---" {
 		end := 1 + slices.IndexFunc(lines[1:], func(line string) bool { return strings.TrimSpace(line) == "---" })
-		for _, key := range []string{"description:", "title:"} {
-			for _, line := range lines[:end] {
-				if value, ok := strings.CutPrefix(line, key); ok && len(strings.TrimSpace(value)) > len(">-") {
-					return firstSentence(strings.Trim(value, " \r\"'"))
-				}
-			}
+		if value := cmp.Or(valueOf(lines[:end], "description:"), valueOf(lines[:end], "title:")); value != "" {
+			return value
 		}
 		lines = lines[end+1:]
 	}
@@ -96,11 +100,54 @@ func heading(lines []string) string {
 	return first
 }
 
-// helpOf is the line of help in a Go function that declares a command.
-func helpOf(body []string) string {
+// valueOf is the first sentence of a YAML key that is not nested.
+func valueOf(lines []string, key string) string {
+	for _, line := range lines {
+		if value, ok := strings.CutPrefix(line, key); ok && len(strings.TrimSpace(value)) > len(">-") {
+			return firstSentence(strings.Trim(value, " \r\"'"))
+		}
+	}
+	return ""
+}
+
+// outline names the first rules of a style sheet, or the first sections of a file of settings.
+func outline(source, text string) string {
+	var found []lang.Symbol
+	verb := "Configures "
+	for line := range strings.Lines(text) {
+		name := ""
+		switch line = strings.TrimRight(line, " \r\n"); strings.ToLower(path.Ext(source)) {
+		case ".css", ".scss", ".less":
+			if verb = "Styles "; strings.HasSuffix(line, "{") && !hasPrefix(line, "@", ":", "*") {
+				name, _ = cutAt(line, " ", ",", ":", "{")
+			}
+		case ".yml", ".yaml":
+			if strings.HasSuffix(line, ":") && !hasPrefix(line, " ", "#", "-") {
+				name = strings.TrimSuffix(line, ":")
+			}
+		case ".toml", ".ini", ".cfg":
+			if strings.HasPrefix(line, "[") {
+				name, _ = cutAt(strings.TrimLeft(line, "["), ".", "]")
+			}
+		}
+		if name = strings.TrimSpace(name); name != "" {
+			found = append(found, lang.Symbol{Name: name})
+		}
+	}
+	if len(found) == 0 {
+		return ""
+	}
+	return verb + listNames(found)
+}
+
+// helpOf is the line of help in the declaration of a command.
+func helpOf(name string, body []string) string {
+	if !strings.HasSuffix(name, "Cmd") && !strings.HasSuffix(name, "Command") {
+		return ""
+	}
 	for _, line := range body {
-		if help, ok := strings.CutPrefix(oneLine(line), `Short: "`); ok && strings.HasSuffix(help, `",`) {
-			return "Command: " + strings.TrimSuffix(help, `",`)
+		if key, help, _ := strings.Cut(oneLine(line), ": "); (key == "Short" || key == "description") && hasPrefix(help, `"`, "'") && strings.HasSuffix(help, help[:1]+",") {
+			return "Command: " + strings.Trim(help, help[:1]+",")
 		}
 	}
 	return ""
@@ -111,7 +158,8 @@ func helpOf(body []string) string {
 func mainSymbols(source string, symbols []lang.Symbol) []lang.Symbol {
 	obscurity := func(s lang.Symbol) int {
 		top := !s.Member || path.Ext(source) == ".go" // Go's methods stand apart from their types.
-		return slices.Index([]bool{namesake(source, s) || top && !s.Value && !s.Private, !s.Value && !s.Private, !s.Value, true}, true)
+		public, acts := top && !s.Private, !s.Value && !s.Shape
+		return slices.Index([]bool{namesake(source, s) || public && acts, public && !s.Shape, public, top && !s.Value, !s.Value, true}, true)
 	}
 	words := lang.Terms(strings.TrimSuffix(path.Base(source), path.Ext(source)))
 	echoes := map[string]int{}
@@ -133,11 +181,14 @@ func mainSymbols(source string, symbols []lang.Symbol) []lang.Symbol {
 	return main
 }
 
-// namesake knows Cart in cart.py, and newCartCmd too.
+// namesake knows Cart in cart.py, and newCartCmd and cartCommand too.
 func namesake(source string, s lang.Symbol) bool {
-	stem := strings.NewReplacer("_", "", "-", "").Replace(strings.TrimSuffix(path.Base(source), path.Ext(source)))
-	name := strings.ReplaceAll(s.Name, "_", "")
-	return !s.Member && !s.Value && (strings.EqualFold(name, stem) || strings.EqualFold(name, "new"+stem+"Cmd"))
+	stem := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(strings.TrimSuffix(path.Base(source), path.Ext(source))))
+	name := strings.ToLower(strings.ReplaceAll(s.Name, "_", ""))
+	if s.Value {
+		return !s.Private && name == stem+"command"
+	}
+	return !s.Member && (name == stem || name == "new"+stem+"cmd")
 }
 
 func listNames(symbols []lang.Symbol) string {

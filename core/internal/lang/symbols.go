@@ -14,6 +14,8 @@ type Symbol struct {
 	Start, End int
 	// Member is a method or a nested declaration, and Value a constant or a variable.
 	Member, Value bool
+	// Shape is a TypeScript type or interface, which only describes other code.
+	Shape bool
 	// Private is known from a keyword or from the language's habit of naming.
 	Private bool
 }
@@ -31,7 +33,7 @@ var (
 // Symbols finds declarations by the look of their first lines, which is much the same in the common languages.
 func Symbols(file, text string) []Symbol {
 	l := Of(file)
-	if !l.Dialect.IsInfix() && l.Dialect != Shell && !slices.Contains([]string{".lua", ".ex", ".exs", ".zig", ".jl"}, path.Ext(file)) {
+	if strings.HasPrefix(l.Suffixes, "css") || !l.Dialect.IsInfix() && l.Dialect != Shell && !slices.Contains([]string{".lua", ".ex", ".exs", ".zig", ".jl"}, path.Ext(file)) {
 		return nil
 	}
 	var symbols []Symbol
@@ -45,9 +47,10 @@ func Symbols(file, text string) []Symbol {
 			if line[0] == '\t' {
 				continue
 			}
-			s.Private = !unicode.IsUpper([]rune(s.Name)[0])
+			s.Private = s.Private || !isCapital(s.Name)
 		} else if l.Imports == ScriptImports && !s.Member {
 			s.Private = !strings.HasPrefix(line, "export")
+			s.Shape = strings.Contains(" "+line, " type "+s.Name) || strings.Contains(" "+line, " interface "+s.Name)
 		}
 		if len(symbols) > 0 {
 			symbols[len(symbols)-1].End = i
@@ -70,20 +73,27 @@ func declared(line string) (s Symbol, ok bool) {
 	case word == "" || slices.Contains(statements, word):
 	case slices.Contains(definers, word):
 		if word == "func" && strings.HasPrefix(rest, "(") {
-			_, rest, _ = strings.Cut(rest, ")")
-			s.Member = true
+			var receiver string
+			receiver, rest, _ = strings.Cut(rest, ")")
+			s.Member, s.Private = true, !slices.ContainsFunc(Identifiers(receiver), isCapital)
 		}
-		s.Name, _ = cutName(strings.TrimPrefix(strings.TrimPrefix(rest, "self."), "*"))
+		if s.Name, rest = cutName(strings.TrimPrefix(strings.TrimPrefix(rest, "self."), "*")); rest == "," {
+			s.Name = "" // An item of a list of imports.
+		}
 	case slices.Contains(binders, word):
 		if !s.Member {
 			s.Name, _ = cutName(rest)
-			s.Value = !strings.Contains(rest, "=>")
+			// A function's parameters may run over several lines.
+			_, value, _ := strings.Cut(rest, "= ")
+			value = strings.TrimPrefix(value, "async ")
+			s.Value = !strings.Contains(rest, "=>") && value != "(" && value != "({" && !strings.HasPrefix(value, "function")
 		}
 	case !s.Member && strings.HasPrefix(rest, "= "):
 		s.Name, s.Value = word, true
 	case strings.HasSuffix(rest, "{") || !s.Member && rest != "" && rest[0] != '(' && strings.HasSuffix(rest, ")"):
 		// A function with no keyword, as in C, Java or a shell.
-		if head, tail, call := strings.Cut(word+" "+rest, "("); call && !strings.ContainsAny(head, `=."`) && !strings.ContainsAny(tail, `("'`) {
+		if head, tail, call := strings.Cut(word+" "+rest, "("); call && !strings.ContainsAny(head, `=."`) && !strings.ContainsAny(tail, `("'`) &&
+			strings.Contains(tail, ")") && !strings.Contains(tail, "=>") {
 			names := Identifiers(head)
 			s.Name = names[len(names)-1]
 		}
@@ -91,6 +101,8 @@ func declared(line string) (s Symbol, ok bool) {
 	s.Private = s.Private || strings.HasPrefix(s.Name, "_")
 	return s, s.Name != ""
 }
+
+func isCapital(name string) bool { return unicode.IsUpper([]rune(name)[0]) }
 
 func cutName(text string) (name, rest string) {
 	text = strings.TrimSpace(text)
