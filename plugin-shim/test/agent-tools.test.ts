@@ -94,9 +94,10 @@ describe.each(VERSIONS)("OpenCode %i", (version) => {
 
   test("a repository that opts in has its predicates refreshed before OpenCode exits", async () => {
     const { ask, quit, repo, log } = await start({ files: { ".tracelet/config": "[predicate]\nauto = true\n" } });
-    await ask("Limit the retries", [{ tools: [tool.write("retry.js", CODE)] }]);
+    const reason = "`LIMIT` is four, because the service bans a fifth attempt.";
+    await ask("Limit the retries", [{ tools: [tool.write("retry.js", CODE)] }, { text: reason }]);
     await quit();
-    expect(repo.read(FILE)).toContain("Limit the retries");
+    expect(repo.read(FILE)).toContain(reason);
     expect(log().map(({ files }) => files)).toEqual([["retry.js"]]);
   });
 });

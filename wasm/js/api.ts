@@ -837,7 +837,7 @@ export interface PredicateGenerated {
   source: string;
   /** Status is "created", "updated", "unchanged", "failed", or "skipped" if there was nothing worth saying and no file was written. */
   status: string;
-  /** Tasklets counts those whose lines survive in the source. */
+  /** Tasklets counts those that the predicate cites. */
   tasklets: number;
   /** Error says why it failed. */
   error?: string;

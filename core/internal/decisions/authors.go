@@ -24,6 +24,8 @@ type Author struct {
 	others    []map[string]int
 }
 
+func (a Author) shortID() string { return a.ID[:min(len(a.ID), idLength)] }
+
 // rival is the most of some terms that the tasklet added to any other file of code.
 func (a Author) rival(terms map[string]int) (most int) {
 	for _, other := range a.others {

@@ -195,10 +195,13 @@ func (s *share) supersedes(later remark, p point) bool {
 		}
 	}
 	common := shared(subject, later.terms)
-	if later.undoes || p.kind == rule && forbids(p.text) {
+	switch {
+	case p.kind == rule && forbids(p.text): // To do what was forbidden removes no line, so words are the only sign.
 		return common > 0 && 3*common >= len(subject)
+	case later.undoes:
+		return common > 0 && 2*common >= len(subject)
 	}
-	return common >= 2 && 2*common >= len(subject)
+	return common >= 2 && 3*common >= 2*len(subject)
 }
 
 // names reports whether a title tells of the tasklet's lines in this file, and is no stray prompt.
@@ -215,7 +218,7 @@ func (s *share) names(title string) bool {
 
 // introduction is what the reply says that a new file is for, as in "`cart.py`: holds the items".
 func (s *share) introduction() string {
-	if !s.Created || 2*s.Lines < len(s.lines) {
+	if 2*s.Lines < len(s.lines) {
 		return ""
 	}
 	for _, p := range statements(conclusion(s.Prompts[len(s.Prompts)-1].Reply)) {

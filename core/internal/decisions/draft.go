@@ -52,9 +52,10 @@ func (t Tree) draft(source, text string, authors []Author, filter *publish.Filte
 	// Redacting comes first, since half a secret would not be recognised.
 	safe := filter.Code(text)
 	about, stated := purpose(source, safe, lang.Symbols(source, safe), found.Tested)
-	tellings, introduction := tell(newFile(source, text), authors, filter)
-	if !stated && introduction != "" {
-		about, stated = introduction, true
+	tellings, creator := tell(newFile(source, text), authors, filter)
+	if !stated && creator != nil && creator.introduction() != "" {
+		about, stated = creator.introduction(), true
+		d.tasklets = append(d.tasklets, creator.shortID())
 	}
 	var points []string
 	for _, told := range tellings {
@@ -63,7 +64,9 @@ func (t Tree) draft(source, text string, authors []Author, filter *publish.Filte
 			points, d.Alternatives = append(points, p.text), append(d.Alternatives, p.alternatives...)
 			d.decided = d.decided || told.suffices(p)
 		}
-		d.tasklets = append(d.tasklets, told.ID[:min(len(told.ID), idLength)])
+		if !slices.Contains(d.tasklets, told.shortID()) {
+			d.tasklets = append(d.tasklets, told.shortID())
+		}
 	}
 	d.stated = stated
 	if about == "" && len(tellings) == 0 {
@@ -86,8 +89,8 @@ type telling struct {
 	points []point
 }
 
-// tell gives the tasklets that have something to say, those with the most lines first, and what one of them said that the file is for.
-func tell(f *file, authors []Author, filter *publish.Filter) (tellings []telling, introduction string) {
+// tell gives the tasklets that have something to say, those with the most lines first, and the one that created the file, if any.
+func tell(f *file, authors []Author, filter *publish.Filter) (tellings []telling, creator *share) {
 	authors = slices.DeleteFunc(slices.Clone(authors), func(a Author) bool { return len(a.Prompts) == 0 })
 	slices.SortStableFunc(authors, func(a, b Author) int { return when(b.Tasklet).Compare(when(a.Tasklet)) })
 	var later []remark
@@ -110,13 +113,16 @@ func tell(f *file, authors []Author, filter *publish.Filter) (tellings []telling
 		if len(told.points) > 0 {
 			tellings = append(tellings, told)
 		}
-		introduction, later = cmp.Or(introduction, told.introduction()), append(later, told.remarks()...)
+		if author.Created && creator == nil {
+			creator = told.share
+		}
+		later = append(later, told.remarks()...)
 	}
 	if len(tellings) == 0 {
-		return origin, introduction
+		return origin, creator
 	}
 	slices.SortStableFunc(tellings, func(a, b telling) int { return cmp.Compare(b.Lines, a.Lines) })
-	return tellings[:min(len(tellings), maxTasklets)], introduction
+	return tellings[:min(len(tellings), maxTasklets)], creator
 }
 
 // suffices reports whether a point alone is worth a predicate. A rule or an answer gives no reason, so it must be plainly about this file.
@@ -143,7 +149,7 @@ func (told telling) section(filter *publish.Filter) string {
 	if len(points) > 0 {
 		parts = append(parts, "- "+strings.Join(escapeAll(points), "\n- "))
 	}
-	credit := fmt.Sprintf("%s%.*s, %s", creditPrefix, idLength, told.ID, when(told.Tasklet).Format("2006-01-02"))
+	credit := fmt.Sprintf("%s%s, %s", creditPrefix, told.shortID(), when(told.Tasklet).Format("2006-01-02"))
 	if told.Summary.Model != "" {
 		credit += ", summarised by " + escape(oneLine(told.Summary.Model))
 	}

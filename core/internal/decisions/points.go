@@ -58,7 +58,7 @@ func pointsOf(t api.Tasklet) (points []point) {
 	if isPlan(last.Text) {
 		said = append(said, statements(last.Text)...)
 	}
-	// The summary knows which of the earlier prompts and replies led to the change.
+	// The summary knows which of the prompts led to the change.
 	for _, text := range slices.Concat([]string{t.Summary.Intent}, t.Summary.Decisions, t.Summary.Reasons) {
 		for _, p := range statements(text) {
 			if !slices.ContainsFunc(t.Prompts, func(prompt api.Prompt) bool { return typed(prompt, p.text) }) {
@@ -132,9 +132,9 @@ var (
 	// bygones tell how the code was, or of an edit that leaves its behaviour alone.
 	bygones = []string{
 		"was", "were", "wasn't", "weren't", "didn't", "had", "previously", "currently", "the bug", "the problem", "the issue", "root cause", "old", "original",
-		"current", "already", "still", "fine", "failed", "failing", "broke", "the fix", "the change", "this change", "this is", "that's", "there's", "no longer",
+		"current", "already", "still", "fine", "correctly", "failed", "would've", "broke", "the fix", "the change", "this change", "this is", "that's", "there's", "no longer",
 		"comment", "comments", "renamed", "extracted", "moved", "refactored", "removed", "folded", "will",
-		"missing", "existing", "fails with", "we tested", "as intended", "for clarity", "i also", "i need", "i did", "we need", "we can", "should", "needed", "unchanged", "unaffected",
+		"missing", "existing", "fails with", "we tested", "as intended", "as before", "follow-up", "for clarity", "i also", "i need", "i did", "we need", "we can", "should", "needed", "unchanged", "unaffected",
 	}
 )
 
@@ -156,12 +156,13 @@ func explains(sentence string) bool {
 func standsAlone(sentence string) bool {
 	const fewestWords = 4
 	words := strings.Fields(sentence)
-	return len(words) >= fewestWords && len(sentence) <= maxSentence && !mentions(sentence, slices.Concat(talk, chores, bygones, leaning)...) &&
+	opening, _ := cutAt(sentence, " (")
+	return len(words) >= fewestWords && !strings.Contains(withoutCode(opening), "→") && len(sentence) <= maxSentence && !mentions(sentence, slices.Concat(talk, chores, bygones, leaning)...) &&
 		strings.Count(sentence, "`")%2 == 0 && strings.Count(sentence, "(") == strings.Count(sentence, ")") &&
 		!strings.ContainsAny(withoutCode(sentence), "?!…") && !strings.HasSuffix(sentence, ":") && !slices.ContainsFunc(words, isLocal) &&
 		(sentence[0] == '`' || unicode.IsLetter([]rune(sentence)[0])) &&
 		!mentions(words[0], "it", "it's", "its", "this", "that", "these", "those", "they", "both", "same", "before", "also", "and", "but", "so", "then", "otherwise",
-			"instead", "now", "good", "line", "lines", "test", "which", "a", "an", "add", "update", "fix", "change")
+			"instead", "now", "good", "line", "lines", "test", "which", "a", "an", "add", "update", "fix", "change", "make")
 }
 
 // isLocal knows a path on one machine, and a commit's id.

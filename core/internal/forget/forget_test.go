@@ -296,6 +296,6 @@ func TestAPredicateThatQuotesItIsNamed(t *testing.T) {
 	p := coretest.New(t)
 	id := p.Say("s", "Add the total", coretest.Total)
 	p.Equal(len(forget(p, api.ForgetParams{ID: id, DryRun: true}).Warnings), 0)
-	coretest.Call[api.PredicatesGenerated](p, "predicate_generate", api.PredicateGenerateParams{Where: p.Where})
+	coretest.Call[api.PredicatesGenerated](p, "predicate_generate", api.PredicateGenerateParams{Where: p.Where, Paths: []string{"app.py"}})
 	p.Equal(forget(p, api.ForgetParams{ID: id}).Warnings, []string{".app.py.predicate may still quote it: run tracelet predicate generate on it"})
 }
