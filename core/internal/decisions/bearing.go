@@ -208,12 +208,20 @@ func (s *share) supersedes(later remark, p point) bool {
 func (s *share) names(title string) bool {
 	terms := termsOf(withoutFiles(title))
 	found := shared(terms, s.kept)
+	if found == 0 {
+		return false
+	}
+	for term := range termsOf(path.Base(s.source)) {
+		if s.kept[term] == 0 {
+			found += min(1, terms[term])
+		}
+	}
 	// Many lines hold one or two words by chance.
 	const manyTerms, fewestInMany = 100, 3
 	if len(s.kept) > manyTerms && found < fewestInMany {
 		return false
 	}
-	return found > 0 && 3*found >= 2*len(terms) && len(filesIn(title)) <= 1 && !strings.HasSuffix(title, "?") && !strings.HasSuffix(title, "…") && s.holds(point{text: title})
+	return 3*found >= 2*len(terms) && len(filesIn(title)) <= 1 && !strings.HasSuffix(title, "?") && !strings.HasSuffix(title, "…") && s.holds(point{text: title})
 }
 
 // introduction is what the reply says that a new file is for, as in "`cart.py`: holds the items".
