@@ -69,7 +69,7 @@ no predicate is written.`,
 					a.paint(term.Dim, "(nothing worth saying, so no predicate was written)"))
 			} else if !*asJSON {
 				a.println(term.Pad(file.Status, len("unchanged ")), a.fromHere(generated.Root, file.Path), " ",
-					a.paint(term.Dim, "("+plural(file.Tasklets, "tasklet")+")"))
+					a.paint(term.Dim, "("+plural(file.Cited, "tasklet")+")"))
 			}
 		}
 		return err

@@ -837,8 +837,10 @@ export interface PredicateGenerated {
   source: string;
   /** Status is "created", "updated", "unchanged", "failed", or "skipped" if there was nothing worth saying and no file was written. */
   status: string;
-  /** Tasklets counts those that the predicate cites. */
+  /** Tasklets counts those whose lines survive in the source. */
   tasklets: number;
+  /** Cited counts the tasklets that the predicate's sections credit. */
+  cited: number;
   /** Error says why it failed. */
   error?: string;
 }

@@ -150,8 +150,10 @@ type PredicateGenerated struct {
 	Source string `json:"source"`
 	// Status is "created", "updated", "unchanged", "failed", or "skipped" if there was nothing worth saying and no file was written.
 	Status string `json:"status"`
-	// Tasklets counts those that the predicate cites.
+	// Tasklets counts those whose lines survive in the source.
 	Tasklets int `json:"tasklets"`
+	// Cited counts the tasklets that the predicate's sections credit.
+	Cited int `json:"cited"`
 	// Error says why it failed.
 	Error string `json:"error,omitempty"`
 }

@@ -72,7 +72,7 @@ func TestAReversedDecisionGivesWayToItsReplacement(t *testing.T) {
 	const reversal = "Use Redis instead of SQLite for JobQueue, because SQLite locks up under load."
 	got, result := generated(t, first, turn{prompt: reversal, reply: "Done.", files: files{"jobs.py": redisJobs}})
 	expect(t, got["jobs.py"], "- "+reversal, "no server")
-	if cited := result.Files[0].Tasklets; cited != 1 {
+	if cited := result.Files[0].Cited; cited != 1 {
 		t.Errorf("it counts %d tasklets, and cites one", cited)
 	}
 

@@ -162,9 +162,9 @@ func (g *generation) generate(source string, named bool) string {
 	if !named && len(authors) == 0 && !g.tree.Stamped(source) {
 		return ""
 	}
-	done := api.PredicateGenerated{Path: gitpath.Quote(predicate.PathOf(source)), Source: gitpath.Quote(source)}
+	done := api.PredicateGenerated{Path: gitpath.Quote(predicate.PathOf(source)), Source: gitpath.Quote(source), Tasklets: len(authors)}
 	if err == nil {
-		done.Status, done.Tasklets, err = g.tree.Generate(source, named, authors, g.known, g.filter)
+		done.Status, done.Cited, err = g.tree.Generate(source, named, authors, g.known, g.filter)
 	}
 	if err != nil {
 		done.Status, done.Error = "failed", err.Error()
