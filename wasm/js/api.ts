@@ -845,6 +845,8 @@ export interface PredicateGenerated {
   status: string;
   /** Tasklets counts those whose lines survive in the source. */
   tasklets: number;
+  /** Cited counts the tasklets that the predicate's sections credit. */
+  cited: number;
   /** Error says why it failed. */
   error?: string;
 }

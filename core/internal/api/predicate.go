@@ -152,6 +152,8 @@ type PredicateGenerated struct {
 	Status string `json:"status"`
 	// Tasklets counts those whose lines survive in the source.
 	Tasklets int `json:"tasklets"`
+	// Cited counts the tasklets that the predicate's sections credit.
+	Cited int `json:"cited"`
 	// Error says why it failed.
 	Error string `json:"error,omitempty"`
 }

@@ -164,7 +164,7 @@ func (g *generation) generate(source string, named bool) string {
 	}
 	done := api.PredicateGenerated{Path: gitpath.Quote(predicate.PathOf(source)), Source: gitpath.Quote(source), Tasklets: len(authors)}
 	if err == nil {
-		done.Status, err = g.tree.Generate(source, named, authors, g.known, g.filter)
+		done.Status, done.Cited, err = g.tree.Generate(source, named, authors, g.known, g.filter)
 	}
 	if err != nil {
 		done.Status, done.Error = "failed", err.Error()
