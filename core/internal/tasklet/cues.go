@@ -19,7 +19,7 @@ const (
 )
 
 // Cues are English. In other languages a summary has the intent, the answered
-// questions, the user's later instructions and the start of the last reply.
+// questions and the user's later instructions.
 var cues = newPhrases(map[cue][]string{
 	choice: {"instead", "rather than", "chose", "chosen", "decided", "opted", "went with", "go with", "in favour of",
 		"in favor of", "deliberately", "intentionally", "on purpose"},

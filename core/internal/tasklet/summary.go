@@ -26,8 +26,7 @@ var objections = strings.Fields(`actually don't forget instead never no nope not
 
 // The weight of a point. When there are too many the heaviest stay, and among equals the latest.
 const (
-	weightOutcome = iota
-	weightReply
+	weightReply = iota
 	weightPrompt
 	weightAnswer
 )
@@ -58,7 +57,7 @@ func summarise(prompts []api.Prompt, c change) api.Summary {
 		switch {
 		case isPlan(text):
 			// A plan also describes how things were, which its readers must not take for how they are.
-			d.reply(slices.DeleteFunc(said, func(sentence string) bool { return !directs(sentence) && !chooses(sentence) }), false)
+			d.reply(slices.DeleteFunc(said, func(sentence string) bool { return !directs(sentence) && !chooses(sentence) }))
 		case isTemplate(text):
 		case i == first && len(said) > 0:
 			// What the request introduces may be code, of which only the headline quotes any.
@@ -72,9 +71,9 @@ func summarise(prompts []api.Prompt, c change) api.Summary {
 		}
 		if i == len(prompts)-1 {
 			_, report := closing(prompt.Reply)
-			d.reply(report, true)
+			d.reply(report)
 		} else if prompt.Type == "plan" && !turnsDown(ownWords(prompts[i+1].Text)) {
-			d.reply(sentences(prompt.Reply), false)
+			d.reply(sentences(prompt.Reply))
 		}
 	}
 	if found.title != "" && (found.from == fromPlan || found.from != fromRequest && (!tells(intent) || !c.has(intent, 0.25))) {
@@ -164,12 +163,10 @@ func directs(sentence string) bool {
 }
 
 // reply reads what the model said. What it merely did is in the diff, so a sentence must give a reason or weigh two ways.
-func (d *digest) reply(said []string, last bool) {
+func (d *digest) reply(said []string) {
 	for _, sentence := range said {
 		found := cues.in(sentence)
 		switch {
-		case last && !english(sentence) && len(subject(wordsOf(sentence))) >= 4 && found&(musing|chore) == 0 && !asks(sentence) && quotable(sentence):
-			d.decisions, last = append(d.decisions, point{sentence, weightOutcome}), false
 		case found&(choice|cause) == 0 || found&(musing|chore) != 0:
 		case asks(sentence) || narrates(sentence) || !quotable(sentence) || mentions(sentence, unsettled):
 		case mentions(sentence, testWords) && !mentions(d.title, testWords): // How a change was tested did not shape it.

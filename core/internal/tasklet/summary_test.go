@@ -38,6 +38,10 @@ func TestSummarise(t *testing.T) {
 			}}},
 			"Cache the forecast lookups", nil, nil,
 		},
+		"a reply in another language settles nothing that can be told": {
+			[]api.Prompt{{Text: "Añade un límite al carrito", Reply: "He leído todos los módulos del carrito también."}},
+			"Añade un límite al carrito", nil, nil,
+		},
 		"a plan turned down": {
 			[]api.Prompt{
 				{Type: "plan", Text: "Cache the forecast lookups", Reply: "I chose Redis. It is shared, so every worker gains."},
