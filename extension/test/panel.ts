@@ -105,7 +105,8 @@ export function panelSuite() {
   });
 
   test("markup in prompts and replies stays text in the column, the hover and the panel", async () => {
-    const text = "<b>it's</b> [a](command:x) \\ $(zap) www.example.invalid";
+    // A title keeps a link that follows a name, which may be an index.
+    const text = "<b>it's</b> x[a](command:x) \\ $(zap) www.example.invalid";
     const reply = `<img src="a.png"> ![b](https://example.invalid/b.png) [c](command:x)`;
     await show({ text, reply, question: { text, options: [text], answers: [text] }, files: CODE });
     expect(await column()).toEqual([`${text}|`]);

@@ -28,8 +28,11 @@ func (c change) has(title string, least float64) bool {
 	if c.words == nil || !english(title) {
 		return true
 	}
-	if command(title, plain) != "" {
-		_, title, _ = strings.Cut(title, " ")
+	// A verb such as "retry" can be the subject too. One that the diff lacks says nothing against the rest.
+	if verb, rest, _ := strings.Cut(title, " "); command(title, plain) != "" {
+		if share, _ := c.words.Fit(verb); share == 0 {
+			title = rest
+		}
 	}
 	share, _ := c.words.Fit(strings.Join(things(strings.Fields(title)), " "))
 	return share >= least || c.lenient && share >= least/2

@@ -50,6 +50,14 @@ func TestTheDiffJudgesATitle(t *testing.T) {
 	}
 }
 
+func TestARequestThatWasPlannedNeedsFewOfTheDiffsWords(t *testing.T) {
+	const asked = "Raise when a refund would upset unlucky shoppers"
+	prompts := []api.Prompt{{Type: "plan", Text: asked}, {Text: "go ahead", Reply: "Added a receipt memo to the ledger."}}
+	if got := TitleWith(api.Tasklet{Prompts: prompts, Files: []string{"refunds.py"}}, outline.Of(created("refunds.py", refunds))); got != asked {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestASummaryLeavesOutWhatTheDiffIsNotAbout(t *testing.T) {
 	said := []string{
 		"I kept shipping out of the refund amount because the gateway never credits it.",
@@ -59,7 +67,8 @@ func TestASummaryLeavesOutWhatTheDiffIsNotAbout(t *testing.T) {
 	if got := Summarise(prompts).Reasons; !slices.Equal(got, said) {
 		t.Errorf("without a diff: %q", got)
 	}
-	if got := summarise(prompts, changeOf([]string{"refunds.py"}, outline.Of(created("refunds.py", refunds)))).Reasons; !slices.Equal(got, said[:1]) {
+	c := changeOf([]string{"refunds.py"}, outline.Of(created("refunds.py", refunds)))
+	if got := summarise(prompts, c, choose(prompts, c)).Reasons; !slices.Equal(got, said[:1]) {
 		t.Errorf("with the diff: %q", got)
 	}
 }

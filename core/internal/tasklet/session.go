@@ -233,12 +233,13 @@ func (s *Session) DescribeWith(last string, tasklet *api.Tasklet, outlined func(
 		if outlined != nil && len(remaining) > 0 {
 			c = changeOf(gist.files, outlined())
 		}
+		found := choose(remaining, c)
 		if s.HasSummary(last) {
 			gist.summary = written(*s.byID[last].summary)
 		} else {
-			gist.summary = summarise(remaining, c)
+			gist.summary = summarise(remaining, c, found)
 		}
-		if gist.title = named(remaining, c, gist.summary); gist.title == "" {
+		if gist.title = named(found, gist.summary); gist.title == "" {
 			gist.title = cmp.Or(s.continued(last), lastResort(remaining, c))
 		}
 		if s.gists == nil {

@@ -35,12 +35,12 @@ const (
 // what was settled and why. It writes no words of its own, and its cost does
 // not depend on the length of the texts.
 func Summarise(prompts []api.Prompt, files ...string) api.Summary {
-	return summarise(prompts, change{files: files})
+	c := change{files: files}
+	return summarise(prompts, c, choose(prompts, c))
 }
 
-func summarise(prompts []api.Prompt, c change) api.Summary {
+func summarise(prompts []api.Prompt, c change, found candidate) api.Summary {
 	first, intent := opening(prompts)
-	found := choose(prompts, c)
 	d := digest{title: found.title}
 	for i, prompt := range prompts {
 		d.answers(prompt.Questions)

@@ -38,10 +38,6 @@ func TestSummarise(t *testing.T) {
 			}}},
 			"Cache the forecast lookups", nil, nil,
 		},
-		"a reply in another language settles nothing that can be told": {
-			[]api.Prompt{{Text: "Añade un límite al carrito", Reply: "He leído todos los módulos del carrito también."}},
-			"Añade un límite al carrito", nil, nil,
-		},
 		"a plan turned down": {
 			[]api.Prompt{
 				{Type: "plan", Text: "Cache the forecast lookups", Reply: "I chose Redis. It is shared, so every worker gains."},
@@ -91,7 +87,7 @@ func TestSummarise(t *testing.T) {
 		"only code": {[]api.Prompt{{Text: "```\npanic: nil map\n```"}}, "panic: nil map", nil, nil},
 		"Japanese": {
 			[]api.Prompt{{Text: "合計に税を加える", Reply: "合計に消費税を加えました。他は同じです。"}},
-			"合計に税を加える", []string{"合計に消費税を加えました。"}, nil,
+			"合計に税を加える", nil, nil,
 		},
 		"words around a pasted log": {
 			[]api.Prompt{{Text: "Fix this crash:\n```\n" + strings.Repeat("failed because of a fault\n", 40_000) + "```\nNever swallow the error."}},

@@ -35,7 +35,7 @@ func TitleOf(t api.Tasklet) string { return TitleWith(t, nil) }
 // TitleWith is TitleOf with the outline of the diff.
 func TitleWith(t api.Tasklet, o outline.Outline) string {
 	c := changeOf(t.Files, o)
-	if title := named(t.Prompts, c, t.Summary); title != "" {
+	if title := named(choose(t.Prompts, c), t.Summary); title != "" {
 		return title
 	}
 	return lastResort(t.Prompts, c)
@@ -45,13 +45,13 @@ func TitleWith(t api.Tasklet, o outline.Outline) string {
 func Line(text string) string { return oneLine(text, maxTitle) }
 
 // named is the name that a model's summary or the conversation gives the change, or empty.
-func named(prompts []api.Prompt, c change, summary api.Summary) string {
+func named(found candidate, summary api.Summary) string {
 	if said := sentences(summary.Intent); summary.Model != "" && len(said) > 0 {
 		if title := shorten(tidy(said[0])); !strings.HasSuffix(title, "…") {
 			return title
 		}
 	}
-	return choose(prompts, c).title
+	return found.title
 }
 
 // choose takes the first candidate that stands on its own, and that the diff bears out.
@@ -81,7 +81,7 @@ func choose(prompts []api.Prompt, c change) candidate {
 		asked = ""
 	}
 	// A request that many turns have followed may no longer be what was done.
-	if recent := prompts[first].Type == "plan" || len(prompts)-first <= 2; recent && namesChange(asked, 3) && c.has(shorten(asked), half) {
+	if namesChange(asked, 3) && (prompts[first].Type == "plan" || len(prompts)-first <= 2 && c.has(shorten(asked), half)) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	if committed != "" {
