@@ -81,7 +81,8 @@ func choose(prompts []api.Prompt, c change) candidate {
 		asked = ""
 	}
 	// A request that many turns have followed may no longer be what was done.
-	if namesChange(asked, 3) && (prompts[first].Type == "plan" || len(prompts)-first <= 2 && c.has(shorten(asked), half)) {
+	recent := len(prompts)-first <= 2 && namesChange(asked, 3) && c.has(shorten(asked), half)
+	if recent || prompts[first].Type == "plan" && namesChange(asked, 2) {
 		return candidate{shorten(asked), fromRequest}
 	}
 	if committed != "" {

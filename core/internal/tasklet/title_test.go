@@ -60,6 +60,7 @@ func TestTitleCandidates(t *testing.T) {
 	}{
 		{"Retry failed uploads", turn("Implement the following plan:\n\n# Plan: Retry failed uploads\n\n## Context\n\nThey time out.", "Added a backoff helper.")},
 		{"Retry failed uploads", []api.Prompt{{Type: "plan", Text: "uploads are so flaky", Reply: "# SHOP-12: Retry failed uploads"}, {Text: "go"}}},
+		{"Honour Retry-After on a 429", []api.Prompt{{Type: "plan", Text: "Honour Retry-After on a 429"}, {Text: "go", Reply: "Added a parser of wait times."}}},
 		{"Design retry for the uploader", []api.Prompt{{Type: "plan", Text: "where does the badge point?"}, {Type: "plan", Text: "Design retry for the uploader"}, {Text: "yep go"}}},
 		{"Cache the price list", turn("ok, can we cache the price list?", "Added a map of prices.")},
 		{"retry failed uploads", turn("# Context from my IDE setup:\n\n## Active file: a.py\n\n## My request for Codex:\nretry failed uploads", "")},
