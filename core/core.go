@@ -50,6 +50,12 @@ var methods = map[string]method{
 	"import_share":  bind((*service.Service).ImportShare),
 	"past_sessions": bind((*service.Service).PastSessions),
 
+	"review":   bind((*service.Service).Review),
+	"removals": bind((*service.Service).Removals),
+	"revert":   bind((*service.Service).Revert),
+	"patch":    bind((*service.Service).Patch),
+	"locate":   bind((*service.Service).Locate),
+
 	"survival": bind((*service.Service).Survival),
 	"markdown": bind((*service.Service).Markdown),
 	"sessions": bind((*service.Service).Sessions),

@@ -20,7 +20,7 @@ import (
 // local are the methods that hand no recorded text to anyone but the user who recorded it.
 var local = strings.Fields(`version status diagnose verify gc record blame log show file tools summary_reply forget survival
 	sessions history story search commits roots templates vars check stats sync_cancelled import import_undo import_share past_sessions
-	retitle predicate_read predicate_list predicate_validate predicate_check predicate_write`)
+	review removals revert patch locate retitle predicate_read predicate_list predicate_validate predicate_check predicate_write`)
 
 // The secret is one that only the repository's own pattern knows, so no rule but the filter's can hide it.
 const secret, witness = "falcon-4821", "shipping"

@@ -45,20 +45,20 @@ func (a *app) hintIfIgnored(params api.BlameParams) bool {
 	return ignored
 }
 
-// show finds a tasklet here, or else in a submodule, whose tasklets log lists too.
-func (a *app) show(id string) (api.Shown, api.Where, error) {
-	shown, err := a.service.Show(api.ShowParams{Where: a.where(), ID: id})
+// inAnyRoot asks about a tasklet here, or else in a submodule, whose tasklets log lists too.
+func inAnyRoot[R any](a *app, id string, ask func(api.Where) (R, error)) (R, api.Where, error) {
+	result, err := ask(a.where())
 	if !notFound(err) {
-		return shown, a.where(), err
+		return result, a.where(), err
 	}
 	roots, _ := a.service.Roots(a.where())
 	for _, root := range roots.Roots[min(1, len(roots.Roots)):] {
-		if inner, err := a.service.Show(api.ShowParams{Where: api.Where{Dir: root}, ID: id}); err == nil {
-			return inner, api.Where{Dir: root}, nil
+		if inner, err := ask(api.Where{Dir: root}); !notFound(err) {
+			return inner, api.Where{Dir: root}, err
 		}
 	}
 	if a.service.IsRevision(a.where(), id) {
 		err = fmt.Errorf("%s is a commit, not a tasklet; 'tracelet log --commit %[1]s' lists its tasklets", id)
 	}
-	return shown, a.where(), err
+	return result, a.where(), err
 }

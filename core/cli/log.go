@@ -27,6 +27,7 @@ zone. Both --since and --until include the whole of a day.`,
 		Example: `  tracelet log -n 10 src/
   tracelet log main..HEAD '*.js'
   tracelet log --since "2 days ago" --grep 'retry|timeout'
+  tracelet log -S parse_order      # who wrote it, and who removed it
   tracelet log --json --commit HEAD`,
 	}
 	var params api.LogParams
@@ -38,16 +39,17 @@ zone. Both --since and --until include the whole of a day.`,
 	flags.StringVar(&params.Since, "since", "", "only tasklets from `DATE` on")
 	flags.StringVar(&params.Until, "until", "", "only tasklets up to `DATE`")
 	flags.StringVar(&params.Grep, "grep", "", "only conversations that match `REGEXP` (RE2 syntax, any case)")
+	flags.StringVarP(&params.Text, "text", "S", "", "only tasklets that added or removed `TEXT` in a file")
 	flags.StringArrayVar(&params.Vars, "var", nil, "only tasklets labelled `NAME[=VALUE]` (repeatable)")
 	flags.IntVarP(&params.Limit, "max-count", "n", 0, "at most `COUNT` tasklets; -5 is -n 5")
 	completeFlag(command, "session", a.completeFrom(func(t api.Tasklet) (string, string) { return t.SessionID, t.Title }))
 	completeFlag(command, "model", a.completeFrom(func(t api.Tasklet) (string, string) { return t.Model, "" }))
-	for _, name := range []string{"commit", "since", "until", "grep", "var", "max-count"} {
+	for _, name := range []string{"commit", "since", "until", "grep", "text", "var", "max-count"} {
 		completeFlag(command, name, cobra.NoFileCompletions)
 	}
 
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		if err := refuseEmpty(command, "commit", "session", "model", "since", "until"); err != nil {
+		if err := refuseEmpty(command, "commit", "session", "model", "since", "until", "text"); err != nil {
 			return err
 		}
 		if flags.Changed("max-count") && params.Limit < 1 {
@@ -116,7 +118,7 @@ func spellCount(args []string) []string {
 	}
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
 		flag := args[i-1]
-		isValue := flag == "-n" || strings.HasPrefix(flag, "--") && flag != "--json" && !strings.Contains(flag, "=")
+		isValue := flag == "-n" || flag == "-S" || strings.HasPrefix(flag, "--") && flag != "--json" && !strings.Contains(flag, "=")
 		if count, ok := strings.CutPrefix(args[i], "-"); ok && !isValue && count != "" && strings.Trim(count, "0123456789") == "" {
 			args[i] = "-n" + count
 		}

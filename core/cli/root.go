@@ -25,6 +25,8 @@ func (a *app) commands() []*cobra.Command {
 		a.whyCommand(),
 		a.logCommand(),
 		a.showCommand(),
+		a.reviewCommand(),
+		a.revertCommand(),
 		a.searchCommand(),
 		a.importCommand(),
 		a.statsCommand(),
@@ -79,7 +81,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 	completeFlag(root, "color", cobra.FixedCompletions(colorModes, cobra.ShellCompDirectiveNoFileComp))
 
 	root.AddGroup(
-		&cobra.Group{ID: groupRead, Title: "Read traces:"},
+		&cobra.Group{ID: groupRead, Title: "Read and review:"},
 		&cobra.Group{ID: groupContext, Title: "Pack and label:"},
 		&cobra.Group{ID: groupTeam, Title: "Share with a team:"},
 		&cobra.Group{ID: groupProgram, Title: "For programs:"},

@@ -18,7 +18,8 @@ func (a *app) statsCommand() *cobra.Command {
 		GroupID: groupRead,
 		Long: `Count the lines of HEAD by model, author, variable and folder, with how much
 agent code survives and what it cost. Given A..B, count the lines that those
-commits added. A lone revision is that commit. Uncommitted work is left out.`,
+commits added. A lone revision is that commit. Uncommitted work is left out.
+Lock files, and files marked linguist-generated, are counted apart.`,
 		Example: `  tracelet stats
   tracelet stats --depth 2 main..HEAD`,
 		Args:              noMoreThan(1),
@@ -65,7 +66,7 @@ func (a *app) printStats(sum api.Stats, span string) {
 		}
 		a.println(strings.Join(legend, "   "))
 	}
-	a.printProse("", term.Plain, stats.Effort(*sum.Total.Work))
+	a.printProse("", term.Plain, stats.Effort(*sum.Total.Work)+"\n"+stats.Apart(sum.Generated))
 	for _, table := range stats.Tables(sum) {
 		a.println()
 		a.printTable(table, width)

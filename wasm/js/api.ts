@@ -32,6 +32,8 @@ export interface Methods {
   "import_share": { params: ImportsParams; result: Imports };
   /** ImportUndo takes out all that was imported. */
   "import_undo": { params: ImportsParams; result: Imports };
+  /** Locate tells where a tasklet's files and lines are now, and what they were called. */
+  "locate": { params: LocateParams; result: Located };
   /** Log lists tasklets. */
   "log": { params: LogParams; result: Log };
   /** Markdown writes a tasklet for a review or a ticket, and so without its secrets. */
@@ -40,6 +42,8 @@ export interface Methods {
   "pack": { params: PackParams; result: Pack };
   /** PastSessions counts those that wait to be imported. */
   "past_sessions": { params: Where; result: PastSessions };
+  /** Patch gives a tasklet's changes for git apply. */
+  "patch": { params: ShowParams; result: Patch };
   /** PredicateCheck holds predicates against the work tree and its history. */
   "predicate_check": { params: PredicateCheckParams; result: PredicateReport };
   /** PredicateGenerate drafts or refreshes predicates from the tasklets whose lines survive. */
@@ -59,10 +63,16 @@ export interface Methods {
   "predicate_write": { params: PredicateWriteParams; result: PredicateRead };
   /** Record stores an event. */
   "record": { params: RecordParams; result: Recorded };
+  /** Removals tells who took out the lines of an earlier version that the work tree lacks. */
+  "removals": { params: RemovalsParams; result: Removals };
   /** Report writes the prompts behind some commits, for others to read. */
   "report": { params: ReportParams; result: Report };
   /** Retitle gives a tasklet a title of the user's, or with an empty one brings back the derived one. */
   "retitle": { params: RetitleParams; result: Tasklet };
+  /** Revert takes one tasklet's changes out of the work tree, or puts them back. */
+  "revert": { params: RevertParams; result: Reverted };
+  /** Review sorts the uncommitted changes, or the branch's, by the tasklets that made them. */
+  "review": { params: ReviewParams; result: Review };
   /** Roots lists a work tree and its submodules, each of which has a store of its own. */
   "roots": { params: Where; result: Roots };
   /** Search finds prompts by their words. */
@@ -182,6 +192,9 @@ export interface BlameParams extends Where {
   rev?: string;
   /** Contents, in base64, stands in for the work tree's file. */
   contents?: string;
+  /** ID and Side blame the file as it was "before" or "after" a tasklet, as "file" gives it with Fallback. */
+  id?: string;
+  side?: string;
   /** Start and End count from 1 and include their ends. Zero means no bound. */
   start?: number;
   end?: number;
@@ -205,7 +218,9 @@ export interface CallToolParams extends Where {
 /** Change is what a tasklet did to a file. */
 export interface Change {
   path: string;
-  /** Status is "added", "modified" or "deleted". */
+  /** From is its earlier name, if renames were asked for and it is one. */
+  from?: string;
+  /** Status is "added", "modified" or "deleted", or with From "renamed". */
   status: string;
   binary?: boolean;
   added: number;
@@ -216,6 +231,19 @@ export interface Change {
   excerpt?: boolean;
   /** Diff is the hunks of a unified diff, without file headers. */
   diff: string;
+}
+
+/** ChangedFile is an overview of a change to a file. */
+export interface ChangedFile {
+  /** Path is its name after the change or, if that deleted it, before. From is its name before a rename. */
+  path: string;
+  from?: string;
+  status: FileStatus;
+  added: number;
+  removed: number;
+  binary?: boolean;
+  /** Generated is a lock file, or one marked linguist-generated. */
+  generated?: boolean;
 }
 
 /** CheckParams are the parameters of "check". */
@@ -297,6 +325,18 @@ export interface Commit {
 export interface Commits {
   /** Commits lists those in HEAD's history that brought in a tasklet's changes, newest first. */
   commits: Commit[];
+}
+
+/** Conflict is a file from which a tasklet's change cannot be taken out. */
+export interface Conflict {
+  path: string;
+  /** Reason completes a sentence that starts with the path. */
+  reason: string;
+  /** Marked says that markers can show it. Any other file with a conflict is left as it is. */
+  marked?: boolean;
+  /** Tasklets is the ids of those in the way. Untraced says that a change which no tasklet made is in the way. */
+  tasklets: string[];
+  untraced?: boolean;
 }
 
 /** DiagnoseParams are the parameters of "diagnose". Dir need not be in a work tree. */
@@ -488,7 +528,20 @@ export interface FileParams extends Where {
   side: string;
   /** Fallback lets the tasklet's commits stand in where this machine has no checkpoint. */
   fallback?: boolean;
+  /** Rev asks for a commit's file, in place of ID and Side. */
+  rev?: string;
 }
+
+/** FileStatus is what became of a file. */
+export type FileStatus =
+  /** "added" did not exist before. */
+  | "added"
+  /** "modified" kept its name. */
+  | "modified"
+  /** "deleted" does not exist after. */
+  | "deleted"
+  /** "renamed" has another name, and perhaps other content. */
+  | "renamed";
 
 /** Finding is one row of a report on the set-up. */
 export interface Finding {
@@ -564,6 +617,11 @@ export type GapReason =
   | "late"
   /** "copied" is lines that the call took from an untraced file or commit. */
   | "copied";
+
+/** Generated counts files that no person writes, and their lines. */
+export interface Generated extends Tally {
+  files: number;
+}
 
 /** Group is the tally of one model, author, folder or value. */
 export interface Group extends Tally {
@@ -667,6 +725,26 @@ export interface ImportsParams extends Where {
   dry_run?: boolean;
 }
 
+/** LocateParams are the parameters of "locate". */
+export interface LocateParams extends Where {
+  /** ID may be cut short while it stays unique. */
+  id: string;
+  /**
+   * Path, from the work tree's root, asks which of the tasklet's files goes or went by that name.
+   * Current says that it is a name in the work tree, which matters where another file has taken an old name.
+   */
+  path?: string;
+  current?: boolean;
+}
+
+/** Located is the result of "locate": where a tasklet's files and lines are now, and what they were called. */
+export interface Located {
+  files: TaskletFile[];
+  /** Asked is the file that Path names, if any. */
+  asked?: TaskletFile;
+  warnings?: string[];
+}
+
 /** Log is the result of "log". */
 export interface Log {
   /** Tasklets is newest first. */
@@ -692,6 +770,8 @@ export interface LogParams extends Where {
   until?: string;
   /** Grep is a Go regular expression, sought in any case in prompts, replies, questions and answers. */
   grep?: string;
+  /** Text keeps those that added or removed it, so that a file has it more often or less. */
+  text?: string;
   /** Vars holds conditions: NAME=VALUE, or NAME for any value. */
   vars?: string[];
   /** Limit, unless zero, is the most tasklets to return. */
@@ -782,6 +862,13 @@ export interface Part {
 /** PastSessions is the result of "past_sessions": those of this repository that an import would be the first to read. */
 export interface PastSessions {
   sessions: number;
+}
+
+/** Patch is the result of "patch": a tasklet's changes alone. */
+export interface Patch {
+  /** Content, in base64, is what "git apply" takes. */
+  content: string;
+  warnings?: string[];
 }
 
 /** Place is the lines of one file that a tasklet wrote last. */
@@ -1041,6 +1128,31 @@ export interface Relationship {
   line?: number;
 }
 
+/** Removal is a run of lines that one tasklet removed or replaced. They count from 1, and include both ends. */
+export interface Removal {
+  start: number;
+  end: number;
+  tasklet: string;
+}
+
+/** Removals is the result of "removals": who took out the lines of an earlier version that the work tree lacks. */
+export interface Removals {
+  /** Ranges is in order. A line that a person removed is in none. */
+  ranges: Removal[];
+  /** Tasklets have no prompts. */
+  tasklets: Record<string, Tasklet>;
+  warnings?: string[];
+}
+
+/** RemovalsParams are the parameters of "removals". */
+export interface RemovalsParams extends Where {
+  path: string;
+  /** Rev is the commit that has the file. The default is HEAD. */
+  rev?: string;
+  /** Contents, in base64, stands in for its text there, as a staged version does. */
+  contents?: string;
+}
+
 /** Report is the result of "report". Its secrets are redacted. */
 export interface Report {
   text: string;
@@ -1061,6 +1173,78 @@ export interface ReportParams extends Where {
 export interface RetitleParams extends Where {
   id: string;
   title: string;
+}
+
+/** RevertParams are the parameters of "revert". */
+export interface RevertParams extends Where {
+  /** ID may be cut short while it stays unique. */
+  id: string;
+  /** Undo takes back the tasklet's revert, and keeps what has changed since. */
+  undo?: boolean;
+  dry_run?: boolean;
+  /** Conflicts writes the files in spite of conflicts, with git's markers. */
+  conflicts?: boolean;
+  /** WithContents asks for each file's bytes before and after. */
+  with_contents?: boolean;
+  /** Plan, from a dry run, makes the call fail unless it would still do the same. */
+  plan?: string;
+}
+
+/** Reverted is the result of "revert". A conflict is a result, not an error. */
+export interface Reverted {
+  id: string;
+  title: string;
+  /** Written says that the work tree was changed. */
+  written: boolean;
+  /** Files is what was written, or would be, with markers where there is a conflict. */
+  files: RevertedFile[];
+  conflicts: Conflict[];
+  /** InTheWay is the later tasklets behind the conflicts, newest first and without their prompts. */
+  in_the_way: Tasklet[];
+  plan: string;
+  /** Saved is the commit in the store that holds the files as they were. */
+  saved?: string;
+  warnings?: string[];
+}
+
+/** RevertedFile is what a revert does to a file of the work tree. */
+export interface RevertedFile extends ChangedFile {
+  /** Diff is the hunks of a unified diff, without file headers. */
+  diff: string;
+  /** Before and After are in base64. */
+  before?: string;
+  after?: string;
+}
+
+/** Review is the result of "review": the work tree's changes, by the tasklets that made them. */
+export interface Review {
+  /** Base is the name of what was compared with, and Commit the commit. Before the first commit there is none. */
+  base: string;
+  commit?: string;
+  /** Tasklets is oldest first. */
+  tasklets: Reviewed[];
+  /** Unexplained is the files with changes that no tasklet made. Its counts are of those lines alone. */
+  unexplained: Unexplained[];
+  warnings?: string[];
+}
+
+/** ReviewParams are the parameters of "review". With neither field, it takes the uncommitted changes. */
+export interface ReviewParams extends Where {
+  /** Branch takes all that the work tree has changed since its branch left Base. */
+  branch?: boolean;
+  /** Base is a revision, and implies Branch. The default is the nearest of the remote's default branch, main and master. */
+  base?: string;
+}
+
+/** Reviewed is a tasklet in a review. */
+export interface Reviewed {
+  /** Tasklet has no prompts. */
+  tasklet: Tasklet;
+  /** Reason is one line that says why, or is empty if the title says all that is known. */
+  reason: string;
+  files: TaskletFile[];
+  /** Outcome is how its tests ended or, if none ran, its last command. It is absent if it ran no command. */
+  outcome?: Tests;
 }
 
 /** Roots is the result of "roots". */
@@ -1116,6 +1300,8 @@ export interface Sessions {
 export interface ShowParams extends Where {
   /** ID may be cut short while it stays unique. */
   id: string;
+  /** Renames makes one change of a file that the tasklet renamed, in place of a deletion and an addition. */
+  renames?: boolean;
 }
 
 /** Shown is the result of "show". */
@@ -1150,6 +1336,8 @@ export interface Stats {
   /** Files counts the text files that have a counted line. */
   files: number;
   total: Tally;
+  /** Generated is the lock files and those marked linguist-generated. No other count of lines or files includes them. */
+  generated?: Generated;
   /** Each list has the most traced lines first. Only a folder has untraced lines. */
   models: Group[];
   authors: Group[];
@@ -1437,6 +1625,15 @@ export interface Tasklet {
   commits?: string[];
 }
 
+/** TaskletFile is a file that a tasklet changed. Without a checkpoint, its status and counts are those of the tasklet's commits. */
+export interface TaskletFile extends ChangedFile {
+  /** Now is its name in the work tree, unless it is gone, and Line the first of the tasklet's changes there. */
+  now?: string;
+  line?: number;
+  /** Places holds what is left of the lines that the tasklet wrote in it: in Now first, then wherever they were moved or copied. */
+  places: Place[];
+}
+
 /** Template is a goal with placeholders. */
 export interface Template {
   name: string;
@@ -1531,6 +1728,12 @@ export interface Turn extends Prompt {
   parts?: Part[];
   /** Notable is the few of its commands to show at first. */
   notable?: Command[];
+}
+
+/** Unexplained is a file's changes that no tasklet made. */
+export interface Unexplained extends ChangedFile {
+  /** Line is the first of them in the work tree's file. */
+  line?: number;
 }
 
 /** Unjudged is a tasklet that was kept because it could not be proved abandoned. */

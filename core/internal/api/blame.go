@@ -9,6 +9,9 @@ type BlameParams struct {
 	Rev string `json:"rev,omitempty"`
 	// Contents, in base64, stands in for the work tree's file.
 	Contents []byte `json:"contents,omitzero"`
+	// ID and Side blame the file as it was "before" or "after" a tasklet, as "file" gives it with Fallback.
+	ID   string `json:"id,omitempty"`
+	Side string `json:"side,omitempty"`
 	// Start and End count from 1 and include their ends. Zero means no bound.
 	Start int `json:"start,omitempty"`
 	End   int `json:"end,omitempty"`

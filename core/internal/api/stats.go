@@ -17,6 +17,8 @@ type Stats struct {
 	// Files counts the text files that have a counted line.
 	Files int   `json:"files"`
 	Total Tally `json:"total"`
+	// Generated is the lock files and those marked linguist-generated. No other count of lines or files includes them.
+	Generated *Generated `json:"generated,omitempty"`
 	// Each list has the most traced lines first. Only a folder has untraced lines.
 	Models  []Group `json:"models"`
 	Authors []Group `json:"authors"`
@@ -24,6 +26,12 @@ type Stats struct {
 	// Vars has a list of values for each variable.
 	Vars     map[string][]Group `json:"vars"`
 	Warnings []string           `json:"warnings,omitempty"`
+}
+
+// Generated counts files that no person writes, and their lines.
+type Generated struct {
+	Files int `json:"files"`
+	Tally
 }
 
 // Group is the tally of one model, author, folder or value.

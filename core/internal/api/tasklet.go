@@ -126,6 +126,8 @@ type LogParams struct {
 	Until string `json:"until,omitempty"`
 	// Grep is a Go regular expression, sought in any case in prompts, replies, questions and answers.
 	Grep string `json:"grep,omitempty"`
+	// Text keeps those that added or removed it, so that a file has it more often or less.
+	Text string `json:"text,omitempty"`
 	// Vars holds conditions: NAME=VALUE, or NAME for any value.
 	Vars []string `json:"vars,omitempty"`
 	// Limit, unless zero, is the most tasklets to return.
@@ -147,6 +149,8 @@ type ShowParams struct {
 	Where
 	// ID may be cut short while it stays unique.
 	ID string `json:"id"`
+	// Renames makes one change of a file that the tasklet renamed, in place of a deletion and an addition.
+	Renames bool `json:"renames,omitempty"`
 }
 
 // Shown is the result of "show".
@@ -163,7 +167,9 @@ type Shown struct {
 // Change is what a tasklet did to a file.
 type Change struct {
 	Path string `json:"path"`
-	// Status is "added", "modified" or "deleted".
+	// From is its earlier name, if renames were asked for and it is one.
+	From string `json:"from,omitempty"`
+	// Status is "added", "modified" or "deleted", or with From "renamed".
 	Status  string `json:"status"`
 	Binary  bool   `json:"binary,omitempty"`
 	Added   int    `json:"added"`
@@ -185,6 +191,8 @@ type FileParams struct {
 	Side string `json:"side"`
 	// Fallback lets the tasklet's commits stand in where this machine has no checkpoint.
 	Fallback bool `json:"fallback,omitempty"`
+	// Rev asks for a commit's file, in place of ID and Side.
+	Rev string `json:"rev,omitempty"`
 }
 
 // File is the result of "file": a file as it was before or after a tasklet.
@@ -194,6 +202,13 @@ type File struct {
 	Content []byte `json:"content"`
 	// Commit is set after a fallback. The file is that commit's, or for "before" its parent's.
 	Commit string `json:"commit,omitempty"`
+}
+
+// Patch is the result of "patch": a tasklet's changes alone.
+type Patch struct {
+	// Content, in base64, is what "git apply" takes.
+	Content  []byte   `json:"content"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // RetitleParams are the parameters of "retitle". An empty title brings back the derived one.

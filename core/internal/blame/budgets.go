@@ -27,6 +27,7 @@ const (
 const (
 	excerptContext = 3        // Lines sent on each side of a hunk, to show where it stood.
 	maxExcerpt     = 20_000   // Lines in an excerpt, so that a generated file does not swell the shared ref.
+	maxTouching    = 100      // Changes to one file that are played to say who made each line of a diff.
 	walkSteps      = 24       // Commits walked before asking git, which walks ten times faster but must be started.
 	maxListed      = 10_000   // Commits that git lists when asked about one, so that its ancestors need no asking.
 	maxWarmed      = 32       // Files that Warm tries. Its deadline seldom allows more.

@@ -139,6 +139,12 @@ func (e *Engine) Recorded(commit objects.ID, path string) (Map, error) {
 	})
 }
 
+// OfChange is the map of a file as a recorded change found it, or as it left it.
+func (e *Engine) OfChange(r Recorded, after bool) (Map, error) {
+	s := side{r.Window, r.Change, after}
+	return derive(e, func() Map { return e.sideMap(s).folded(e.text(s.blob())) })
+}
+
 // Uncommitted is the map of some content in the work tree's place of a file.
 // It is what the map would be if the work tree were committed now.
 func (e *Engine) Uncommitted(path string, content []byte, text *diff.Text) (Map, error) {

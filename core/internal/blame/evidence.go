@@ -154,7 +154,7 @@ func (s side) sameFile(d *draft) bool {
 	case s.path() == d.formerPath:
 		return true
 	case d.files.read(s.path()) == nil:
-		return isRenamed(d.recorded(s.blob()), d.text)
+		return IsRenamed(d.recorded(s.blob()), d.text)
 	}
 	return d.first.blob.IsZero() && d.formerPath == "" && d.copies(s.path(), d.recorded(s.blob()))
 }

@@ -42,7 +42,7 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 	}
 	// An agent may have changed the file beyond recognition before it was renamed.
 	for _, delta := range deleted[:min(len(deleted), maxAligned)] {
-		if recorded := e.sidesAt(delta.Path, d.bound, 1); len(recorded) > 0 && isRenamed(e.text(recorded[len(recorded)-1].blob()), d.text) {
+		if recorded := e.sidesAt(delta.Path, d.bound, 1); len(recorded) > 0 && IsRenamed(e.text(recorded[len(recorded)-1].blob()), d.text) {
 			d.formerPath = delta.Path
 			return original(api.StepRename, delta.Path)
 		}
@@ -89,7 +89,8 @@ func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, delet
 	return best
 }
 
-func isRenamed(old, text *diff.Text) bool {
+// IsRenamed reports whether a new file is enough like a deleted one to be that file.
+func IsRenamed(old, text *diff.Text) bool {
 	return diff.Overlap(old, text) >= renameOverlap || isReformatted(old, text)
 }
 

@@ -87,9 +87,13 @@ func (e *Engine) describe(id objects.ID, commit objects.Commit, fork objects.ID,
 		w.Lines, w.Unfolded = d.lines(old.folded(), current.folded(), forked), &unfolded
 	}
 	w.Added = store.MarksOf(w.Added)
-	if len(lineless(w)) > 0 && !d.sealed {
+	if d.sealed {
+		return w
+	}
+	if len(lineless(w)) > 0 {
 		_, w.Removed = store.MarksBetween(old.text, current.text)
 	}
+	w.Removals = e.removalsIn(Diff{Path: delta.Path, Old: old.text.Stored(), New: current.text.Stored()}, e.boundOf(id), tasklets)
 	return w
 }
 

@@ -15,6 +15,8 @@ func Blame(repos *catalog.Repositories, params api.BlameParams) (api.Blame, erro
 	switch {
 	case params.Rev != "" && params.Contents != nil:
 		return api.Blame{}, api.Errorf(api.CodeUsage, "give a revision or contents, not both")
+	case params.ID != "" && (params.Rev != "" || params.Contents != nil):
+		return api.Blame{}, api.Errorf(api.CodeUsage, "a tasklet's version takes neither a revision nor contents")
 	case params.Start < 0 || params.End < 0 || params.End > 0 && params.End < params.Start:
 		return api.Blame{}, api.Errorf(api.CodeUsage, "lines %d to %d are no range", params.Start, params.End)
 	}
@@ -22,7 +24,7 @@ func Blame(repos *catalog.Repositories, params api.BlameParams) (api.Blame, erro
 	if err != nil {
 		return api.Blame{}, err
 	}
-	text, lineMap, err := c.LineMap(path, params)
+	text, lineMap, err := lineMapOf(c, path, params)
 	if err != nil {
 		return api.Blame{}, err
 	}

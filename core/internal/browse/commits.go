@@ -1,7 +1,6 @@
 package browse
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -46,37 +45,4 @@ func Commits(c *catalog.Catalog, _ api.Where) (api.Commits, error) {
 	}
 	slices.SortStableFunc(commits, func(a, b api.Commit) int { return tasklet.LatestFirst(a.Timestamp, b.Timestamp) })
 	return api.Commits{Commits: commits}, nil
-}
-
-// fileFromCommits stands in for a checkpoint: "before" is the parent of the
-// first commit that brought in the tasklet, and "after" is the last such commit.
-func fileFromCommits(c *catalog.Catalog, e *catalog.Entry, path, side string) (api.File, error) {
-	commits, err := c.CommitsOf(e)
-	if err != nil {
-		return api.File{}, err
-	}
-	if len(commits) == 0 {
-		return api.File{}, api.Errorf(api.CodeNotFound, "the tasklet has no checkpoint on this machine, and no commit on this branch")
-	}
-	chosen := commits[0]
-	if side == "before" {
-		chosen = commits[len(commits)-1]
-	}
-	id, err := objects.ParseID(chosen)
-	if err != nil {
-		return api.File{}, err
-	}
-	if side == "before" {
-		commit, err := objects.ReadCommit(c.Engine, id)
-		if err != nil {
-			return api.File{}, err
-		}
-		id = cmp.Or(commit.Parents...)
-	}
-	file, err := objects.LookupIn(c.Engine, id, path)
-	if err != nil {
-		return api.File{}, err
-	}
-	content, err := objects.ReadBlob(c.Engine, file.ID)
-	return api.File{Exists: file.Exists(), Content: append([]byte{}, content...), Commit: chosen}, err
 }

@@ -57,13 +57,20 @@ func logIn(in scope, params api.LogParams) (api.Log, error) {
 		return api.Log{}, err
 	}
 	log := api.Log{Tasklets: []api.Tasklet{}}
-	oldest := store.Position(math.MaxInt64)
+	oldest, search := store.Position(math.MaxInt64), newPickaxe(c, params.Text)
 	for _, entry := range entries {
 		if params.Limit > 0 && len(log.Tasklets) == params.Limit {
 			break
 		}
 		if !filter.passesEvidence(entry) {
 			continue
+		}
+		if params.Text != "" {
+			if found, err := search.matches(entry.ID); err != nil {
+				return api.Log{}, err
+			} else if !found {
+				continue
+			}
 		}
 		// Prompts can be slow to read, and only two filters look at them.
 		if t := c.Describe(entry, params.Brief && params.Grep == "" && params.Model == ""); filter.passesConversation(t) {

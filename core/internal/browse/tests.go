@@ -7,8 +7,20 @@ import (
 	"github.com/tracelet/tracelet/core/internal/story"
 )
 
-// Verdicts gives a function that tells how a tasklet's tests went, redacted for others to read. It reads each session once.
+// Verdicts is OwnVerdicts, redacted for others to read.
 func Verdicts(c *catalog.Catalog, filter *publish.Filter) func(api.Tasklet) *api.Tests {
+	verdict := OwnVerdicts(c)
+	return func(t api.Tasklet) *api.Tests {
+		tests := verdict(t)
+		if tests != nil {
+			tests.Command = filter.Text(tests.Command)
+		}
+		return tests
+	}
+}
+
+// OwnVerdicts gives a function that tells how a tasklet's tests went. It reads each session once.
+func OwnVerdicts(c *catalog.Catalog) func(api.Tasklet) *api.Tests {
 	sessions := map[string][]api.Turn{}
 	return func(t api.Tasklet) *api.Tests {
 		if _, read := sessions[t.SessionID]; !read && t.SessionID != "" {
@@ -17,10 +29,6 @@ func Verdicts(c *catalog.Catalog, filter *publish.Filter) func(api.Tasklet) *api
 				c.Warn("the turns after tasklet " + t.ID + " cannot be read: " + err.Error())
 			}
 		}
-		tests := story.Tests(t.Prompts, story.After(sessions[t.SessionID], t.ID))
-		if tests != nil {
-			tests.Command = filter.Text(tests.Command)
-		}
-		return tests
+		return story.Tests(t.Prompts, story.After(sessions[t.SessionID], t.ID))
 	}
 }

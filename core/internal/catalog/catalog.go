@@ -234,6 +234,29 @@ func (c *Catalog) CommitsOf(e *Entry) ([]string, error) {
 	return tasklets[0].Commits, err
 }
 
+// Around gives the commits before and after some, which are newest first. Both are zero if there are none.
+func (c *Catalog) Around(commits []string) (before, after objects.ID, err error) {
+	if len(commits) == 0 {
+		return before, after, nil
+	}
+	oldest, oldestErr := objects.ParseID(commits[len(commits)-1])
+	after, afterErr := objects.ParseID(commits[0])
+	commit, err := objects.ReadCommit(c.Engine, oldest)
+	return cmp.Or(commit.Parents...), after, cmp.Or(oldestErr, afterErr, err)
+}
+
+// Without is a copy of the entry that lacks some of its files.
+func (e *Entry) Without(files map[string]bool) *Entry {
+	rest := *e
+	rest.Files, rest.Windows = slices.DeleteFunc(slices.Clone(e.Files), func(path string) bool { return files[path] }), nil
+	for _, w := range e.Windows {
+		window := *w
+		window.Changes = slices.DeleteFunc(slices.Clone(w.Changes), func(change store.Change) bool { return files[string(change.Path)] })
+		rest.Windows = append(rest.Windows, &window)
+	}
+	return &rest
+}
+
 // Written counts the lines that a tasklet wrote. It is -1 if only its commits can tell.
 func (c *Catalog) Written(e *Entry) (int, error) { return e.source.written(e) }
 

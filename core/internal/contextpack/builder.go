@@ -229,7 +229,7 @@ func (b *Builder) AddFile(f File, data []byte) error {
 
 func (b *Builder) rank(f File) rank {
 	switch name := path.Base(f.Path); {
-	case isLock(name) && !b.mentioned[name]:
+	case lang.IsLock(name) && !b.mentioned[name]:
 		return rankLock
 	case f.Focus && b.Range == "":
 		return rankFocus

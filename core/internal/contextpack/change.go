@@ -3,12 +3,12 @@ package contextpack
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
+	"github.com/tracelet/tracelet/core/internal/lang"
 	"github.com/tracelet/tracelet/core/internal/markdown"
 )
 
@@ -19,8 +19,8 @@ type Change struct {
 	// From is the path before a rename.
 	Path, From    string
 	Before, After []byte
-	// Behind, if set, gives the tasklets behind some lines of After. It gets none for a hunk that only removes.
-	Behind func(lines []int) []api.Tasklet
+	// Behind, if set, gives the tasklets behind some lines of After, and Removers those that removed some lines of Before.
+	Behind, Removers func(lines []int) []api.Tasklet
 }
 
 // AddChange adds the diff of a file that Admit has passed. It compares the two
@@ -38,11 +38,14 @@ func (b *Builder) AddChange(c Change) {
 	}
 	outputsOnly := false
 	if isNotebook(c.Path) {
-		stored, changed := after, before != after
+		storedBefore, stored, changed := before, after, before != after
 		before, _ = cellsOf(before)
 		after, _ = cellsOf(after)
 		if outputsOnly = changed && before == after; c.Behind != nil {
 			c.Behind = behindCells(c.Behind, stored, after)
+		}
+		if c.Removers != nil {
+			c.Removers = behindCells(c.Removers, storedBefore, before)
 		}
 	}
 	hunks, _, _ := diff.Unified(diff.Parse([]byte(b.Filter.Code(before))), diff.Parse([]byte(b.Filter.Code(after))))
@@ -75,7 +78,7 @@ func (b *Builder) AddChange(c Change) {
 		blocks = append(blocks, markdown.Fenced("diff", header+hunks))
 	default:
 		for hunk := range strings.SplitSeq(hunks[len("@@"):], "\n@@") {
-			blocks = append(blocks, markdown.Fenced("diff", header+"@@"+hunk), b.credit(c, addedLines(hunk)))
+			blocks = append(blocks, markdown.Fenced("diff", header+"@@"+hunk), b.credit(c, hunk))
 			header = ""
 		}
 	}
@@ -83,36 +86,47 @@ func (b *Builder) AddChange(c Change) {
 	if b.Range != "" {
 		p.rank = rankFocus
 	}
-	if isLock(path.Base(c.Path)) {
+	if lang.IsLock(c.Path) {
 		p.rank = rankLock
 	}
 	b.add(p)
 }
 
-// addedLines numbers the lines that a hunk adds. The hunk starts after its first "@@".
-func addedLines(hunk string) (added []int) {
+// signedLines numbers the lines that a hunk adds or removes. The hunk starts after its first "@@".
+func signedLines(hunk string, sign byte) (lines []int) {
 	header, body, _ := strings.Cut(hunk, "\n")
 	var number int
-	_, _ = fmt.Sscanf(header[strings.IndexByte(header, '+'):], "+%d", &number) // The diff package wrote it.
+	_, _ = fmt.Sscanf(header[strings.IndexByte(header, sign)+1:], "%d", &number) // The diff package wrote it.
 	for line := range strings.Lines(body) {
-		if line[0] == '+' {
-			added = append(added, number)
+		if line[0] == sign {
+			lines = append(lines, number)
 		}
-		if line[0] == '+' || line[0] == ' ' {
+		if line[0] == sign || line[0] == ' ' {
 			number++
 		}
 	}
-	return added
+	return lines
 }
 
-// credit names the tasklets behind a hunk, each with the start of the prompt that made the change.
-func (b *Builder) credit(c Change, added []int) string {
-	const maxQuoted = 300
-	lead, rows := "Behind this hunk:", []string(nil)
-	if len(added) == 0 {
-		lead = "This hunk only removes lines. These tasklets changed its file:"
+// credit names the tasklets that wrote a hunk's lines, and any others that removed some.
+func (b *Builder) credit(c Change, hunk string) string {
+	var writers, removers []api.Tasklet
+	if added := signedLines(hunk, '+'); len(added) > 0 {
+		writers = c.Behind(added)
 	}
-	for _, t := range c.Behind(added) {
+	if removed := signedLines(hunk, '-'); len(removed) > 0 && c.Removers != nil {
+		removers = slices.DeleteFunc(c.Removers(removed), func(t api.Tasklet) bool {
+			return slices.ContainsFunc(writers, func(writer api.Tasklet) bool { return writer.ID == t.ID })
+		})
+	}
+	return cmp.Or(b.cite("Behind this hunk:", writers)+b.cite("Removed lines in this hunk:", removers), "No recorded prompt is behind this hunk.\n")
+}
+
+// cite gives each tasklet the start of the prompt that made the change.
+func (b *Builder) cite(lead string, tasklets []api.Tasklet) string {
+	const maxQuoted = 300
+	var rows []string
+	for _, t := range tasklets {
 		quoted := t.Title
 		if len(t.Prompts) > 0 {
 			quoted = t.Prompts[len(t.Prompts)-1].Text
@@ -123,7 +137,7 @@ func (b *Builder) credit(c Change, added []int) string {
 		rows = append(rows, "- Tasklet "+markdown.Code(t.ID)+": "+markdown.Code(quoted))
 	}
 	if len(rows) == 0 {
-		return "No recorded prompt is behind this hunk.\n"
+		return ""
 	}
 	return strings.Join(slices.Insert(rows, 0, lead), "\n") + "\n"
 }

@@ -6,13 +6,16 @@ import (
 	"math"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/stats"
 )
 
 var errHuge = errors.New("too large to read")
@@ -45,8 +48,8 @@ func (p *packing) addChange(change Change, reason error) {
 	}
 }
 
-// addDeltas adds changes between blobs. Renamed maps old paths to new ones, and behind may be nil.
-func (p *packing) addDeltas(kind string, deltas []objects.Delta, renamed map[string]string, behind func(path string, lines []int) []api.Tasklet) {
+// addDeltas adds changes between blobs. Renamed maps old paths to new ones, and credit may be nil.
+func (p *packing) addDeltas(kind string, deltas []objects.Delta, renamed map[string]string, credit func(*Change)) {
 	origins := map[string]objects.Delta{}
 	for _, delta := range deltas {
 		if to, ok := renamed[delta.Path]; ok && gitpath.Within(to, p.within) && !p.Excludes(delta.Path) {
@@ -62,12 +65,12 @@ func (p *packing) addDeltas(kind string, deltas []objects.Delta, renamed map[str
 		if origin, ok := origins[delta.Path]; ok {
 			change.From, delta.Before = origin.Path, origin.Before
 		}
-		if behind != nil {
-			change.Behind = func(lines []int) []api.Tasklet { return behind(delta.Path, lines) }
-		}
 		var beforeErr, afterErr error
 		change.Before, beforeErr = p.blob(delta.Before)
 		change.After, afterErr = p.blob(delta.After)
+		if credit != nil {
+			credit(&change)
+		}
 		p.addChange(change, cmp.Or(beforeErr, afterErr))
 	}
 }
@@ -142,18 +145,18 @@ func (p *packing) ofRange() (files []File, err error) {
 			return nil, err
 		}
 	}
-	var brought []string
+	brought := map[string]bool{}
 	for i, commit := range p.span.Commits {
 		ids, err := p.catalog.Engine.Brought(commit)
 		if err != nil {
 			return nil, err
 		}
-		brought = append(brought, ids...)
+		for _, id := range ids {
+			brought[id] = true
+		}
 		p.advance("Tracing commits", i+1, len(p.span.Commits))
 	}
-	slices.Sort(brought)
-	brought = slices.Compact(brought)
-	p.addDeltas("Committed", deltas, renamed, func(name string, lines []int) []api.Tasklet { return p.behind(name, lines, brought) })
+	p.addDeltas("Committed", deltas, renamed, func(change *Change) { p.credit(change, brought) })
 	for _, delta := range deltas {
 		if delta.After.Exists() && gitpath.Within(delta.Path, p.within) {
 			files = append(files, File{Path: delta.Path, Focus: true})
@@ -162,21 +165,42 @@ func (p *packing) ofRange() (files []File, err error) {
 	return files, nil
 }
 
-// behind lists the tasklets that wrote some lines at the range's end or, with
-// no lines, those of the range that changed the file. They become the pack's subjects.
-func (p *packing) behind(name string, lines []int, brought []string) (tasklets []api.Tasklet) {
-	var ids []string
-	if len(lines) == 0 {
-		ids = slices.DeleteFunc(slices.Clone(brought), func(id string) bool { return !slices.Contains(p.tasklet(id).Files, p.Filter.Text(gitpath.Quote(name))) })
-	} else {
-		for _, r := range p.blame(name) {
-			if i, _ := slices.BinarySearch(lines, r.Start); i < len(lines) && lines[i] <= r.End && !slices.Contains(ids, r.Tasklets[0]) {
-				ids = append(ids, r.Tasklets[0])
-			}
+// credit lets a change of the range name the tasklets that wrote its lines, and those of the range that removed some.
+func (p *packing) credit(change *Change, brought map[string]bool) {
+	ranges := sync.OnceValue(func() []api.Range { return p.blame(change.Path) })
+	removers := sync.OnceValue(func() []string {
+		d := blame.Diff{Path: change.Path, From: change.From, Old: diff.Parse(change.Before), New: diff.Parse(change.After)}
+		removers, err := p.catalog.Engine.Removers(d, func(id string) bool { return brought[id] })
+		if err != nil {
+			p.catalog.Warn(change.Path + " cannot be traced: " + err.Error())
 		}
+		return removers
+	})
+	change.Behind = func(lines []int) []api.Tasklet {
+		return p.subjectsOf(lines, func(line int) string {
+			r, _ := stats.RangeAt(ranges(), line)
+			return cmp.Or(r.Tasklets...)
+		})
 	}
-	for _, id := range ids {
-		if tasklets = append(tasklets, p.tasklet(id)); !slices.Contains(p.subjects, id) {
+	change.Removers = func(lines []int) []api.Tasklet {
+		return p.subjectsOf(lines, func(line int) string {
+			if line < 1 || line > len(removers()) {
+				return ""
+			}
+			return removers()[line-1]
+		})
+	}
+}
+
+// subjectsOf lists the tasklets of some lines, which become the pack's subjects.
+func (p *packing) subjectsOf(lines []int, taskletOf func(line int) string) (tasklets []api.Tasklet) {
+	seen := map[string]bool{"": true}
+	for _, line := range lines {
+		id := taskletOf(line)
+		if seen[id] {
+			continue
+		}
+		if seen[id], tasklets = true, append(tasklets, p.tasklet(id)); !slices.Contains(p.subjects, id) {
 			p.subjects = append(p.subjects, id)
 		}
 	}

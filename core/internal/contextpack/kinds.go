@@ -3,6 +3,8 @@ package contextpack
 import (
 	"path"
 	"strings"
+
+	"github.com/tracelet/tracelet/core/internal/lang"
 )
 
 // among reports whether a word is in a list that spaces separate.
@@ -45,12 +47,8 @@ func holdsKeys(file string) bool {
 		strings.HasSuffix(file, "/.kube/config") || strings.HasSuffix(file, "/.docker/config.json")
 }
 
-func isLock(name string) bool {
-	return among(name, "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum") || strings.HasSuffix(name, ".lock")
-}
-
 func isManifest(name string) bool {
-	return isLock(name) || among(path.Ext(name), ".csproj .fsproj .gemspec .cabal") ||
+	return lang.IsLock(name) || among(path.Ext(name), ".csproj .fsproj .gemspec .cabal") ||
 		strings.HasPrefix(name, "requirements") && strings.HasSuffix(name, ".txt") ||
 		among(name, "package.json deno.json pyproject.toml setup.py setup.cfg Pipfile go.mod go.work Cargo.toml composer.json Gemfile "+
 			"pom.xml build.gradle build.gradle.kts build.sbt pubspec.yaml mix.exs Package.swift CMakeLists.txt "+

@@ -3,7 +3,9 @@ package coretest
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -77,8 +79,31 @@ func (p *Project) Commit(message string) string {
 
 // Write saves a file.
 func (p *Project) Write(name, text string) {
+	p.Check(os.MkdirAll(filepath.Dir(filepath.Join(p.Dir, name)), 0o755))
 	p.Check(os.WriteFile(filepath.Join(p.Dir, name), []byte(text), 0o644))
 }
+
+// Read gives a file's text, or Gone.
+func (p *Project) Read(name string) string {
+	data, err := os.ReadFile(filepath.Join(p.Dir, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Gone
+	}
+	p.Check(err)
+	return string(data)
+}
+
+// Gone stands for the text of a file that does not exist.
+const Gone = "(gone)"
+
+// Move renames a file, and leaves the index alone.
+func (p *Project) Move(from, to string) {
+	p.Check(os.MkdirAll(filepath.Dir(filepath.Join(p.Dir, to)), 0o755))
+	p.Check(os.Rename(filepath.Join(p.Dir, from), filepath.Join(p.Dir, to)))
+}
+
+// Remove deletes a file.
+func (p *Project) Remove(name string) { p.Check(os.Remove(filepath.Join(p.Dir, name))) }
 
 // Try calls a method.
 func Try[R any](p *Project, method string, params any) (R, *api.Error) {
@@ -118,6 +143,22 @@ func (p *Project) Say(session, prompt, text string) string {
 	p.Record(session, api.Event{Event: api.EventToolStart, CallID: "c", Paths: []string{"app.py"}})
 	p.Write("app.py", text)
 	return p.Record(session, api.Event{Event: api.EventToolEnd, CallID: "c"})
+}
+
+// Do plays a prompt with a shell call for each act, and returns its tasklet.
+func (p *Project) Do(prompt string, acts ...func()) (tasklet string) {
+	p.Say("s", prompt, "")
+	for _, act := range acts {
+		tasklet = p.Shell(act)
+	}
+	return tasklet
+}
+
+// Shell adds a shell call to Do's latest prompt.
+func (p *Project) Shell(act func()) string {
+	p.Record("s", api.Event{Event: api.EventToolStart, CallID: "c"})
+	act()
+	return p.Record("s", api.Event{Event: api.EventToolEnd, CallID: "c"})
 }
 
 // Survival spells out what remains of a tasklet.

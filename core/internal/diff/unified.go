@@ -23,9 +23,18 @@ type Row struct {
 	Old, New int
 }
 
-// Hunks compares old with new, with three lines of context. Any difference
-// within a line counts; line ends, being no part of a line, do not.
-func Hunks(old, new *Text) []Hunk {
+// Change puts the new lines [New,NewEnd) in the place of the old lines [Old,OldEnd).
+type Change struct{ Old, OldEnd, New, NewEnd int }
+
+// Changes compares old with new. Any difference within a line counts; line ends, being no part of a line, do not.
+func Changes(old, new *Text) (changes []Change) {
+	for _, g := range exactGaps(old, new) {
+		changes = append(changes, Change{g.a0, g.a1, g.b0, g.b1})
+	}
+	return changes
+}
+
+func exactGaps(old, new *Text) []gap {
 	al := newAligner(old, new)
 	for j, i := range commonSubsequence(exactHashes(old), exactHashes(new), old.weighty) {
 		if i != none {
@@ -33,9 +42,13 @@ func Hunks(old, new *Text) []Hunk {
 		}
 	}
 	al.slide()
+	return al.gaps()
+}
 
+// Hunks is Changes with three lines of context.
+func Hunks(old, new *Text) []Hunk {
 	var hunks []Hunk
-	for changes := al.gaps(); len(changes) > 0; {
+	for changes := exactGaps(old, new); len(changes) > 0; {
 		n := 1
 		for n < len(changes) && changes[n].a0-changes[n-1].a1 <= 2*contextLines {
 			n++

@@ -159,3 +159,9 @@ func (l Language) Subject(file string) (subject string, ok bool) {
 	}
 	return "", false
 }
+
+// IsLock reports whether a file's name says that a package manager pins versions in it.
+func IsLock(file string) bool {
+	const names = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum packages.lock.json Package.resolved .terraform.lock.hcl"
+	return slices.Contains(strings.Fields(names), path.Base(file)) || path.Ext(file) == ".lock" || path.Ext(file) == ".lockfile"
+}

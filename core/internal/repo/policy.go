@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracelet/tracelet/core/internal/lang"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
@@ -58,6 +59,22 @@ func (r *Repo) Filtered(paths []string) (map[string]bool, error) {
 		}
 	}
 	return filtered, err
+}
+
+// Generated tells which of the paths no person writes: lock files, and those with the attribute linguist-generated.
+// Unsetting the attribute makes an ordinary file of a lock file.
+func (r *Repo) Generated(paths []string) (map[string]bool, error) {
+	generated := map[string]bool{}
+	if len(paths) == 0 {
+		return generated, nil
+	}
+	out, err := r.gitWithInput(nulTerminated(paths), "check-attr", "-z", "--stdin", "linguist-generated")
+	for answer := range slices.Chunk(split(out, "\x00"), 3) { // Path, attribute, value.
+		if value := answer[len(answer)-1]; value == "set" || value == "true" || value == "unspecified" && lang.IsLock(answer[0]) {
+			generated[answer[0]] = true
+		}
+	}
+	return generated, err
 }
 
 // openFilters hide nothing: they move large files aside, or drop a notebook's outputs.

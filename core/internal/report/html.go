@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html"
@@ -27,6 +28,8 @@ type page struct {
 	Report
 	// places holds each tasklet's index, which gives its number, anchor and colour.
 	places map[string]int
+	// anchors leads from each name of a changed file to its last.
+	anchors map[string]string
 }
 
 // put formats markup. Every string among its arguments is escaped, so no text can be forgotten.
@@ -41,7 +44,13 @@ func (p *page) put(markup string, args ...any) {
 
 // HTML is one page that has no script and loads nothing.
 func (r Report) HTML() string {
-	p := &page{Report: r, places: map[string]int{}}
+	p := &page{Report: r, places: map[string]int{}, anchors: map[string]string{}}
+	for _, file := range r.Files {
+		p.anchors[cmp.Or(file.From, file.Path)] = file.Path
+	}
+	for _, file := range r.Files {
+		p.anchors[file.Path] = file.Path
+	}
 	for i, t := range r.Tasklets {
 		p.places[t.ID] = i
 	}
@@ -62,8 +71,12 @@ func (r Report) HTML() string {
 	if len(r.Files) > 0 {
 		p.put("<h2 id=\"changes\">Changes</h2>\n")
 	}
-	for _, file := range r.Files {
-		p.file(file)
+	for _, generated := range []bool{false, true} {
+		for _, file := range r.Files {
+			if file.Generated == generated {
+				p.file(file)
+			}
+		}
 	}
 	p.put("<footer>Written by Tracelet %s for commit <code>%s</code>, with secrets redacted. "+
 		"A mixed line is an agent's that a person edited. An untraced line is a person's, or was not recorded.</footer>\n</main></body></html>\n", api.Version, short(r.Stats.Tip))
@@ -130,8 +143,8 @@ func (p *page) tasklet(place int, t stats.Tasklet) {
 	}
 	p.put(`<p><span class="label">Files</span>`)
 	for _, path := range t.Files {
-		if at := slices.IndexFunc(p.Files, func(f File) bool { return f.Path == path }); at >= 0 {
-			p.put(` <a href="#f%x"><code>%s</code></a>`, []byte(path), path)
+		if anchor, shown := p.anchors[path]; shown {
+			p.put(` <a href="#f%x"><code>%s</code></a>`, []byte(anchor), path)
 		} else {
 			p.put(` <code>%s</code>`, path)
 		}
@@ -169,7 +182,11 @@ func (p *page) prompt(prompt api.Prompt) {
 }
 
 func (p *page) file(f File) {
-	p.put(`<details class="file" id="f%x" open><summary><code>%s</code> <span class="facts">%s`, []byte(f.Path), f.Path, f.Status)
+	open := " open"
+	if f.Generated {
+		open, f.Status = "", strings.TrimSuffix("generated, "+f.Status, ", ")
+	}
+	p.put(`<details class="file" id="f%x"%s><summary><code>%s</code> <span class="facts">%s`, []byte(f.Path), open, f.Path, f.Status)
 	if !f.Binary {
 		p.put(" +%s −%s", stats.Number(f.Added), stats.Number(f.Removed))
 	}
@@ -195,38 +212,58 @@ func (p *page) file(f File) {
 	p.put("</details>\n")
 }
 
-// hunk names a tasklet beside the first of each run of its added lines.
+// hunk names a tasklet beside the first of each run of lines that it added or removed.
 func (p *page) hunk(f File, hunk diff.Hunk) {
 	p.put(`<tr class="hunk"><td colspan="3"></td><td>%s</td></tr>`+"\n", hunk.Header)
-	var above string
+	var above credit
 	for _, row := range hunk.Rows {
-		if row.Sign == '-' {
-			p.put(`<tr class="del"><td></td><td>%d</td><td></td><td>%s</td></tr>`+"\n", row.Old+1, lineOf(f.Before, row.Old))
-			continue
-		}
-		if row.Sign == ' ' {
+		switch row.Sign {
+		case ' ':
 			p.put("<tr><td></td><td>%d</td><td>%d</td><td>%s</td></tr>\n", row.Old+1, row.New+1, lineOf(f.After, row.New))
-			above = ""
-			continue
-		}
-		r, traced := stats.RangeAt(f.Ranges, row.New+1)
-		owner := ""
-		if !traced {
-			p.put(`<tr class="add"><td>`)
-		} else {
-			place := p.places[r.Tasklets[0]]
-			p.put(`<tr class="add by-%s c%d"><td>`, string(r.Origin), place%colours)
-			if owner = r.Tasklets[0] + string(r.Origin); owner != above {
-				title, mark := p.Tasklets[place].Title, ""
-				if r.Origin == api.OriginMixed {
-					title, mark = "Edited by a person: "+title, "✎ "
-				}
-				p.put(`<a href="#t%d" title="%s"><b>%[1]d</b> %[3]s%s</a>`, place+1, title, mark, p.Tasklets[place].Title)
+			above = credit{}
+		case '-':
+			by := credit{class: "del", origin: api.OriginAgent}
+			if row.Old < len(f.Removers) {
+				by.tasklet = f.Removers[row.Old]
 			}
+			above = p.credit(by, above)
+			p.put("<td>%d</td><td></td><td>%s</td></tr>\n", row.Old+1, lineOf(f.Before, row.Old))
+		default:
+			by := credit{class: "add"}
+			if r, traced := stats.RangeAt(f.Ranges, row.New+1); traced {
+				by.tasklet, by.origin = r.Tasklets[0], r.Origin
+			}
+			above = p.credit(by, above)
+			p.put("<td></td><td>%d</td><td>%s</td></tr>\n", row.New+1, lineOf(f.After, row.New))
 		}
-		above = owner
-		p.put("</td><td></td><td>%d</td><td>%s</td></tr>\n", row.New+1, lineOf(f.After, row.New))
 	}
+}
+
+// credit is who added or removed a line.
+type credit struct {
+	class, tasklet string
+	origin         api.Origin
+}
+
+// credit starts a changed line's row.
+func (p *page) credit(by, above credit) credit {
+	if by.tasklet == "" {
+		p.put(`<tr class="%s"><td></td>`, by.class)
+		return by
+	}
+	place := p.places[by.tasklet]
+	p.put(`<tr class="%s by-%s c%d"><td>`, by.class, string(by.origin), place%colours)
+	if title := p.Tasklets[place].Title; by != above {
+		hint, mark := title, ""
+		if by.class == "del" {
+			hint, mark = "Removed by: "+title, "− "
+		} else if by.origin == api.OriginMixed {
+			hint, mark = "Edited by a person: "+title, "✎ "
+		}
+		p.put(`<a href="#t%d" title="%s"><b>%[1]d</b> %[3]s%s</a>`, place+1, hint, mark, title)
+	}
+	p.put("</td>")
+	return by
 }
 
 // lineOf cuts a minified line short. A last line that redaction emptied is no longer in the text.

@@ -22,14 +22,16 @@ func Make(c *catalog.Catalog, params api.ReportParams) (api.Report, error) {
 	if err != nil {
 		return api.Report{}, err
 	}
-	page, room := Report{Range: filter.Text(params.Range)}, maxPageRows
+	page := Report{Range: filter.Text(params.Range)}
+	room := map[bool]int{false: maxPageRows, true: maxFileRows} // Generated files have their own, so they crowd out no other.
 	census, err := stats.Take(c, params.Range, func(changed stats.Compared) {
 		file := reportedFile(changed, filter)
-		if rows := Rows(changed.Hunks); params.HTML && rows <= min(room, maxFileRows) {
+		if rows := Rows(changed.Hunks); params.HTML && rows <= min(room[file.Generated], maxFileRows) {
 			// Whole files are redacted: a hunk can lie inside a private key, out of sight of its header.
 			file.Before = diff.Parse([]byte(filter.Text(string(changed.Old))))
 			file.After = diff.Parse([]byte(filter.Text(string(changed.New))))
-			file.Hunks, file.Ranges, room = changed.Hunks, changed.Ranges, room-rows
+			file.Hunks, file.Ranges, file.Removers = changed.Hunks, changed.Ranges, changed.Removers
+			room[file.Generated] -= rows
 		}
 		page.Files = append(page.Files, file)
 	})
@@ -58,11 +60,12 @@ func Make(c *catalog.Catalog, params api.ReportParams) (api.Report, error) {
 }
 
 func reportedFile(changed stats.Compared, filter *publish.Filter) File {
-	file := File{Tally: changed.Tally, Binary: changed.Binary, Added: changed.Added, Removed: changed.Removed}
+	file := File{Tally: changed.Tally, Binary: changed.Binary, Generated: changed.Generated, Added: changed.Added, Removed: changed.Removed}
 	file.Path = gitpath.Quote(filter.Text(changed.Path))
 	switch {
 	case changed.From != "":
-		file.Status = "renamed from " + gitpath.Quote(filter.Text(changed.From))
+		file.From = gitpath.Quote(filter.Text(changed.From))
+		file.Status = "renamed from " + file.From
 	case changed.Before.IsZero():
 		file.Status = "added"
 	case changed.After.IsZero():

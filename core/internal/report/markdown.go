@@ -38,7 +38,7 @@ func (r Report) Markdown() string {
 func (r Report) tracedFiles() stats.Table {
 	var files []api.Group
 	for _, file := range r.Files {
-		if file.Agent+file.Mixed > 0 {
+		if file.Agent+file.Mixed > 0 && !file.Generated {
 			files = append(files, api.Group{Name: file.Path, Tally: file.Tally})
 		}
 	}

@@ -3,6 +3,8 @@
 package report
 
 import (
+	"strings"
+
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/stats"
@@ -23,17 +25,19 @@ type Report struct {
 
 // File is a changed file.
 type File struct {
-	Path string
+	// From is its name before a rename.
+	Path, From string
 	// Status is empty for a file that was only modified.
-	Status         string
-	Binary         bool
-	Added, Removed int
+	Status            string
+	Binary, Generated bool
+	Added, Removed    int
 	api.Tally
 
-	// The rest is nil if the diff is left out. Ranges is the blame of After.
+	// The rest is nil if the diff is left out. Ranges is the blame of After, and Removers has a tasklet for each line of Before that one removed.
 	Before, After *diff.Text
 	Hunks         []diff.Hunk
 	Ranges        []api.Range
+	Removers      []string
 }
 
 // Rows counts the lines of a diff.
@@ -50,18 +54,22 @@ func (r Report) scope() string {
 	if lines > 0 {
 		text += " to " + stats.Count(r.Stats.Files, "file") + ": " + stats.Origins(r.Stats.Total)
 	}
-	return text + "."
+	return strings.TrimSpace(text + ". " + stats.Apart(r.Stats.Generated))
 }
 
 // outcome says what became of a tasklet's lines.
 func outcome(t stats.Tasklet) string {
-	switch {
-	case t.Work == nil:
+	if t.Work == nil {
 		return "earlier work, of which these commits move or change " + stats.Count(stats.Lines(t.Tally), "line")
-	case t.Work.Written == 0:
-		return "wrote no new lines"
 	}
-	return stats.Number(t.Work.Remaining) + " of " + stats.Count(t.Work.Written, "line") + " surviving"
+	text := "wrote no new lines"
+	if t.Work.Written > 0 {
+		text = stats.Number(t.Work.Remaining) + " of " + stats.Count(t.Work.Written, "line") + " surviving"
+	}
+	if t.Removed > 0 {
+		text += ", removed " + stats.Number(t.Removed)
+	}
+	return text
 }
 
 func short(id string) string { return id[:min(len(id), 8)] }

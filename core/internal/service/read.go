@@ -3,6 +3,7 @@ package service
 import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/browse"
+	"github.com/tracelet/tracelet/core/internal/effect"
 	"github.com/tracelet/tracelet/core/internal/stats"
 	"github.com/tracelet/tracelet/core/internal/survival"
 )
@@ -24,10 +25,17 @@ func (s *Service) Show(params api.ShowParams) (api.Shown, error) {
 
 // File gives a file as it was before or after a tasklet.
 func (s *Service) File(params api.FileParams) (api.File, error) {
-	if params.Side != "before" && params.Side != "after" {
-		return api.File{}, api.Errorf(api.CodeUsage, `the side is "before" or "after", not %q`, params.Side)
-	}
 	return across(s, params, browse.File)
+}
+
+// Patch gives a tasklet's changes for git apply.
+func (s *Service) Patch(params api.ShowParams) (api.Patch, error) {
+	return within(s, params.Dir, params, effect.Patch)
+}
+
+// Locate tells where a tasklet's files and lines are now, and what they were called.
+func (s *Service) Locate(params api.LocateParams) (api.Located, error) {
+	return within(s, params.Dir, params, survival.Locate)
 }
 
 // Commits lists the commits that brought in tasklets.

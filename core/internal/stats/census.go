@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -42,6 +43,9 @@ type Census struct {
 	// counted holds each tasklet's counted lines, and held all that it has in the same files.
 	counted map[string]api.Tally
 	held    map[string]int
+	removed map[string]int
+	// generated is the files that count for no tasklet.
+	generated map[string]bool
 }
 
 // Compared is a changed file. A binary one has no content and no hunks.
@@ -51,11 +55,14 @@ type Compared struct {
 	Old, New []byte
 	Hunks    []diff.Hunk
 	Ranges   []api.Range
+	// Removers has the tasklet that removed each line of Old, if one did.
+	Removers  []string
+	Generated bool
 }
 
 // Take counts a range or, given none, all of HEAD.
 func Take(of *catalog.Catalog, text string, inspect func(Compared)) (*Census, error) {
-	c := &Census{Catalog: of, inspect: inspect, brought: map[string][]string{}, counted: map[string]api.Tally{}, held: map[string]int{}}
+	c := &Census{Catalog: of, inspect: inspect, brought: map[string][]string{}, counted: map[string]api.Tally{}, held: map[string]int{}, removed: map[string]int{}}
 	return c, c.take(text)
 }
 
@@ -80,14 +87,21 @@ func (c *Census) take(text string) error {
 			return err
 		}
 	}
+	var paths []string
 	for _, change := range changes {
-		file := Compared{FileChange: change, Tally: api.Tally{Untraced: change.Added}}
+		paths = append(paths, change.Path)
+	}
+	if c.generated, err = c.Store.Repo.Generated(paths); err != nil {
+		return err
+	}
+	for _, change := range changes {
+		file := Compared{FileChange: change, Generated: c.generated[change.Path], Tally: api.Tally{Untraced: change.Added}}
 		if !change.Binary && (text != "" || traceable[change.Path]) {
 			if err := c.count(&file); err != nil {
 				return err
 			}
 		}
-		c.Files = append(c.Files, File{Path: change.Path, Tally: file.Tally})
+		c.Files = append(c.Files, File{Path: change.Path, Generated: file.Generated, Tally: file.Tally})
 		if c.inspect != nil {
 			c.inspect(file)
 		}
@@ -168,11 +182,13 @@ func (c *Census) count(file *Compared) error {
 		return err
 	}
 	c.Warn(c.Engine.Warnings()...)
-	text := diff.Parse(after)
+	old, text := diff.Parse(before), diff.Parse(after)
 	file.Old, file.New, file.Tally = before, after, api.Tally{}
-	file.Hunks, file.Ranges = diff.Hunks(diff.Parse(before), text), catalog.Ranges(lineMap, 0, text.Len())
+	file.Hunks, file.Ranges = diff.Hunks(old, text), catalog.Ranges(lineMap, 0, text.Len())
 	for _, r := range file.Ranges {
-		c.held[r.Tasklets[0]] += r.End - r.Start + 1
+		if !file.Generated {
+			c.held[r.Tasklets[0]] += r.End - r.Start + 1
+		}
 	}
 	for _, hunk := range file.Hunks {
 		for _, row := range hunk.Rows {
@@ -181,12 +197,26 @@ func (c *Census) count(file *Compared) error {
 			}
 			r, traced := RangeAt(file.Ranges, row.New+1)
 			file.Tally = WithLine(file.Tally, r.Origin)
-			if traced {
-				c.counted[r.Tasklets[0]] = WithLine(c.counted[r.Tasklets[0]], r.Origin)
+			if !traced {
+				continue
 			}
+			tally := c.counted[r.Tasklets[0]] // The tasklet is listed either way.
+			if !file.Generated {
+				tally = WithLine(tally, r.Origin)
+			}
+			c.counted[r.Tasklets[0]] = tally
 		}
 	}
-	return nil
+	if c.inspect == nil || file.Removed == 0 {
+		return nil
+	}
+	file.Removers, err = c.Engine.Removers(blame.Diff{Path: file.Path, From: file.From, Old: old, New: text}, func(id string) bool { return len(c.brought[id]) > 0 })
+	for _, id := range file.Removers {
+		if !file.Generated {
+			c.removed[id]++
+		}
+	}
+	return err
 }
 
 func (c *Census) findTasklets() error {
@@ -200,9 +230,9 @@ func (c *Census) findTasklets() error {
 			return err
 		}
 		positions[id] = found.Position
-		t := Tasklet{Tasklet: c.Credit(found, c.inspect == nil, user), Tally: c.counted[id]}
+		t := Tasklet{Tasklet: c.Credit(found, c.inspect == nil, user), Tally: c.counted[id], Removed: c.removed[id]}
 		if commits := c.brought[id]; len(commits) > 0 {
-			written, err := survival.Written(c.Catalog, found, commits)
+			written, err := survival.Written(c.Catalog, found.Without(c.generated), commits)
 			if err != nil {
 				return err
 			}

@@ -16,11 +16,14 @@ import (
 type Tasklet struct {
 	api.Tasklet
 	api.Tally
+	// Removed counts the lines of the base that it removed or replaced. Only a report counts them.
+	Removed int
 }
 
 // File is a file with its counted lines.
 type File struct {
-	Path string
+	Path      string
+	Generated bool
 	api.Tally
 }
 
@@ -49,7 +52,13 @@ func Sum(tasklets []Tasklet, files []File, depth int) api.Stats {
 	}
 	folders := groups{}
 	for _, file := range files {
-		if Lines(file.Tally) > 0 {
+		switch {
+		case Lines(file.Tally) == 0:
+		case file.Generated:
+			stats.Generated = cmp.Or(stats.Generated, &api.Generated{})
+			stats.Generated.Files++
+			add(&stats.Generated.Tally, file.Tally)
+		default:
 			stats.Files++
 			add(&stats.Total, file.Tally)
 			folders.add(folderOf(file.Path, depth), file.Tally)

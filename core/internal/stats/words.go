@@ -128,6 +128,14 @@ func Origins(t api.Tally) string {
 	return part(t.Agent, "agent") + ", " + part(t.Mixed, "mixed") + ", " + part(t.Untraced, "untraced")
 }
 
+// Apart says in a sentence what the counts leave out, or nothing.
+func Apart(g *api.Generated) string {
+	if g == nil {
+		return ""
+	}
+	return "Counted apart: " + Count(Lines(g.Tally), "line") + " in " + Count(g.Files, "lock or generated file") + "."
+}
+
 // Effort says in a sentence or two what some tasklets wrote, kept and cost.
 func Effort(w api.Work) string {
 	if w.Tasklets == 0 {

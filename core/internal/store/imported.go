@@ -29,7 +29,7 @@ func (w *Window) importedKeys() []key {
 	return keys
 }
 
-// Precedes orders imported windows by when they happened.
+// Precedes orders windows, imported ones too, by when they happened.
 func (w *Window) Precedes(other *Window) bool {
 	return w.Time.Before(other.Time) || w.Time.Equal(other.Time) && w.Position < other.Position
 }

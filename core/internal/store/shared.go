@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -37,6 +38,8 @@ type Witness struct {
 	// Added is the marks of the new traced lines, and Removed of those that the commit removed, if a tasklet left no line.
 	Added   Marks `json:"added,omitempty"`
 	Removed Marks `json:"removed,omitempty"`
+	// Removals is the marks of Base's lines that each of Tasklets removed or replaced.
+	Removals map[string]Marks `json:"removals,omitempty"`
 }
 
 // Lines is what a witness says of its file's lines.
@@ -90,8 +93,10 @@ func (w *Witness) Validate() error {
 	if err := cmp.Or(w.validate(len(w.Owners)), w.Unfolded.validate(len(w.Owners))); err != nil {
 		return err
 	}
-	if !slices.IsSorted(w.Added) || !slices.IsSorted(w.Removed) {
-		return errors.New("the witness's marks are out of order")
+	for _, marks := range slices.AppendSeq([]Marks{w.Added, w.Removed}, maps.Values(w.Removals)) {
+		if !slices.IsSorted(marks) {
+			return errors.New("the witness's marks are out of order")
+		}
 	}
 	return nil
 }

@@ -20,6 +20,19 @@ func Outcome(command api.Command) string {
 	return "exit " + strconv.Itoa(*command.ExitCode)
 }
 
+// LastOutcome is the verdict on a tasklet's tests or, if none ran, how its last command ended.
+func LastOutcome(prompts []api.Prompt, tests *api.Tests) *api.Tests {
+	if tests == nil || tests.Outcome != api.TestsNone {
+		return tests
+	}
+	for _, prompt := range prompts {
+		for _, command := range prompt.Commands {
+			tests = &api.Tests{Outcome: api.TestsNone, Text: "No tests; last command: " + Outcome(command), Command: command.Text}
+		}
+	}
+	return tests
+}
+
 // Brief is the start of a command's first line.
 func Brief(command string) string {
 	const most = 100

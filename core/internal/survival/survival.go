@@ -1,4 +1,4 @@
-// Package survival finds what is left of tasklets in the work tree.
+// Package survival finds what is left of tasklets in the work tree, and where their files are now.
 package survival
 
 import (
@@ -25,7 +25,11 @@ func Of(c *catalog.Catalog, params api.SurvivalParams) (api.Survivals, error) {
 		if err != nil {
 			return api.Survivals{}, err
 		}
-		survival, err := finder.survival(entry)
+		wrote, err := finder.work(entry)
+		if err != nil {
+			return api.Survivals{}, err
+		}
+		survival, err := finder.survival(entry, wrote)
 		if err != nil {
 			return api.Survivals{}, err
 		}
@@ -61,18 +65,15 @@ type work struct {
 	base  objects.ID
 }
 
-// survival looks in the tasklet's own files, and further only if lines are missing there.
-func (v *survey) survival(e *catalog.Entry) (api.Survival, error) {
-	var wrote work
-	var err error
+func (v *survey) work(e *catalog.Entry) (work, error) {
 	if e.Before.IsZero() {
-		wrote, err = v.committedWork(e)
-	} else {
-		wrote, err = v.recordedWork(e.Windows)
+		return v.committedWork(e)
 	}
-	if err != nil {
-		return api.Survival{}, err
-	}
+	return v.recordedWork(e.Windows)
+}
+
+// survival looks in the tasklet's own files, and further only if lines are missing there.
+func (v *survey) survival(e *catalog.Entry, wrote work) (api.Survival, error) {
 	found := api.Survival{ID: e.ID, Places: []api.Place{}}
 	if err := v.collect(&found, e.Files); err != nil {
 		return found, err

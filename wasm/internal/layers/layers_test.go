@@ -26,9 +26,11 @@ core core/cli core/host/oshost
 service tsgen
 summarize
 tools report
-contextpack
-browse stats
+contextpack review revert
+browse
+stats
 past decisions survival export forget gc autosync vars hooks diagnosis
+effect
 catalog capture agents/known agents/entire
 share capture/arrival agents/* problems
 blame publish workspace agents/guests
