@@ -18,7 +18,7 @@ export const COPIED: Record<string, string> = {
   "tui.js": "dist/tui.js",
   // The walkthrough shows these.
   ...Object.fromEntries(
-    ["blame", "blame-light", "blame-high-contrast", "compare", "sessions"].map((name) => [
+    ["blame", "blame-light", "blame-high-contrast", "compare", "review", "sessions"].map((name) => [
       `images/${name}.png`,
       `docs/images/${name}.png`,
     ]),
@@ -80,10 +80,25 @@ async function bundle(options: BuildOptions): Promise<string[]> {
   return Object.keys(metafile.inputs);
 }
 
-/** vsce accepts a README's pictures only from an https address, so the packed one points to the walkthrough's. */
+const SKETCH = `\`\`\`text
+                          export async function request(url) {
+Retry failed requests ┃     const response = await withRetries(() => fetch(url));
+                            return response.json();
+                          }
+Back off with jitter  ┃   function backoff(attempt) {
+4 days ago · coder    ┃     const ceiling = 500 * 2 ** attempt;
+✎ edited by a person  ┇     return Math.random() * Math.min(30_000, ceiling);
+\`\`\`
+
+For pictures, run **Welcome: Open Walkthrough** and choose **Get Started with AI Blame**.
+
+`;
+
+/** VS Code shows a README's pictures only from a web address: neither packed files nor data URLs. Without one, a sketch stands in. */
 function readme(): string {
-  const pointer = "For pictures, run **Welcome: Open Walkthrough** and choose **Get Started with AI Blame**.\n\n";
-  let pictures = 0;
   const text = readFileSync(join(root, "extension", "README.md"), "utf8");
-  return text.replace(/^!\[.*\n\n/gm, () => (pictures++ === 0 ? pointer : ""));
+  const address = process.env.TRACELET_IMAGES_URL?.replace(/\/$/, "");
+  if (address) return text.replaceAll("](../docs/images/", `](${address}/`);
+  let pictures = 0;
+  return text.replace(/^!\[.*\n\n/gm, () => (pictures++ === 0 ? SKETCH : ""));
 }

@@ -183,6 +183,14 @@ tracelet(owner, ["gc"]);
 tracelet(owner, ["predicate", "generate", "cart.py", "rabais é.py"]);
 owner.commit("Record the decisions");
 
+// A revert that has not been undone, of a tasklet that removed a line and was shared.
+second.prompt("Drop the line on returns");
+second.call({ paths: ["shipping.txt"] }, () => owner.write({ "shipping.txt": "Parcels leave on weekdays.\n" }));
+owner.commit("Drop returns");
+owner.git("push", "--quiet");
+tracelet(owner, ["sync"]);
+tracelet(owner, ["revert", JSON.parse(tracelet(owner, ["log", "--json", "--grep", "Drop the line"]))[0].id]);
+
 // Loose objects, work that is not committed, and work in another repository.
 second.prompt("Count the items");
 second.append("cart.py", "\ndef size(items):\n    return sum(item.count for item in items)\n");

@@ -75,17 +75,22 @@ const DAY = 24 * 60;
 
 function stage(sandbox: Sandbox): Folder {
   const repository = sandbox.repository({ [FILE]: BY_HAND }, join(sandbox.root, "payments"));
+  repository.git("switch", "--quiet", "--create", "retries");
   new Recorder(sandbox, repository).play({
     text: "Retry failed API requests",
+    reply: "Added `withRetries`. I retry only 429 and gateway errors, because other failures would just repeat.",
     files: { [FILE]: WITH_RETRIES },
     minutesAgo: 15 * DAY,
   });
   repository.commit("Retry failed requests");
-  new Recorder(sandbox, repository).play({
+  const backoff = new Recorder(sandbox, repository);
+  backoff.play({
     text: "Back off with jitter",
+    reply: "Added `backoff`. I chose full jitter so that clients which failed together do not retry together.",
     files: { [FILE]: WITH_BACKOFF },
     minutesAgo: 4 * DAY,
   });
+  backoff.ran(["npm test", 0]);
   repository.commit("Back off between attempts");
   new Recorder(sandbox, repository).play(
     {
@@ -186,14 +191,18 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await page.keyboard.press("Escape");
   repository.write(NEIGHBOURS);
   repository.tracelet("predicate", "generate", FILE, ...Object.keys(NEIGHBOURS));
-  for (const view of ["Decisions", "Prompts", "Tasklets", "Predicates"]) await vscode.toggleView(view);
+  await page.getByRole("tab", { name: "Decisions" }).click();
   await page.getByRole("treeitem", { name: /client\.ts/ }).waitFor();
   await vscode.panel.getByRole("button", { name: "Long", exact: true }).click();
-  const tree = await page.locator(".pane-header.expanded", { hasText: "Predicates" }).boundingBox();
-  if (!tree) throw new Error("the Predicates view is not on screen");
-  await drag([200, tree.y], [200, 700]);
   await page.mouse.move(1300, 60);
   await save("decisions.png");
+
+  repository.git("clean", "--quiet", "--force");
+  await vscode.command("Tracelet: Review This Branch");
+  await page.getByRole("treeitem", { name: /^3\. Honour Retry-After/ }).click();
+  await page.locator(".monaco-diff-editor .line-insert").first().waitFor();
+  await page.mouse.move(1300, 60);
+  await save("review.png");
 }
 
 const programs = findPrograms();
@@ -219,7 +228,6 @@ try {
       "editor.occurrencesHighlight": "off",
       "editor.lightbulb.enabled": "off",
       "typescript.validate.enable": false,
-      "git.enabled": true,
       "git.blame.statusBarItem.enabled": false,
     },
   });

@@ -1,8 +1,8 @@
-import { dirname } from "node:path";
 import * as vscode from "vscode";
-import type { Blame, Range, Session, Status, Tasklet } from "../../wasm/js/api.ts";
+import type { Blame, Range, Removals, Session, Status, Tasklet } from "../../wasm/js/api.ts";
 import { type Core, type Failure, failureOf } from "./core.ts";
 import { followSpan, Lines, placeOf, type Span } from "./lines.ts";
+import { blameParams, folderOf, removalsParams } from "./source.ts";
 import { Watch } from "./watch.ts";
 
 /** How long typing must pause before the core is asked again. */
@@ -13,7 +13,7 @@ const COLOURS = 8;
 export type State =
   | { kind: "loading" }
   | { kind: "failed"; failure: Failure }
-  | { kind: "ready"; status: Status; blame: Blame; lines: Lines };
+  | { kind: "ready"; status: Status; blame: Blame; lines: Lines; removals?: Removals };
 
 /** What part of a document's blame is shown. With neither field, all of it. */
 export interface Scope {
@@ -64,6 +64,11 @@ export class Annotation implements vscode.Disposable {
   /** The lines, if there is anything to mark. */
   get lines(): Lines | undefined {
     return this.state.kind === "ready" && this.state.lines.blocks.length > 0 ? this.state.lines : undefined;
+  }
+
+  /** For an earlier version of a file, who has removed its lines since. */
+  get removals(): Removals | undefined {
+    return this.state.kind === "ready" && !this.only ? this.state.removals : undefined;
   }
 
   /** A tasklet of this file, without its prompts. */
@@ -133,14 +138,18 @@ export class Annotation implements vscode.Disposable {
   }
 
   async #ask(): Promise<State> {
-    const path = this.document.uri.fsPath;
+    const { document, core } = this;
+    const { signal } = this.#abandoned;
     try {
-      const status = this.#status ?? (await this.#readStatus(dirname(path)));
-      const blame = await this.core.read("blame", await blameParams(this.document), this.#abandoned.signal);
-      return { kind: "ready", status, blame, lines: this.#linesOf(blame) };
+      const status = this.#status ?? (await this.#readStatus(folderOf(document.uri)));
+      const params = await blameParams(document);
+      const blame = await core.read("blame", params, signal);
+      const earlier = status.head ? removalsParams(document.uri, params) : undefined;
+      const removals = earlier && (await core.read("removals", earlier, signal));
+      return { kind: "ready", status, blame, lines: this.#linesOf(blame), removals };
     } catch (error) {
       const failure = failureOf(error);
-      if (!this.#disposed) this.core.log.error(`${path}: ${failure.message}`);
+      if (!this.#disposed) core.log.error(`${document.uri.fsPath}: ${failure.message}`);
       return { kind: "failed", failure };
     }
   }
@@ -153,13 +162,4 @@ export class Annotation implements vscode.Disposable {
     this.revision++;
     return status;
   }
-}
-
-/** The editor's text is sent even when saved: the file on disk can be ahead of it. */
-export async function blameParams(
-  document: vscode.TextDocument,
-): Promise<{ dir: string; path: string; contents: string; brief: true }> {
-  const path = document.uri.fsPath;
-  const bytes = await vscode.workspace.encode(document.getText(), { encoding: document.encoding });
-  return { dir: dirname(path), path, contents: Buffer.from(bytes).toString("base64"), brief: true };
 }

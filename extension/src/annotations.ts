@@ -3,10 +3,8 @@ import type { Session } from "../../wasm/js/api.ts";
 import { Annotation, type Scope } from "./annotation.ts";
 import type { Core } from "./core.ts";
 import { selectedLines } from "./lines.ts";
-
-export function canBlame(document: vscode.TextDocument): boolean {
-  return document.uri.scheme === "file";
-}
+import { canBlame, pathOf, sidesWith } from "./source.ts";
+import { Switches } from "./switches.ts";
 
 /** Which documents show blame, and which tasklet is picked in the active one. */
 export class Annotations implements vscode.Disposable {
@@ -18,13 +16,19 @@ export class Annotations implements vscode.Disposable {
   readonly onDidMove = this.#moved.event;
 
   readonly #shown = new Map<vscode.TextDocument, Annotation>();
+  readonly #switches: Switches;
   readonly #subscriptions: vscode.Disposable;
   #picked: string | undefined;
   /** While this is set, every file that comes into view shows that session's lines. */
   #session: Session | undefined;
 
-  constructor(private readonly core: Core) {
+  constructor(
+    private readonly core: Core,
+    memory: vscode.Memento,
+  ) {
+    this.#switches = new Switches(memory, () => this.#spread());
     this.#subscriptions = vscode.Disposable.from(
+      this.#switches,
       this.#changed,
       this.#moved,
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
@@ -36,8 +40,10 @@ export class Annotations implements vscode.Disposable {
         // The event also fires when a document only changes language.
         if (document.isClosed) this.#drop(document);
       }),
+      // A diff's tab can be announced after its editors.
+      vscode.window.tabGroups.onDidChangeTabs(() => this.#spread()),
       vscode.window.onDidChangeVisibleTextEditors(() => {
-        this.#spreadSession();
+        this.#spread();
         for (const annotation of this.#shown.values()) void annotation.refresh();
         this.#changed.fire();
       }),
@@ -46,6 +52,7 @@ export class Annotations implements vscode.Disposable {
         if (textEditor === vscode.window.activeTextEditor && this.active) this.pick(undefined);
       }),
     );
+    this.#spread();
   }
 
   get(document: vscode.TextDocument | undefined): Annotation | undefined {
@@ -72,7 +79,32 @@ export class Annotations implements vscode.Disposable {
     this.#moved.fire();
   }
 
+  /** Blame for a whole file stays on for all its versions, until it is hidden. */
   show(document: vscode.TextDocument, scope: Scope = {}): void {
+    if (!scope.span && !scope.session) this.#switches.set(sidesWith(document.uri).map(pathOf), true);
+    this.#annotate(document, scope);
+  }
+
+  /** Shows one session's lines in every file, until blame is hidden in one of them. */
+  showSession(session: Session): void {
+    this.#session = session;
+    for (const document of this.documents) this.#annotate(document, { session });
+    this.#spread();
+  }
+
+  hide(document: vscode.TextDocument): void {
+    const ofSession = this.documents.filter((each) => this.get(each)?.session);
+    this.#session = undefined;
+    for (const each of [document, ...ofSession]) this.#drop(each);
+    this.#switches.set(sidesWith(document.uri).map(pathOf), false);
+  }
+
+  dispose(): void {
+    for (const annotation of this.#shown.values()) annotation.dispose();
+    this.#subscriptions.dispose();
+  }
+
+  #annotate(document: vscode.TextDocument, scope: Scope): void {
     const shown = this.get(document);
     const annotation = shown ?? new Annotation(document, this.core, () => this.#changed.fire(), scope);
     shown?.rescope(scope);
@@ -81,28 +113,18 @@ export class Annotations implements vscode.Disposable {
     void annotation.refresh();
   }
 
-  /** Shows one session's lines in every file, until blame is hidden in one of them. */
-  showSession(session: Session): void {
-    this.#session = session;
-    for (const document of this.documents) this.show(document, { session });
-    this.#spreadSession();
-  }
-
-  hide(document: vscode.TextDocument): void {
-    const ofSession = this.documents.filter((each) => this.get(each)?.session);
-    this.#session = undefined;
-    for (const each of [document, ...ofSession]) this.#drop(each);
-  }
-
-  dispose(): void {
-    for (const annotation of this.#shown.values()) annotation.dispose();
-    this.#subscriptions.dispose();
-  }
-
-  #spreadSession(): void {
+  /** Brings the documents in line with the switches. One side of a diff switches on the other, which may have another name. */
+  #spread(): void {
     const session = this.#session;
-    for (const { document } of session ? vscode.window.visibleTextEditors : []) {
-      if (canBlame(document) && !this.#shown.has(document)) this.show(document, { session });
+    const isOn = ({ uri }: vscode.TextDocument): boolean =>
+      sidesWith(uri).some((side) => this.#switches.isOn(pathOf(side)));
+    for (const [document, annotation] of this.#shown) {
+      if (!annotation.only && !isOn(document)) this.#drop(document);
+    }
+    for (const { document } of vscode.window.visibleTextEditors) {
+      if (canBlame(document) && !this.#shown.has(document) && (session || isOn(document))) {
+        this.#annotate(document, { session });
+      }
     }
   }
 

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { Scope } from "./annotation.ts";
-import { canBlame } from "./annotations.ts";
 import type { Services } from "./feature.ts";
 import { selectedLines } from "./lines.ts";
+import { canBlame } from "./source.ts";
 
 /** What hover links run. It is private, so the manifest leaves it out. */
 export const OPEN_TASKLET = "_tracelet.openTasklet";
@@ -39,7 +39,8 @@ export function blameCommands({ annotations, panel }: Services): vscode.Disposab
   async function openTasklet(key: string, line: number, id: string): Promise<void> {
     const shown = vscode.window.visibleTextEditors.find((editor) => linkKey(editor.document) === key);
     if (!shown) return;
-    moveTo(await vscode.window.showTextDocument(shown.document, shown.viewColumn), line);
+    // One side of a diff stays in it.
+    moveTo(shown.viewColumn ? await vscode.window.showTextDocument(shown.document, shown.viewColumn) : shown, line);
     // The panel takes a round trip to reveal, by which time the move has cleared the old pick.
     await panel.reveal();
     annotations.pick(id);

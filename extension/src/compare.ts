@@ -1,86 +1,61 @@
-// A tasklet's files before and after it, in VS Code's own editors.
+// A tasklet's files before and after it, in VS Code's own editors. The core says what each was called, and where it is now.
 
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { File, FileParams, Tasklet } from "../../wasm/js/api.ts";
-import { type Core, failureOf, withProgress } from "./core.ts";
+import type { Located, Tasklet, TaskletFile } from "../../wasm/js/api.ts";
+import { failureOf, withProgress } from "./core.ts";
 import { type Feature, taskletCommand, tell } from "./feature.ts";
 import type { Target } from "./protocol.ts";
 import { fileUri } from "./repositories.ts";
-import { label, noBefore, oneLine, plural } from "./words.ts";
+import { SCHEME, serve, versionIn, versionUri } from "./versions.ts";
+import { fromTo, label, noBefore, oneLine, plural } from "./words.ts";
 
-const SCHEME = "tracelet";
 const UNTOLD = "The tasklet was imported, and its transcript does not hold the whole text.";
+const READING = "Reading the tasklet…";
 
-/** The path gives the editor a name and a language, and the query says what to read. */
-function versionUri({ root, id }: Target, path: string, side: "before" | "after"): vscode.Uri {
-  const params: FileParams = { dir: root, id, path, side, fallback: true };
-  const query = Buffer.from(JSON.stringify(params)).toString("base64url");
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query });
-}
+type Side = "before" | "after";
 
-/** Serves versions as bytes, so that encodings and pictures work as for any file. One that does not exist is empty. */
-class Versions implements vscode.FileSystemProvider {
-  readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
-
-  constructor(private readonly core: Core) {}
-
-  async read(uri: vscode.Uri, signal?: AbortSignal): Promise<File> {
-    if (!uri.query) throw vscode.FileSystemError.FileNotFound(uri);
-    return this.core.read("file", JSON.parse(Buffer.from(uri.query, "base64url").toString()), signal);
-  }
-
-  async readFile(uri: vscode.Uri): Promise<Uint8Array> {
-    return Buffer.from((await this.read(uri)).content, "base64");
-  }
-
-  /** A tasklet that is still under way has a new "after" each time, so no version is ever called unchanged. */
-  stat(): vscode.FileStat {
-    return { type: vscode.FileType.File, ctime: 0, mtime: Date.now(), size: 0 };
-  }
-
-  watch = (): vscode.Disposable => vscode.Disposable.from();
-  readDirectory = (): [] => [];
-  createDirectory = refuse;
-  writeFile = refuse;
-  delete = refuse;
-  rename = refuse;
-}
-
-function refuse(uri: vscode.Uri): never {
-  throw vscode.FileSystemError.NoPermissions(uri);
+function sideOf({ root, id }: Target, { path, from }: TaskletFile, side: Side): vscode.Uri {
+  return versionUri({ dir: root, id, path: side === "before" ? (from ?? path) : path, side, fallback: true });
 }
 
 /** One file of a tasklet, and what to call its two sides. */
 interface Subject {
   tasklet: Tasklet;
-  path: string;
-  before: vscode.Uri;
-  existed: boolean;
+  files: TaskletFile[];
+  file: TaskletFile;
   /** Whether commits stand in for its checkpoints. */
   fromCommits: boolean;
-  names: { before: string; after: string };
+  names: Record<Side, string>;
 }
 
 export const compare: Feature = (services) => {
   const { core, panel } = services;
-  const versions = new Versions(core);
   const { executeCommand } = vscode.commands;
 
-  async function subjectOf(target: Target, choose: (tasklet: Tasklet) => Promise<string | undefined>) {
-    const title = "Reading the tasklet…";
-    const tasklet = await withProgress(title, (signal) =>
-      core.read("show", { dir: target.root, id: target.id }, signal),
-    );
-    const path = target.path && tasklet.files.includes(target.path) ? target.path : await choose(tasklet);
-    if (path === undefined) return undefined;
-    if (tasklet.no_before?.includes(path)) {
-      tell(`${noBefore([path])} ${UNTOLD}`);
+  async function subjectOf(
+    target: Target,
+    choose: (located: Located, untold: (file: TaskletFile) => boolean) => Promise<TaskletFile | undefined>,
+  ): Promise<Subject | undefined> {
+    const { root: dir, id, path, current } = target;
+    const [{ tasklet }, located] = await withProgress(READING, async (signal) => [
+      await core.read("story", { dir, id, commits: true }, signal),
+      await core.read("locate", { dir, id, path, current }, signal),
+    ]);
+    if (located.files.length === 0) {
+      const none = "The tasklet has no checkpoint on this machine, and no commit on this branch.";
+      tell(tasklet.before ? "The tasklet's edits cancel out." : none);
       return undefined;
     }
-    const before = versionUri(target, path, "before");
-    const { commit, exists } = await withProgress(title, (signal) => versions.read(before, signal));
+    const untold = (file: TaskletFile): boolean => tasklet.no_before?.includes(file.from ?? file.path) === true;
+    const file = await choose(located, untold);
+    if (!file) return undefined;
+    if (untold(file)) {
+      tell(`${noBefore([file.path])} ${UNTOLD}`);
+      return undefined;
+    }
+    const before = versionIn(sideOf(target, file, "before"));
+    const { commit } = await withProgress(READING, (signal) => core.read("file", before, signal));
     const names = { before: "before", after: "after" };
     if (commit) {
       names.before = `parent of ${commit.slice(0, 7)}`;
@@ -89,19 +64,23 @@ export const compare: Feature = (services) => {
         `This machine has no checkpoint of the tasklet, so "before" is the ${names.before}. The commit may hold other changes too.`,
       );
     }
-    panel.keep(target.root, tasklet);
-    return { tasklet, path, before, existed: exists, fromCommits: Boolean(commit), names } satisfies Subject;
+    panel.keep(dir, tasklet);
+    return { tasklet, files: located.files, file, fromCommits: Boolean(commit), names };
   }
 
   /** Those of the files that have both sides. A transcript can tell what a file was, and only part of what it became. */
-  function comparable({ tasklet, fromCommits }: Subject, { root, id }: Target, files: string[]): Promise<string[]> {
-    return withProgress("Reading the tasklet…", async (signal) => {
+  function comparable(
+    { tasklet, fromCommits }: Subject,
+    { root, id }: Target,
+    files: TaskletFile[],
+  ): Promise<TaskletFile[]> {
+    return withProgress(READING, async (signal) => {
       if (!tasklet.imported || fromCommits) return files;
-      const whole: string[] = [];
-      for (const path of files.filter((each) => !tasklet.no_before?.includes(each))) {
+      const whole: TaskletFile[] = [];
+      for (const file of files.filter(({ path, from }) => !tasklet.no_before?.includes(from ?? path))) {
         try {
-          await core.read("file", { dir: root, id, path, side: "after" }, signal);
-          whole.push(path);
+          await core.read("file", { dir: root, id, path: file.path, side: "after" }, signal);
+          whole.push(file);
         } catch (error) {
           if (failureOf(error).code !== "not-found") throw error;
         }
@@ -117,62 +96,66 @@ export const compare: Feature = (services) => {
     });
   }
 
-  /** The file itself or, once that is gone, the one that has most of the tasklet's lines and is not its own. */
-  async function currentFile({ path, tasklet }: Subject, { root, id }: Target): Promise<string | undefined> {
-    if (existsSync(join(root, path))) return path;
-    const { tasklets } = await withProgress("Looking for the file…", (signal) =>
-      core.read("survival", { dir: root, ids: [id] }, signal),
-    );
-    const moved = tasklets[0]?.places.filter((place) => !tasklet.files.includes(place.path)) ?? [];
-    const cameFrom = moved.find(({ ranges }) => ranges.some(({ via }) => via.some((step) => step.path === path)));
-    return (cameFrom ?? moved[0])?.path;
+  const tab = ({ tasklet }: Subject, name: string, sides: string): string =>
+    `${oneLine(name)} (${sides}) · ${oneLine(tasklet.title)}`;
+  const former = ({ from, path }: TaskletFile): string => basename(from ?? path);
+
+  async function openChanges(subject: Subject, target: Target): Promise<unknown> {
+    const { file, names } = subject;
+    if ((await comparable(subject, target, [file])).length === 0) {
+      return tell(`No "after" is known for ${file.path}. ${UNTOLD}`);
+    }
+    const title = tab(subject, fromTo(former(file), basename(file.path)), `${names.before} ↔ ${names.after}`);
+    return executeCommand("vscode.diff", sideOf(target, file, "before"), sideOf(target, file, "after"), title);
   }
 
-  const tab = ({ path, tasklet }: Subject, sides: string): string =>
-    `${oneLine(basename(path))} (${sides}) · ${oneLine(tasklet.title)}`;
+  async function openAllChanges(target: Target): Promise<unknown> {
+    const subject = await subjectOf(
+      target,
+      async ({ files }, untold) => files.find((file) => !untold(file)) ?? files[0],
+    );
+    if (!subject) return;
+    const { tasklet, names, files: all } = subject;
+    if (all.length === 1) return openChanges(subject, target);
+    const files = await comparable(subject, target, all);
+    const missing = all.length - files.length;
+    if (missing > 0) tell(`Left out ${plural(missing, "file")} with no known "before" or "after". ${UNTOLD}`);
+    if (files.length === 0) return;
+    const rows = files
+      .toSorted((a, b) => Number(a.generated ?? false) - Number(b.generated ?? false))
+      .map((file) => [
+        fileUri(target.root, file.now ?? file.path),
+        file.status === "added" ? undefined : sideOf(target, file, "before"),
+        file.status === "deleted" ? undefined : sideOf(target, file, "after"),
+      ]);
+    return executeCommand("vscode.changes", `${oneLine(tasklet.title)} (${names.before} ↔ ${names.after})`, rows);
+  }
 
   return vscode.Disposable.from(
-    vscode.workspace.registerFileSystemProvider(SCHEME, versions, { isReadonly: true, isCaseSensitive: true }),
-    onFile("tracelet.openPrevious", (subject) =>
-      subject.existed
-        ? executeCommand("vscode.open", subject.before, {}, tab(subject, subject.names.before))
-        : tell(`${subject.path} has no previous version: the tasklet created it.`),
-    ),
-    onFile("tracelet.compareWithCurrent", async (subject, target) => {
-      const current = await currentFile(subject, target);
-      if (current === undefined) return tell(`${subject.path} is no longer in the work tree.`);
-      const title = tab(subject, `${subject.names.before} ↔ now`);
-      await executeCommand("vscode.diff", subject.before, fileUri(target.root, current), title);
-    }),
-    onFile("tracelet.openChanges", async (subject, target) => {
-      const [path] = await comparable(subject, target, [subject.path]);
-      if (path === undefined) return tell(`No "after" is known for ${subject.path}. ${UNTOLD}`);
-      const title = tab(subject, `${subject.names.before} ↔ ${subject.names.after}`);
-      return executeCommand("vscode.diff", subject.before, versionUri(target, subject.path, "after"), title);
-    }),
-    taskletCommand(services, "tracelet.openAllChanges", async (target) => {
-      const subject = await subjectOf(
-        { ...target, path: undefined },
-        async ({ files, no_before = [] }) => files.find((path) => !no_before.includes(path)) ?? files[0],
+    serve(SCHEME, async (uri) => (await core.read("file", versionIn(uri))).content),
+    onFile("tracelet.openPrevious", (subject, target) => {
+      const { file, names } = subject;
+      if (file.status === "added") return tell(`${file.path} has no previous version: the tasklet created it.`);
+      return executeCommand(
+        "vscode.open",
+        sideOf(target, file, "before"),
+        {},
+        tab(subject, former(file), names.before),
       );
-      if (!subject) return;
-      const { tasklet, names } = subject;
-      const files = await comparable(subject, target, tasklet.files);
-      const missing = tasklet.files.length - files.length;
-      if (missing > 0) tell(`Left out ${plural(missing, "file")} with no known "before" or "after". ${UNTOLD}`);
-      if (files.length === 0) return;
-      const rows = files.map((path) => [
-        fileUri(target.root, path),
-        versionUri(target, path, "before"),
-        versionUri(target, path, "after"),
-      ]);
-      await executeCommand("vscode.changes", `${oneLine(tasklet.title)} (${names.before} ↔ ${names.after})`, rows);
     }),
+    onFile("tracelet.compareWithCurrent", (subject, target) => {
+      const { file, names } = subject;
+      if (!file.now) return tell(`${file.path} is no longer in the work tree.`);
+      const title = tab(subject, fromTo(former(file), basename(file.now)), `${names.before} ↔ now`);
+      return executeCommand("vscode.diff", sideOf(target, file, "before"), fileUri(target.root, file.now), title);
+    }),
+    onFile("tracelet.openChanges", openChanges),
+    taskletCommand(services, "tracelet.openAllChanges", openAllChanges),
   );
 };
 
-async function pickFile({ files }: Tasklet): Promise<string | undefined> {
-  if (files.length === 1) return files[0];
-  const items = files.map((path) => ({ label: label(path), path }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Which of the tasklet's files?" }))?.path;
+async function pickFile({ files, asked }: Located): Promise<TaskletFile | undefined> {
+  if (asked || files.length === 1) return asked ?? files[0];
+  const items = files.map((file) => ({ label: label(fromTo(file.from, file.now ?? file.path)), file }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: "Which of the tasklet's files?" }))?.file;
 }

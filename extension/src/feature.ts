@@ -1,20 +1,22 @@
 // What the features listed in extension.ts have in common.
 
 import * as vscode from "vscode";
-import { blameParams } from "./annotation.ts";
 import type { Annotations } from "./annotations.ts";
 import { type Core, failureOf, withProgress } from "./core.ts";
 import type { Diagnoses } from "./diagnoses.ts";
+import type { Forms } from "./forms.ts";
 import type { Panel } from "./panel.ts";
 import type { PastSessions } from "./past-sessions.ts";
 import type { Target } from "./protocol.ts";
 import type { Repositories } from "./repositories.ts";
+import { blameParams, canBlame } from "./source.ts";
 import { unlinked } from "./words.ts";
 
 export interface Services {
   context: vscode.ExtensionContext;
   core: Core;
   annotations: Annotations;
+  forms: Forms;
   diagnoses: Diagnoses;
   pastSessions: PastSessions;
   panel: Panel;
@@ -66,14 +68,15 @@ export function targetIn(argument: unknown): Target | undefined {
 
 async function targetAtCursor({ annotations, core }: Services): Promise<Target | undefined> {
   const editor = vscode.window.activeTextEditor;
-  if (editor?.document.uri.scheme !== "file") return undefined;
+  if (!editor || !canBlame(editor.document)) return undefined;
+  const current = editor.document.uri.scheme === "file";
   const [state, picked] = [annotations.active?.state, annotations.picked];
-  if (state?.kind === "ready" && picked) return { root: state.blame.root, id: picked, path: state.blame.path };
+  if (state?.kind === "ready" && picked) return { root: state.blame.root, id: picked, path: state.blame.path, current };
   const params = await blameParams(editor.document);
   const { root, path, ranges } = await withProgress("Tracing this file…", (signal) =>
     core.read("blame", params, signal),
   );
   const line = editor.selection.active.line + 1;
   const id = ranges.find(({ start, end }) => start <= line && line <= end)?.tasklets[0];
-  return id === undefined ? undefined : { root, id, path };
+  return id === undefined ? undefined : { root, id, path, current };
 }

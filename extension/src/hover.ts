@@ -3,6 +3,8 @@ import type { Range, Tasklet } from "../../wasm/js/api.ts";
 import type { Annotation } from "./annotation.ts";
 import { linkKey, OPEN_TASKLET } from "./commands.ts";
 import { linkTo, type Services } from "./feature.ts";
+import { labelOf, removalAt } from "./labels.ts";
+import { SCHEMES } from "./source.ts";
 import { age, escapeMarkdown, facts, noBefore, plural } from "./words.ts";
 
 /** The panel lists the rest. */
@@ -10,19 +12,54 @@ const MOST_OVERWRITTEN = 4;
 /** The commands that a hover offers for the newest tasklet. */
 const OFFERED = { "tracelet.openChanges": "Open changes", "tracelet.copyPrompt": "Copy prompt" };
 
-/** Gives the column a hover. VS Code reports the pointer there as being at the start of the line. */
-export function hover({ annotations }: Services): vscode.Disposable {
+/** Gives the markers a hover. VS Code reports the pointer as at the start of the line on the column, and at its end on a label. */
+export function hover({ annotations, forms }: Services): vscode.Disposable {
   return vscode.languages.registerHoverProvider(
-    { scheme: "file" },
+    SCHEMES.map((scheme) => ({ scheme })),
     {
-      provideHover(document, { line, character }): vscode.Hover | undefined {
-        const annotation = annotations.get(document);
-        const range = character === 0 ? annotation?.lines?.at(line) : undefined;
-        if (!annotation || !range) return undefined;
-        return new vscode.Hover(describe(annotation, range, line), new vscode.Range(line, 0, line, 0));
+      provideHover(document, position): vscode.Hover | undefined {
+        const [annotation, { line, character }] = [annotations.get(document), position];
+        const onLabel =
+          character === document.lineAt(line).text.length &&
+          vscode.window.visibleTextEditors.some(
+            (editor) =>
+              editor.document === document && annotation && labelOf(annotation, forms.of(editor), editor, line),
+          );
+        if (!annotation || (character > 0 && !onLabel)) return undefined;
+        const range = annotation.lines?.at(line);
+        const parts = [describeRemoval(annotation, line), range && describe(annotation, range, line)];
+        return new vscode.Hover(
+          parts.filter((part) => part !== undefined),
+          new vscode.Range(position, position),
+        );
       },
     },
   );
+}
+
+function offers(annotation: Annotation, tasklet: Tasklet): string[] {
+  if (annotation.state.kind !== "ready") return [];
+  const { root, path } = annotation.state.blame;
+  const current = annotation.document.uri.scheme === "file";
+  const target = encodeURIComponent(JSON.stringify([linkTo({ root, id: tasklet.id, path, current })]));
+  return Object.entries(OFFERED)
+    .filter(([id]) => id !== "tracelet.openChanges" || !tasklet.no_before?.includes(path))
+    .map(([id, label]) => `[${label}](command:${id}?${target} "${label}")`);
+}
+
+function trusted(sections: string[]): vscode.MarkdownString {
+  const markdown = new vscode.MarkdownString(sections.join("\n\n---\n\n"));
+  markdown.isTrusted = { enabledCommands: [OPEN_TASKLET, ...Object.keys(OFFERED)] };
+  return markdown;
+}
+
+function describeRemoval(annotation: Annotation, line: number): vscode.MarkdownString | undefined {
+  const tasklet = removalAt(annotation, line)?.tasklet;
+  if (!tasklet) return undefined;
+  const about = escapeMarkdown(facts(tasklet.author, tasklet.model, age(tasklet.timestamp)));
+  return trusted([
+    `Removed by **${escapeMarkdown(tasklet.title)}**\n\n${facts(about, ...offers(annotation, tasklet))}`,
+  ]);
 }
 
 function describe(annotation: Annotation, range: Range, line: number): vscode.MarkdownString {
@@ -32,12 +69,8 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
   };
   const [newest, ...older] = range.tasklets.flatMap((id) => annotation.tasklet(id) ?? []);
   if (!newest || annotation.state.kind !== "ready") return new vscode.MarkdownString();
-  const { root, path } = annotation.state.blame;
-  const target = encodeURIComponent(JSON.stringify([linkTo({ root, id: newest.id, path })]));
+  const { path } = annotation.state.blame;
   const unknown = newest.no_before ?? [];
-  const offers = Object.entries(OFFERED)
-    .filter(([id]) => id !== "tracelet.openChanges" || !unknown.includes(path))
-    .map(([id, label]) => `[${label}](command:${id}?${target} "${label}")`);
 
   const sections = [
     [
@@ -55,10 +88,13 @@ function describe(annotation: Annotation, range: Range, line: number): vscode.Ma
           age(tasklet.timestamp),
         ),
       ),
-    [facts(link("Show prompts", newest), ...offers, older.length > 0 && plural(range.tasklets.length, "tasklet"))],
+    [
+      facts(
+        link("Show prompts", newest),
+        ...offers(annotation, newest),
+        older.length > 0 && plural(range.tasklets.length, "tasklet"),
+      ),
+    ],
   ];
-  const text = sections.map((paragraphs) => paragraphs.filter(Boolean).join("\n\n")).filter(Boolean);
-  const markdown = new vscode.MarkdownString(text.join("\n\n---\n\n"));
-  markdown.isTrusted = { enabledCommands: [OPEN_TASKLET, ...Object.keys(OFFERED)] };
-  return markdown;
+  return trusted(sections.map((paragraphs) => paragraphs.filter(Boolean).join("\n\n")).filter(Boolean));
 }

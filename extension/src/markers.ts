@@ -1,63 +1,53 @@
 import * as vscode from "vscode";
-import type { Annotation } from "./annotation.ts";
 import type { Annotations } from "./annotations.ts";
-import type { Block, Lines, Span } from "./lines.ts";
-import { age, facts, modelName, oneLine } from "./words.ts";
+import type { Forms } from "./forms.ts";
+import { cell, labelOf } from "./labels.ts";
+import type { Block, Span } from "./lines.ts";
+import { GAP } from "./room.ts";
 
-/** The column is drawn this many lines beyond the viewport, so a keystroke costs the same in a file of any length. */
+/** Markers are drawn this many lines beyond the viewport, so a keystroke costs the same in a file of any length. */
 const MARGIN = 500;
 
 /**
- * The API has no option for one border or for clipping, so these ride on
- * `textDecoration`, which VS Code copies into its style sheet. No user text goes here.
+ * Draws blame in each editor's form, with the ruler marks and the picked tasklet's highlight.
+ * The column is text before each line, and the compact form's bar is a border. An icon in the
+ * gutter would have no hover, and would swallow the click that sets a breakpoint.
  */
-function cellStyle(bar: "solid" | "dotted"): string {
-  return `none; box-sizing: border-box; padding: 0 1ch; border-right-width: 3px; border-right-style: ${bar};
-    white-space: pre; overflow: hidden; text-overflow: ellipsis; vertical-align: top`.replace(/\s+/g, " ");
-}
-
-const BLANK: vscode.ThemableDecorationAttachmentRenderOptions = {
-  contentText: " ",
-  borderColor: "transparent",
-  textDecoration: cellStyle("solid"),
-};
-
-/** Half of a diff has no room for titles beside its code. */
-const BAR_ONLY: vscode.ThemableDecorationAttachmentRenderOptions = {
-  contentText: " ",
-  width: "0",
-  margin: "0 1ch 0 0",
-};
-
-/**
- * Draws the blame column, the ruler marks and the picked tasklet's highlight.
- * The column is text before each line. An icon in the gutter would have no
- * hover, and would swallow the click that sets a breakpoint.
- */
-export class Column implements vscode.Disposable {
+export class Markers implements vscode.Disposable {
   readonly #cells = vscode.window.createTextEditorDecorationType({
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedOpen,
-    before: { width: "30ch", height: "100%", margin: "0 2ch 0 0" },
+    before: { height: "100%", margin: `0 ${GAP}ch 0 0` },
+  });
+  readonly #labels = vscode.window.createTextEditorDecorationType({
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedOpen,
+    after: { margin: "0 0 0 3ch", fontStyle: "italic" },
   });
   readonly #highlight = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor("tracelet.lineHighlightBackground"),
   });
-  /** A ruler colour belongs to a decoration type, so there is one for each colour in use. */
-  readonly #rulers = new Map<string, vscode.TextEditorDecorationType>();
+  /** The colour of a ruler mark or a border belongs to a decoration type, so there is one for each in use. */
+  readonly #coloured = new Map<string, vscode.TextEditorDecorationType>();
   readonly #drawn = new WeakMap<vscode.TextEditor, Span[]>();
   readonly #subscriptions: vscode.Disposable;
 
-  constructor(private readonly annotations: Annotations) {
+  constructor(
+    private readonly annotations: Annotations,
+    private readonly forms: Forms,
+  ) {
+    const drawAll = (): void => {
+      for (const editor of vscode.window.visibleTextEditors) this.#draw(editor);
+    };
     this.#subscriptions = vscode.Disposable.from(
       this.#cells,
+      this.#labels,
       this.#highlight,
-      annotations.onDidChange(() => {
-        for (const editor of vscode.window.visibleTextEditors) this.#draw(editor);
-      }),
+      annotations.onDidChange(drawAll),
+      forms.onDidChange(drawAll),
       annotations.onDidMove(() => {
         for (const editor of vscode.window.visibleTextEditors) {
-          if (this.#drawn.has(editor)) this.#drawHighlight(editor);
+          if (this.#drawn.has(editor) && forms.of(editor).kind === "line") this.#draw(editor);
+          else if (this.#drawn.has(editor)) this.#drawHighlight(editor);
         }
       }),
       vscode.window.onDidChangeTextEditorViewColumn(({ textEditor }) => this.#draw(textEditor)),
@@ -72,57 +62,79 @@ export class Column implements vscode.Disposable {
 
   dispose(): void {
     this.#subscriptions.dispose();
-    for (const ruler of this.#rulers.values()) ruler.dispose();
+    for (const type of this.#coloured.values()) type.dispose();
   }
 
   #draw(editor: vscode.TextEditor): void {
     const annotation = this.annotations.get(editor.document);
-    const lines = annotation?.lines;
-    if (!annotation || !lines) {
+    if (!annotation?.lines && !annotation?.removals?.ranges.length) {
       if (!this.#drawn.delete(editor)) return;
-      for (const type of [this.#cells, this.#highlight, ...this.#rulers.values()]) editor.setDecorations(type, []);
+      for (const type of [this.#cells, this.#labels, this.#highlight, ...this.#coloured.values()]) {
+        editor.setDecorations(type, []);
+      }
       return;
     }
-    const spans = nearViewport(editor);
+    const [spans, form, { lines }] = [nearViewport(editor), this.forms.of(editor), annotation];
     const cells: vscode.DecorationOptions[] = [];
+    const labels: vscode.DecorationOptions[] = [];
+    const bars = new Map<string, vscode.Range[]>();
     for (const { start, end } of spans) {
       for (let line = start; line <= end; line++) {
-        const full = cell(annotation, lines, line);
-        const before = isEmbedded(editor) ? { ...full, ...BAR_ONLY } : full;
-        cells.push({ range: new vscode.Range(line, 0, line, 0), renderOptions: { before } });
+        const [range, owner] = [new vscode.Range(line, 0, line, 0), lines?.at(line)];
+        const after = labelOf(annotation, form, editor, line);
+        if (after) {
+          const last = editor.document.lineAt(line).range.end;
+          labels.push({ range: new vscode.Range(last, last), renderOptions: { after } });
+        }
+        if (form.kind === "column" && lines) {
+          cells.push({
+            range,
+            renderOptions: { before: { ...cell(annotation, lines, line), width: `${form.width}ch` } },
+          });
+        } else if (form.kind === "compact" && owner) {
+          add(
+            bars,
+            `${annotation.colour(owner.tasklets[0] ?? "")} ${owner.origin === "mixed" ? "dotted" : "solid"}`,
+            range,
+          );
+        }
       }
+    }
+    for (const block of form.kind === "line" ? [] : (lines?.blocks ?? [])) {
+      add(bars, annotation.colour(block.tasklet), rangeOf(block));
     }
     this.#drawn.set(editor, spans);
     editor.setDecorations(this.#cells, cells);
-    this.#drawRulers(editor, annotation, lines);
+    editor.setDecorations(this.#labels, labels);
+    for (const key of bars.keys()) {
+      if (!this.#coloured.has(key)) this.#coloured.set(key, colouredType(key));
+    }
+    for (const [key, type] of this.#coloured) editor.setDecorations(type, bars.get(key) ?? []);
     this.#drawHighlight(editor);
-  }
-
-  #drawRulers(editor: vscode.TextEditor, annotation: Annotation, lines: Lines): void {
-    for (const colour of new Set(lines.blocks.map((block) => annotation.colour(block.tasklet)))) {
-      if (this.#rulers.has(colour)) continue;
-      const ruler = vscode.window.createTextEditorDecorationType({
-        overviewRulerColor: new vscode.ThemeColor(colour),
-        overviewRulerLane: vscode.OverviewRulerLane.Center,
-      });
-      this.#rulers.set(colour, ruler);
-    }
-    for (const [colour, ruler] of this.#rulers) {
-      editor.setDecorations(ruler, lines.blocks.filter((b) => annotation.colour(b.tasklet) === colour).map(rangeOf));
-    }
   }
 
   #drawHighlight(editor: vscode.TextEditor): void {
     const blocks = this.annotations.get(editor.document)?.lines?.blocks ?? [];
     // A tint would muddy a diff's own.
-    const picked = isEmbedded(editor) ? undefined : this.annotations.picked;
+    const plain = editor.viewColumn === undefined || this.forms.of(editor).kind === "line";
+    const picked = plain ? undefined : this.annotations.picked;
     editor.setDecorations(this.#highlight, blocks.filter((block) => block.tasklet === picked).map(rangeOf));
   }
 }
 
-/** Whether the editor is part of another, such as a diff or a peek. */
-function isEmbedded(editor: vscode.TextEditor): boolean {
-  return editor.viewColumn === undefined;
+function add(lists: Map<string, vscode.Range[]>, key: string, range: vscode.Range): void {
+  if (!lists.get(key)?.push(range)) lists.set(key, [range]);
+}
+
+/** A colour alone is a mark in the ruler. With a border's style it is a bar, which takes no room and runs along wrapped rows too. */
+function colouredType(key: string): vscode.TextEditorDecorationType {
+  const [id = "", borderStyle] = key.split(" ");
+  const colour = new vscode.ThemeColor(id);
+  return vscode.window.createTextEditorDecorationType(
+    borderStyle
+      ? { isWholeLine: true, borderColor: colour, borderStyle, borderWidth: "0 0 0 2px" }
+      : { overviewRulerColor: colour, overviewRulerLane: vscode.OverviewRulerLane.Center },
+  );
 }
 
 function rangeOf(block: Block): vscode.Range {
@@ -140,31 +152,4 @@ function nearViewport(editor: vscode.TextEditor): Span[] {
     else spans.push({ start, end });
   }
   return spans;
-}
-
-/** A block's first line carries the title and its second the model and age. Untraced lines get a blank, to stay aligned. */
-function cell(annotation: Annotation, lines: Lines, line: number): vscode.ThemableDecorationAttachmentRenderOptions {
-  const range = lines.at(line);
-  const id = range?.tasklets[0];
-  if (!range || id === undefined) return BLANK;
-  const tasklet = annotation.tasklet(id);
-  const first = lines.at(line - 1)?.tasklets[0] !== id;
-  const second = !first && lines.at(line - 2)?.tasklets[0] !== id;
-  const mixed = range.origin === "mixed";
-
-  let text = "";
-  if (first) text = `${mixed ? "✎ " : ""}${tasklet?.title ?? id}`;
-  else if (mixed) text = lines.at(line - 1)?.origin === "mixed" ? "✎" : "✎ edited by a person";
-  else if (second && tasklet) text = facts(age(tasklet.timestamp), modelName(tasklet.model));
-
-  const colour = new vscode.ThemeColor(annotation.colour(id));
-  return {
-    contentText: oneLine(text) || " ",
-    color: first ? colour : new vscode.ThemeColor("descriptionForeground"),
-    backgroundColor: new vscode.ThemeColor("tracelet.columnBackground"),
-    borderColor: colour,
-    fontStyle: mixed ? "italic" : "normal",
-    fontWeight: "normal",
-    textDecoration: cellStyle(mixed ? "dotted" : "solid"),
-  };
 }

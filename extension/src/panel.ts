@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Tasklet } from "../../wasm/js/api.ts";
-import { type Annotations, canBlame } from "./annotations.ts";
+import type { Annotations } from "./annotations.ts";
 import { type Core, failureOf } from "./core.ts";
 import type { Diagnoses } from "./diagnoses.ts";
+import type { Forms } from "./forms.ts";
 import { selectedLines } from "./lines.ts";
 import type { PastSessions } from "./past-sessions.ts";
 import { type Action, type FromPage, type ToPage, VERBS, type View } from "./protocol.ts";
+import { canBlame } from "./source.ts";
 import { NO_FILE, OFF, taskletView, viewOf } from "./view.ts";
 
 const VIEW_ID = "tracelet.prompts";
@@ -25,6 +27,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly annotations: Annotations,
+    private readonly forms: Forms,
     private readonly core: Core,
     private readonly diagnoses: Diagnoses,
     private readonly pastSessions: PastSessions,
@@ -35,7 +38,9 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
       diagnoses.onDidChange(() => this.#draw()),
       pastSessions.onDidChange(() => this.#draw()),
       annotations.onDidMove(() => this.#draw()),
-      vscode.window.onDidChangeActiveTextEditor((editor) => this.#unpin(editor)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        if (editor?.document.uri.scheme === "file") this.#unpin(editor);
+      }),
       vscode.window.onDidChangeTextEditorSelection((event) => {
         if (event.kind !== undefined) this.#unpin(event.textEditor);
         if (this.#isMarkerClick(event)) void this.reveal();
@@ -97,8 +102,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   /** A diff or a draft opened from the panel leaves it as it is. */
-  #unpin(editor: vscode.TextEditor | undefined): void {
-    if (!this.#pinned || !editor || !canBlame(editor.document)) return;
+  #unpin({ document }: vscode.TextEditor): void {
+    if (!this.#pinned || (document.uri.scheme !== "file" && !this.annotations.get(document))) return;
     this.#pinned = undefined;
     this.#draw();
   }
@@ -107,6 +112,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   #isMarkerClick({ kind, textEditor, selections: [selection] }: vscode.TextEditorSelectionChangeEvent): boolean {
     if (kind !== vscode.TextEditorSelectionChangeKind.Mouse || !selection?.isEmpty) return false;
     const { line, character } = selection.active;
+    if (this.forms.of(textEditor).kind !== "column") return false;
     return character === 0 && this.annotations.get(textEditor.document)?.lines?.at(line) !== undefined;
   }
 
@@ -180,7 +186,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     const root = this.#root;
     if (!root || !VERBS.includes(verb)) return;
     // The editor that the command opens has no blame, and the reader still wants this tasklet beside it.
-    if (/^(open|compare|edit|pack)/.test(verb)) this.#pinned = { root, view: this.#view() };
+    if (/^(open|compare|edit|pack|revert)/.test(verb)) this.#pinned = { root, view: this.#view() };
     void vscode.commands.executeCommand(`tracelet.${verb}`, { target: { ...target, root } });
   }
 

@@ -18,6 +18,7 @@ export const VERBS = [
   "editPrompt",
   "blameSession",
   "retitle",
+  "revertTasklet",
   "forgetTasklet",
   "forgetPrompt",
 ] as const;
@@ -29,6 +30,8 @@ export interface Target {
   /** Empty for a session, and for a prompt that belongs to no tasklet. */
   id: string;
   path?: string;
+  /** Whether the path is a name in the work tree, and not the one that the tasklet knew. */
+  current?: boolean;
   session?: string;
   prompt?: string;
 }

@@ -23,20 +23,29 @@ export const reveal: Feature = (services) => {
     return tasklets.flatMap(({ places }) => places);
   }
 
-  async function open(root: string, { path, ranges }: Place): Promise<vscode.TextDocument> {
+  async function open(root: string, path: string, line = 1): Promise<vscode.TextDocument> {
     const editor = await vscode.window.showTextDocument(fileUri(root, path));
-    moveTo(editor, (ranges[0]?.start ?? 1) - 1);
+    moveTo(editor, line - 1);
     await panel.reveal();
     return editor.document;
   }
 
-  async function goToCode({ root, id, path }: Target): Promise<void> {
-    const places = await placesOf(root, [id]);
-    const place = places.find((each) => each.path === path) ?? places[0];
-    if (!place) return panel.pin(root, taskletView(await core.read("show", { dir: root, id })));
-    const document = await open(root, place);
-    if (!annotations.get(document)?.session?.tasklets.includes(id)) annotations.show(document);
-    annotations.pick(id);
+  /** Goes to the tasklet's lines in the file that was asked for, or else in the one that has most. */
+  async function goToCode(target: Target): Promise<void> {
+    const { root, id, path, current } = target;
+    const { files, asked } = await withProgress("Looking for the code…", (signal) =>
+      core.read("locate", { dir: root, id, path, current }, signal),
+    );
+    const places = asked?.places ?? files.flatMap((file) => file.places).sort((a, b) => b.lines - a.lines);
+    const place = places.find((each) => current && each.path === path) ?? places[0];
+    if (place) {
+      const document = await open(root, place.path, place.ranges[0]?.start);
+      if (!annotations.get(document)?.session?.tasklets.includes(id)) annotations.show(document);
+      return annotations.pick(id);
+    }
+    if (asked?.now) await open(root, asked.now, asked.line);
+    else if (asked) await vscode.commands.executeCommand("tracelet.openChanges", { target });
+    await panel.pin(root, taskletView(await core.read("show", { dir: root, id })));
   }
 
   async function showPrompt({ root, session = "", prompt }: Target): Promise<void> {
@@ -65,7 +74,7 @@ export const reveal: Feature = (services) => {
     const place = places.find(({ path }) => fileUri(root, path).toString() === active) ?? places[0];
     if (!place) return tell("The work tree has no line from this session.");
     annotations.showSession(chosen.session);
-    await open(root, place);
+    await open(root, place.path, place.ranges[0]?.start);
   }
 
   return vscode.Disposable.from(

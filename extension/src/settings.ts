@@ -1,4 +1,4 @@
-// The settings that name other programs.
+// The settings that name other programs, and changing a setting.
 
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
@@ -13,4 +13,10 @@ export function gitPath(): string | undefined {
 
 export function openCodePlace(): Place {
   return { env: process.env, openCodePath: vscode.workspace.getConfiguration("tracelet").get("opencodePath", "") };
+}
+
+/** Changes the user's setting, or the workspace's where that would overrule it. */
+export async function setSetting(name: string, value: unknown): Promise<void> {
+  const settings = vscode.workspace.getConfiguration();
+  await settings.update(name, value, settings.inspect(name)?.workspaceValue === undefined);
 }

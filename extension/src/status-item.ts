@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Annotation } from "./annotation.ts";
-import { type Annotations, canBlame } from "./annotations.ts";
+import type { Annotations } from "./annotations.ts";
+import { canBlame } from "./source.ts";
 import { plural } from "./words.ts";
 
 /** The status bar's AI Blame switch. While blame is shown it counts the file's traced lines. */

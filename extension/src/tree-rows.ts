@@ -1,24 +1,12 @@
 // The rows of the Tasklets view, in each of its three groupings.
 
-import { basename, dirname } from "node:path";
-import * as vscode from "vscode";
 import type { Tasklet, Turn } from "../../wasm/js/api.ts";
 import type { Core } from "./core.ts";
-import type { Target } from "./protocol.ts";
-import { fileUri } from "./repositories.ts";
+import { fileRow, icon, type Row } from "./repository-view.ts";
 import { SHOW_PROMPT } from "./reveal.ts";
 import { age, facts, modelName, oneLine, plural } from "./words.ts";
 
 export type Grouping = "file" | "commit" | "session";
-
-export interface Row extends vscode.TreeItem {
-  /** Tells it from its siblings. */
-  key: string;
-  target?: Target;
-  children?: () => Row[] | Promise<Row[]>;
-}
-
-const icon = (name: string): vscode.ThemeIcon => new vscode.ThemeIcon(name);
 
 export async function rowsOf(core: Core, root: string, grouping: Grouping, signal: AbortSignal): Promise<Row[]> {
   if (grouping === "session") return bySession(core, root, signal);
@@ -112,15 +100,5 @@ function taskletRow(root: string, { id, title, timestamp, model, author, files }
     command: { command: "tracelet.goToCode", title: "Go to Code", arguments: [{ target }] },
     target,
     children: path === undefined ? changes : undefined,
-  };
-}
-
-function fileRow(root: string, path: string, count?: string): Row {
-  return {
-    key: path,
-    label: oneLine(basename(path)),
-    description: facts(dirname(path) !== "." && oneLine(dirname(path)), count),
-    resourceUri: fileUri(root, path),
-    iconPath: vscode.ThemeIcon.File,
   };
 }

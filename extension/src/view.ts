@@ -13,7 +13,7 @@ function notice(heading: string, detail: string, more?: Partial<Notice>): Notice
 
 export const NO_FILE = notice(
   "No file to blame",
-  "Open a file that is saved in a git repository, then press AI Blame.",
+  "Open a file that is saved in a git repository, or a diff of one, then press AI Blame.",
 );
 
 export const OFF = notice("AI Blame is off for this file", "Turn it on to see which prompt wrote each line, and why.", {

@@ -101,3 +101,8 @@ export function remaining({ remaining: left, written }: { remaining: number; wri
   if (written === 0) return "It wrote no new lines";
   return `${left.toLocaleString("en")} of ${plural(written, "line")} ${left === 1 ? "remains" : "remain"}`;
 }
+
+/** "a.py → b.py", or the one name of a file that kept it. */
+export function fromTo(from: string | undefined, to: string): string {
+  return from && from !== to ? `${from} → ${to}` : to;
+}

@@ -1,6 +1,17 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { agent, blame, column, eventually, notifications, panelText, press, repository, vscode } from "./window.ts";
+import {
+  agent,
+  blame,
+  CART,
+  column,
+  eventually,
+  notifications,
+  panelText,
+  press,
+  repository,
+  vscode,
+} from "./window.ts";
 
 const [COMMITTED, BEFORE, AFTER, NOW] = ["rate = 1\n", "rate = 2\n", "rate = 2\ntax = rate * price\n", "# Tax\n"];
 
@@ -14,7 +25,7 @@ function taxed() {
   return { folder, commit };
 }
 
-const textOf = (editor) =>
+export const textOf = (editor) =>
   vscode.page.locator(`.editor-group-container.active ${editor} .view-lines:not(.line-delete)`).evaluateAll((all) =>
     all.map((lines) =>
       [...lines.children]
@@ -55,8 +66,10 @@ export function compareSuite() {
     await vscode.goToLine(2);
     await vscode.command("Tracelet: Compare Previous Version with Current File");
     await eventually(sides).toEqual([BEFORE, AFTER + NOW]);
-    const cell = vscode.page.locator('.editor.modified .view-line [class*="TextEditorDecorationType"]').first();
-    await eventually(async () => (await cell.boundingBox())?.width).toBeLessThan(40);
+    await eventually(async () => (await vscode.rows(vscode.side("modified")))[1]).toMatchObject({
+      label: undefined,
+      after: "Add tax",
+    });
 
     await vscode.open(folder.path("tax.py"));
     await vscode.goToLine(2);
@@ -75,6 +88,53 @@ export function compareSuite() {
     await eventually(() => panelText("dl")).toMatch(/1 of 2 lines remains\s+1 in levy\.py/);
     await press("Compare the previous tax.py with now");
     await eventually(sides).toEqual([BEFORE, AFTER + NOW]);
+  });
+
+  test("a file that the tasklet renamed has its old text as its previous version", async () => {
+    const folder = repository({ "a.py": CART });
+    const edited = CART.replace('cents"', 'pence"');
+    await agent(folder).shell("Rename the cart", async () => {
+      folder.git("mv", "a.py", "b.py");
+      folder.write({ "b.py": edited });
+    });
+    await vscode.open(folder.path("b.py"));
+    await vscode.goToLine(6);
+    await vscode.command("Tracelet: Open Previous Version");
+    await eventually(tab).toContain("a.py (before) · Rename the cart");
+    await eventually(() => textOf(".editor-instance > .monaco-editor")).toEqual([CART]);
+    await vscode.open(folder.path("b.py"));
+    await vscode.goToLine(6);
+    await vscode.command("Tracelet: Compare Before and After");
+    await eventually(sides).toEqual([CART, edited]);
+    expect(await tab()).toContain("a.py → b.py (before ↔ after)");
+  });
+
+  test("of a tasklet's two files, the one that was renamed later is found from either name", async () => {
+    const folder = repository({ "old.py": "# Totals\n", "gone.py": "print('no longer needed')\n" });
+    const [small, large] = ["# Totals\ndef tax(amount):\n    return round(amount * RATE)\n", CART];
+    await agent(folder).shell("Add tax and a cart", async () => {
+      folder.write({ "old.py": small, "cart.py": large });
+      rmSync(folder.path("gone.py"));
+    });
+    folder.commit("Both");
+    folder.git("mv", "old.py", "new.py");
+    await vscode.open(folder.path("new.py"));
+    await vscode.goToLine(2);
+    await vscode.command("Tracelet: Compare Before and After");
+    await eventually(sides).toEqual(["# Totals\n", small]);
+
+    await vscode.open(folder.path("cart.py"));
+    await vscode.command("Tracelet: Group Tasklets by File");
+    const rows = vscode.page.getByRole("tree", { name: "Tasklets" }).getByRole("treeitem");
+    await rows.filter({ hasText: "old.py" }).click();
+    await rows.filter({ hasText: "Add tax and a cart" }).click();
+    await eventually(tab).toContain("new.py");
+    await eventually(() => panelText("h1")).toContain("Line 2");
+    await rows.filter({ hasText: "gone.py" }).click();
+    await eventually(() => rows.filter({ hasText: "Add tax and a cart" }).count()).toBe(2);
+    await rows.filter({ hasText: "Add tax and a cart" }).first().click();
+    await eventually(sides).toEqual(["print('no longer needed')\n", ""]);
+    await vscode.toggleView("Tasklets");
   });
 
   test("without a checkpoint the commit's parent stands in, and it says so", async () => {

@@ -84,10 +84,11 @@ describe.skipIf(!programs)("predicates in VS Code", () => {
     await eventually(text).toContain("AI Blame is off");
     expect(log()).not.toContain("Loading the core");
 
-    await vscode.toggleView("Prompts");
-    await vscode.toggleView("Decisions");
+    await vscode.page.getByRole("tab", { name: "Decisions" }).click();
+    await eventually(() => vscode.page.locator("iframe.webview.ready").count()).toBe(1);
     await eventually(text).toMatch(/About src\/cart.py <b>\s+In short\s+Relationships/);
     await eventually(log).toContain("Loading the core");
+    expect((await vscode.page.locator("iframe.webview.ready").boundingBox()).height).toBeGreaterThan(400);
     await press("One-liner");
     expect(await text()).not.toContain("In short");
     await press("Long");
@@ -107,7 +108,6 @@ describe.skipIf(!programs)("predicates in VS Code", () => {
   });
 
   test("a predicate is generated on request, joins the tree, and is refreshed once stale", async () => {
-    await vscode.toggleView("Predicates");
     await eventually(() => rows().count()).toBe(3);
     await vscode.open(repo.path("price.py"));
     await eventually(text).toContain("price.py has no predicate");

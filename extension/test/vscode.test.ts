@@ -10,12 +10,15 @@ import { columnSuite } from "./column.ts";
 import { compareSuite } from "./compare.ts";
 import { firstRunSuite } from "./first-run.ts";
 import { forgetSuite } from "./forget.ts";
+import { formsSuite } from "./forms.ts";
 import { importSuite } from "./import.ts";
 import { notesSuite } from "./notes.ts";
 import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
 import { panelSuite } from "./panel.ts";
 import { reuseSuite } from "./reuse.ts";
+import { reviewSuite } from "./review.ts";
+import { stayingSuite } from "./staying.ts";
 import { storySuite } from "./story.ts";
 import { teamSuite } from "./team.ts";
 import { wholeWaySuite } from "./whole-way.ts";
@@ -37,6 +40,7 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("first run", firstRunSuite);
   describe("on demand", onDemandSuite);
   describe("the column", columnSuite);
+  describe("other forms", formsSuite);
   describe("the panel", panelSuite);
   describe("the story", storySuite);
   describe("before and after", compareSuite);
@@ -47,6 +51,8 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("git-ai notes", notesSuite);
   describe("importing", importSuite);
   describe("the whole way", wholeWaySuite);
-  // This one is last, since it reloads the window.
+  describe("reviewing", reviewSuite);
+  // These are last, since they reload the window.
   describe("in a team", teamSuite);
+  describe("staying on", stayingSuite);
 });

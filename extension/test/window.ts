@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { Recorder } from "../../scripts/testing/recorder.ts";
-import { type Files, Sandbox } from "../../scripts/testing/sandbox.ts";
+import { type Files, projectRoot, Sandbox } from "../../scripts/testing/sandbox.ts";
 import { VSCode } from "../../scripts/testing/vscode.ts";
 import { findProgram } from "../../wasm/js/programs.ts";
 
@@ -77,6 +77,21 @@ export function log() {
   const logs = join(vscode.data, "logs");
   const files = readdirSync(logs, { recursive: true }).filter((name) => name.endsWith("Tracelet.log"));
   return files.map((name) => readFileSync(join(logs, name), "utf8")).join("");
+}
+
+/** Keeps a picture in .cache/pictures, to be looked at after a change to what is drawn. */
+export const picture = (name) =>
+  vscode.page.screenshot({ path: join(projectRoot, ".cache", "pictures", `${name}.png`), animations: "disabled" });
+
+/** Runs some steps in a window 800 pixels wide. */
+export async function narrowly(steps) {
+  const size = vscode.page.viewportSize();
+  await vscode.page.setViewportSize({ ...size, width: 800 });
+  try {
+    await steps();
+  } finally {
+    await vscode.page.setViewportSize(size);
+  }
 }
 
 export async function blame(path) {

@@ -5,7 +5,19 @@ import { commandsOf } from "./commands.ts";
 import { button, disclosure, h, icon, iconButton } from "./dom.ts";
 import { markdownText, plainText } from "./text.ts";
 
-const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const inFull = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const thisYear = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+const otherYear = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** Short enough to share a line of the side bar with a prompt's type and buttons. */
+function briefly(time: number): string {
+  return (new Date(time).getFullYear() === new Date().getFullYear() ? thisYear : otherYear).format(time);
+}
 
 /** Prompts in order, each with what the model asked and said. */
 export function conversation(prompts: Turn[], ask: Ask): HTMLElement {
@@ -44,8 +56,9 @@ function drawPrompt(prompt: Turn, ask: Ask): HTMLElement {
       icon(plan ? "checklist" : "tools"),
       h("span", { class: "type" }, plan ? "Plan" : "Build"),
       !!prompt.agent && prompt.agent !== prompt.type && h("span", { class: "dim" }, prompt.agent),
-      !Number.isNaN(time) && h("time", { class: "dim", datetime: prompt.timestamp }, dateAndTime.format(time)),
-      ...(prompt.forgotten ? [] : tools),
+      !Number.isNaN(time) &&
+        h("time", { class: "dim", datetime: prompt.timestamp, title: inFull.format(time) }, briefly(time)),
+      !prompt.forgotten && h("span", { class: "buttons" }, ...tools),
     ),
     h(
       "div",

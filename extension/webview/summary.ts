@@ -21,6 +21,7 @@ export function toolbar(ask: Ask): HTMLElement {
     tool("markdown", "Copy as Markdown", "copyMarkdown"),
     tool("package", "Context pack", "packTasklet"),
     tool("edit", "Retitle…", "retitle"),
+    tool("discard", "Revert…", "revertTasklet"),
     tool("trash", "Forget…", "forgetTasklet"),
   );
 }
@@ -29,7 +30,7 @@ export function toolbar(ask: Ask): HTMLElement {
 export function survivalOf(survival: Survival, ask: Ask): Node[] {
   const { places } = survival;
   const links = places.slice(0, MOST_FILES).map(({ path, lines }) => {
-    const link = button(oneLine(path), () => ask("goToCode", { path }), "link");
+    const link = button(oneLine(path), () => ask("goToCode", { path, current: true }), "link");
     return h("li", {}, `${lines.toLocaleString("en")} in `, link);
   });
   return [

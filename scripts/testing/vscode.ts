@@ -23,8 +23,6 @@ const QUIET = {
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
   "debug.allowBreakpointsEverywhere": true,
-  // Git's own extension would refresh the index of repositories that tests compare.
-  "git.enabled": false,
 };
 
 const OFFLINE = [
@@ -59,6 +57,8 @@ export interface Row {
   code: string;
   /** What the blame column says there, or undefined without a column. */
   label?: string;
+  /** The label after the line's end. */
+  after?: string;
   /** The style of the column's bar: "solid", "dotted", or "none" beside an untraced line. */
   bar: string;
   colour: string;
@@ -151,6 +151,11 @@ export class VSCode {
       .getByRole("button", { name, exact: true });
   }
 
+  /** One side of the diff in the active group. */
+  side(name: "original" | "modified"): Locator {
+    return this.page.locator(`.editor-group-container.active .editor.${name} > .monaco-editor`);
+  }
+
   /** Expands or collapses a view of the side bar. */
   async toggleView(name: string): Promise<void> {
     await this.page.locator(".part.sidebar .pane-header").getByRole("heading", { name, exact: true }).click();
@@ -187,21 +192,25 @@ export class VSCode {
     await this.quickPick(`:${line}`, `line ${line}`);
   }
 
-  /** The lines on screen, in order. */
-  rows(): Promise<Row[]> {
-    return this.editor.evaluate((editor: Element): Row[] => {
+  /** The lines on screen, in order. A wrapped line's further rows have the number 0. */
+  rows(of: Locator = this.editor): Promise<Row[]> {
+    return of.evaluate((editor: Element): Row[] => {
       const numbers = new Map<string | undefined, number>();
       for (const number of editor.querySelectorAll(".line-numbers")) {
         numbers.set(number.parentElement?.style.top, Number(number.textContent));
       }
       const rows = [...editor.querySelectorAll<HTMLElement>(".view-lines > .view-line")].map((row): Row => {
-        const cell = row.querySelector('[class*="TextEditorDecorationType"]');
-        const style = cell ? getComputedStyle(cell, "::before") : undefined;
+        const drawn = (side: string): CSSStyleDeclaration | undefined =>
+          [...row.querySelectorAll('[class*="TextEditorDecorationType"]')]
+            .map((span) => getComputedStyle(span, side))
+            .find(({ content }) => content.startsWith('"'));
+        const [style, after] = [drawn("::before"), drawn("::after")];
         const colour = style?.borderRightColor ?? "";
         return {
           line: numbers.get(row.style.top) ?? 0,
           code: (row.textContent ?? "").replaceAll("\u00a0", " "),
           label: style && (JSON.parse(style.content) as string).trim(),
+          after: after && (JSON.parse(after.content) as string),
           bar: style && colour !== "rgba(0, 0, 0, 0)" ? style.borderRightStyle : "none",
           colour,
         };

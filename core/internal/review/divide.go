@@ -27,8 +27,16 @@ func (k *comparison) divide(f changedFile, ids map[string]bool) (*api.Unexplaine
 	for _, change := range x.Changes {
 		var added, removed []int
 		someExplained, replaced := false, false
+		// Blank lines and brackets are all alike, so beside other lines they put no tasklet on the list.
+		bare, unlisted := !hasWeight(x.Old, change.Old, change.OldEnd) && !hasWeight(x.New, change.New, change.NewEnd), map[string]bool{}
+		listFor := func(text *diff.Text, i int) map[string]bool {
+			if bare || text.Weight(i) > 0 {
+				return ids
+			}
+			return unlisted
+		}
 		for i := change.New; i < change.NewEnd; i++ {
-			if k.explainLine(x, i, links[i], ids) {
+			if k.explainLine(x, i, links[i], listFor(x.New, i)) {
 				someExplained, replaced = true, replaced || x.Added[i] == ""
 			} else {
 				added = append(added, i)
@@ -36,12 +44,12 @@ func (k *comparison) divide(f changedFile, ids map[string]bool) (*api.Unexplaine
 		}
 		for i := change.Old; i < change.OldEnd; i++ {
 			if id := x.Removed[i]; id != "" {
-				ids[id], someExplained = true, true
+				listFor(x.Old, i)[id], someExplained = true, true
 			} else if !replaced { // Records from elsewhere may tell only what a tasklet wrote, and not what that replaced.
 				removed = append(removed, i)
 			}
 		}
-		if someExplained { // Blank lines and brackets go with their neighbours.
+		if someExplained {
 			added = slices.DeleteFunc(added, func(i int) bool { return x.New.Weight(i) == 0 })
 			removed = slices.DeleteFunc(removed, func(i int) bool { return x.Old.Weight(i) == 0 })
 		}
@@ -55,6 +63,15 @@ func (k *comparison) divide(f changedFile, ids map[string]bool) (*api.Unexplaine
 		return nil, err
 	}
 	return &rest, err
+}
+
+func hasWeight(text *diff.Text, from, to int) bool {
+	for i := from; i < to; i++ {
+		if text.Weight(i) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // explainLine adds the tasklets behind an added line, and reports whether they are all there is to it.

@@ -49,6 +49,16 @@ func TestABranchAndItsUncommittedPart(t *testing.T) {
 	p.Equal(review(p, api.ReviewParams{}), []string{committed, "modified app.py:9 +1 -0"})
 }
 
+func TestARevertedTaskletLeavesTheBranch(t *testing.T) {
+	p := coretest.New(t)
+	base := p.Git("rev-parse", "HEAD")
+	first := p.Say("s", "Add the total", byHand+"\n"+total)
+	p.Commit("Total")
+	second := p.Say("s", "Describe items", byHand+"\n"+total+"\n"+describe)
+	coretest.Call[api.Reverted](p, "revert", api.RevertParams{Where: p.Where, ID: first})
+	p.Equal(review(p, api.ReviewParams{Base: base}), []string{second})
+}
+
 // Each change is explained if an agent made it, and unexplained if a person did.
 func TestChangesThatLeaveNoLineOfTheirOwn(t *testing.T) {
 	for want, change := range map[string]func(p *coretest.Project){
