@@ -46,6 +46,9 @@ func (a *app) printOverview(rows []overviewRow) {
 		if row.Binary {
 			size = "binary"
 		}
+		if row.Mode != "" {
+			size += "  mode " + row.Mode
+		}
 		if row.Generated {
 			size += a.paint(term.Dim, "  generated")
 		}

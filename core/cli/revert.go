@@ -67,7 +67,7 @@ func (a *app) printReverted(reverted api.Reverted, params api.RevertParams) {
 	case len(reverted.Files) == 0 && params.Undo:
 		verb = "Nothing to put back for"
 	case len(reverted.Files) == 0:
-		verb = "The work tree has nothing left of"
+		verb = "Nothing is left to revert of"
 	case params.DryRun && params.Undo:
 		verb = "Would put back"
 	case params.DryRun:
@@ -79,6 +79,9 @@ func (a *app) printReverted(reverted api.Reverted, params api.RevertParams) {
 	var rows []overviewRow
 	for _, file := range reverted.Files {
 		row := overviewRow{ChangedFile: file.ChangedFile}
+		if file.Was != "" {
+			row.note = "was " + file.Was
+		}
 		if slices.ContainsFunc(reverted.Conflicts, func(c api.Conflict) bool { return c.Path == file.Path || c.Path == file.From }) {
 			row.note = "conflict"
 		}

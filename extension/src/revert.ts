@@ -133,7 +133,7 @@ export const revert: Feature = (services) => {
     if (plan.files.length === 0) {
       const nothing = undo
         ? `Nothing of "${plan.title}" is left to put back.`
-        : `The work tree has nothing left of "${plan.title}".`;
+        : `Nothing is left to revert of "${plan.title}".`;
       return tell(plan.conflicts.length > 0 ? conflictsOf(plan) : [nothing, ...(plan.warnings ?? [])].join(" "));
     }
     const conflicts = plan.conflicts.length > 0;

@@ -242,6 +242,8 @@ export interface ChangedFile {
   added: number;
   removed: number;
   binary?: boolean;
+  /** Mode is its new mode, such as "100755", if that changed. */
+  mode?: string;
   /** Generated is a lock file, or one marked linguist-generated. */
   generated?: boolean;
 }
@@ -1209,6 +1211,8 @@ export interface Reverted {
 
 /** RevertedFile is what a revert does to a file of the work tree. */
 export interface RevertedFile extends ChangedFile {
+  /** Was is what the tasklet called it, if it has been renamed since. */
+  was?: string;
   /** Diff is the hunks of a unified diff, without file headers. */
   diff: string;
   /** Before and After are in base64. */

@@ -36,6 +36,8 @@ type Reverted struct {
 // RevertedFile is what a revert does to a file of the work tree.
 type RevertedFile struct {
 	ChangedFile
+	// Was is what the tasklet called it, if it has been renamed since.
+	Was string `json:"was,omitempty"`
 	// Diff is the hunks of a unified diff, without file headers.
 	Diff string `json:"diff"`
 	// Before and After are in base64.

@@ -62,6 +62,8 @@ type ChangedFile struct {
 	Added   int        `json:"added"`
 	Removed int        `json:"removed"`
 	Binary  bool       `json:"binary,omitempty"`
+	// Mode is its new mode, such as "100755", if that changed.
+	Mode string `json:"mode,omitempty"`
 	// Generated is a lock file, or one marked linguist-generated.
 	Generated bool `json:"generated,omitempty"`
 }

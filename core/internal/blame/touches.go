@@ -154,6 +154,7 @@ func (t *touching) byRecorded(bound store.Position, newest int, counts func(Reco
 		}
 		runtime.Gosched()
 		t.play(r, t.stored(before), t.stored(r.After.ID), lost)
+		t.takeBack(r, lost)
 	}
 }
 
@@ -189,6 +190,29 @@ func (t *touching) play(r Recorded, before, after *diff.Text, lost []bool) {
 	for j, link := range diff.Align(after, t.New).Links {
 		if kept(link) && added[link.From] && slices.Equal(after.Line(int(link.From)), t.New.Line(j)) {
 			t.Added[j] = tasklet
+		}
+	}
+}
+
+// takeBack withdraws a change's removals if the last checkpoint before the next commit has the lines again.
+func (t *touching) takeBack(r Recorded, lost []bool) {
+	if r.Window.Imported || len(r.Removed) == 0 {
+		return
+	}
+	e := t.engine
+	last, err := e.store.Evidence.LastBeforeCommit(r.Window)
+	if !e.check(err) || last == nil {
+		return
+	}
+	entry, err := objects.LookupIn(e.store, last.Before, string(r.Path))
+	if !e.check(err) || entry.ID == r.After.ID {
+		return
+	}
+	for _, link := range diff.Align(t.Old, t.stored(entry.ID)).Links {
+		for old := link.From; kept(link) && old < link.To; old++ {
+			if lost[old] && t.Removed[old] == r.Window.Tasklet {
+				t.Removed[old], t.removedBy[markOf{r.Window.Tasklet, t.Old.Mark(int(old))}] = "", false
+			}
 		}
 	}
 }

@@ -2,7 +2,10 @@ package effect
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/tracelet/tracelet/core/internal/diff"
 )
@@ -77,9 +80,15 @@ type hunk struct {
 
 func (h hunk) holds(link diff.Link) bool { return h.New <= int(link.From) && int(link.To) <= h.NewEnd }
 
-func carry(path string, before, after, now []byte) *carried {
+// Owner tells for each line of a text whether blame gives it to the author of the change.
+type Owner func(text []byte) []bool
+
+// carry believes that a line has moved only if its owner says so, since someone else may have written one like it.
+func carry(path string, before, after, now []byte, owner Owner) *carried {
 	c := &carried{before: versionOf(path, before), after: versionOf(path, after), now: versionOf(path, now)}
 	c.Alignment, c.images = diff.Align(c.after.Text, c.now.Text), make([][]int, c.after.Len())
+	changes := diff.Changes(c.before.Text, c.after.Text)
+	c.doubtMoves(changes, sync.OnceValue(func() []bool { return owner(now) }))
 	for i, link := range c.Links {
 		for j := link.From; link.Kind != diff.New && j < link.To; j++ {
 			c.images[j] = append(c.images[j], i)
@@ -91,7 +100,7 @@ func carry(path string, before, after, now []byte) *carried {
 			back[k] = true
 		}
 	}
-	for _, change := range diff.Changes(c.before.Text, c.after.Text) {
+	for _, change := range changes {
 		h := hunk{Change: change}
 		switch {
 		case c.before.next(h.Old, +1) < h.OldEnd && c.before.allAre(back, h.Old, h.OldEnd) && c.after.allAre(c.Gone, h.New, h.NewEnd):
@@ -104,6 +113,20 @@ func carry(path string, before, after, now []byte) *carried {
 		c.hunks = append(c.hunks, h)
 	}
 	return c
+}
+
+func (c *carried) doubtMoves(changes []diff.Change, owned func() []bool) {
+	added := make([]bool, c.after.Len())
+	for _, change := range changes {
+		for j := change.New; j < change.NewEnd; j++ {
+			added[j] = true
+		}
+	}
+	for i, link := range c.Links {
+		if link.Kind == diff.Moved && added[link.From] && c.now.Weight(i) > 0 && (i >= len(owned()) || !owned()[i]) {
+			c.Links[i], c.Gone[link.From] = diff.Link{}, true
+		}
+	}
 }
 
 func (c *carried) blank(i int) bool { return c.now.blank(i) }
@@ -134,7 +157,7 @@ func (c *carried) findLines(h *hunk) bool {
 			return false
 		}
 	}
-	if len(h.drop) == 0 || !c.standsAlone(first, last) {
+	if len(h.drop) == 0 || !c.standsAlone(*h, first, last) {
 		return false
 	}
 	if j := c.after.next(h.NewEnd-1, -1); c.after.endsInComma(j) != c.now.endsInComma(last) {
@@ -157,12 +180,12 @@ func (c *carried) findLines(h *hunk) bool {
 
 // standsAlone reports whether the lines that have since been added next to a hunk can do without it. One that is
 // indented under it, or under which it is indented, cannot. One at its depth can if a blank line parts them, or if
-// the hunk is a plain list such as of imports; else it may be the decorator of a function, or the else of an if.
-func (c *carried) standsAlone(first, last int) bool {
-	shallowest, deepest := len(c.now.indent(first)), 0
+// they are items of one list, such as imports; else it may be the decorator of a function, or the else of an if.
+func (c *carried) standsAlone(h hunk, first, last int) bool {
+	shallowest := len(c.now.indent(first))
 	for i := first; i <= last; i++ {
 		if !c.blank(i) {
-			shallowest, deepest = min(shallowest, len(c.now.indent(i))), max(deepest, len(c.now.indent(i)))
+			shallowest = min(shallowest, len(c.now.indent(i)))
 		}
 	}
 	free := func(edge, step, depth int) bool {
@@ -170,10 +193,27 @@ func (c *carried) standsAlone(first, last int) bool {
 		if i < 0 || i == c.now.Len() || c.Links[i].Kind != diff.New {
 			return true
 		}
+		if k := c.before.next(h.Old, +1); k < h.OldEnd && !bytes.Equal(c.before.indent(k), c.after.indent(c.after.next(h.New, +1))) {
+			return false // What comes back would stand at another depth.
+		}
 		deeper := len(c.now.indent(i)) - depth
-		return deeper*step < 0 || deeper == 0 && (i != edge+step || shallowest == deepest)
+		return deeper*step < 0 || deeper == 0 && (i != edge+step || c.now.isList(min(i, first), max(i, last)))
 	}
 	return free(first, -1, len(c.now.indent(first))) && free(last, +1, shallowest)
+}
+
+// opening matches a line's indentation, its first word or string, and the character that follows.
+var opening = regexp.MustCompile(`^(\s*)(?:(\w+)|("[^"]*"|'[^']*'))?\s*(?:(\w)|([^\w,])?)`)
+
+// isList reports whether the lines from first to last all open in the same way.
+func (v version) isList(first, last int) bool {
+	shapes := map[string]bool{}
+	for i := first; i <= last; i++ {
+		if parts := opening.FindSubmatch(v.Line(i)); !v.blank(i) {
+			shapes[fmt.Sprint(parts[1], parts[2] != nil, parts[3] != nil, parts[4] != nil, parts[5])] = true
+		}
+	}
+	return len(shapes) == 1
 }
 
 // findGap finds a hunk that added only blank lines, or none, by its neighbours. They must still be side by side.

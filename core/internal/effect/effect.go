@@ -6,7 +6,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
@@ -146,9 +148,18 @@ func Status(before, after bool, from string) api.FileStatus {
 	return api.FileModified
 }
 
+// Mode is a file's new mode as git spells it, if it had another.
+func Mode(before, after filemode.FileMode) string {
+	if before == after || before == filemode.Empty || after == filemode.Empty {
+		return ""
+	}
+	return strings.TrimPrefix(after.String(), "0")
+}
+
 // Overview counts a file's changes. A version that was erased has no lines to count.
 func Overview(r objects.Reader, f File) (api.ChangedFile, error) {
 	changed := api.ChangedFile{Path: gitpath.Quote(f.Path), From: gitpath.Quote(f.From), Status: Status(f.Before().Exists(), f.After().Exists(), f.From)}
+	changed.Mode = Mode(f.Before().Mode, f.After().Mode)
 	for _, step := range f.Steps {
 		before, after, err := step.Read(r)
 		if errors.Is(err, objects.ErrNotFound) || errors.Is(err, objects.ErrTooLarge) {

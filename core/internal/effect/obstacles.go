@@ -8,11 +8,11 @@ import (
 
 // Obstacles tells what keeps a change from being taken out of now: the lines of now that stand where its hunks
 // stood, and the lines of after, in and beside those hunks, that now lacks.
-func Obstacles(path string, before, after, now []byte) (standing, missing []int) {
+func Obstacles(path string, before, after, now []byte, owner Owner) (standing, missing []int) {
 	if isBinary(before, after, now) {
 		return nil, nil
 	}
-	c := carry(path, before, after, now)
+	c := carry(path, before, after, now, owner)
 	for _, h := range c.lost() {
 		// A hunk that only added lines, all of which are gone, needs no undoing.
 		lacks := len(missing)

@@ -59,7 +59,7 @@ func compose(c *catalog.Catalog, file File) ([]Step, error) {
 	for _, step := range slices.Backward(file.Steps) {
 		before, after, readErr := step.Read(c.Store)
 		if err = cmp.Or(err, readErr); err == nil {
-			undone, err = Undo(c.Store, file.Path, before, after, undone.Text)
+			undone, err = Undo(c.Store, file.Path, before, after, undone.Text, Nobody)
 		}
 		if err != nil || undone.Conflict {
 			c.Warn("someone else changed the tasklet's lines in " + file.Path + " while it worked, so the file is in the patch more than once")

@@ -20,7 +20,7 @@ type Undone struct {
 //
 // Git merges the three. It takes any two changes that touch for a conflict and a block that was moved for one that is
 // gone, and can put back a second time what is back already. So in those cases the hunks that carry can still find are undone first, and git merges the rest.
-func Undo(st *store.Store, path string, before, after, now []byte) (Undone, error) {
+func Undo(st *store.Store, path string, before, after, now []byte, owner Owner) (Undone, error) {
 	if !isBinary(before, after, now) && usesCRLF(after) != usesCRLF(now) && bytes.ContainsRune(now, '\n') {
 		before, after = withEnds(before, usesCRLF(now)), withEnds(after, usesCRLF(now))
 	}
@@ -33,7 +33,7 @@ func Undo(st *store.Store, path string, before, after, now []byte) (Undone, erro
 		return Undone{Text: now, Conflict: true}, nil
 	}
 	undone, err := Merge(st, before, after, now)
-	c := carry(path, before, after, now)
+	c := carry(path, before, after, now, owner)
 	if err != nil || !undone.Conflict && !slices.ContainsFunc(c.hunks, func(h hunk) bool { return h.undone || h.found && h.moved }) {
 		return undone, err
 	}
@@ -43,10 +43,18 @@ func Undo(st *store.Store, path string, before, after, now []byte) (Undone, erro
 	return Merge(st, before, after, now)
 }
 
+// Nobody is the Owner for a change that wrote no lines of its own.
+func Nobody([]byte) []bool { return nil }
+
+// HasMarkers reports whether a text has a conflict that Undo marked.
+func HasMarkers(text []byte) bool { return bytes.Contains(text, []byte("<<<<<<< "+nowLabel)) }
+
+const nowLabel = "work tree"
+
 // Merge is Undo by git alone.
 func Merge(st *store.Store, before, after, now []byte) (Undone, error) {
 	text, clean, err := st.Repo.Merge(st.CacheDir(),
-		repo.Side{Label: "work tree", Text: now}, repo.Side{Label: "as the change left it", Text: after}, repo.Side{Label: "before the change", Text: before})
+		repo.Side{Label: nowLabel, Text: now}, repo.Side{Label: "as the change left it", Text: after}, repo.Side{Label: "before the change", Text: before})
 	return Undone{Text: text, Conflict: !clean, Marked: !clean}, err
 }
 

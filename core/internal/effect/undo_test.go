@@ -1,6 +1,7 @@
 package effect_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ func TestUndo(t *testing.T) {
 		head     = "import json\n\n"
 		total    = coretest.Total + "\n"
 		describe = coretest.Describe + "\n"
+		guard    = "    check_permissions(current_user, 'admin')\n"
 		tax      = "def tax(amount):\n    rate = RATES['standard']\n    return round(amount * rate, 2)\n\n"
 	)
 	swap := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
@@ -55,9 +57,17 @@ func TestUndo(t *testing.T) {
 		{"a decorator on it", "a.py", head + total, head + tax + total, head + "@functools.cache\n" + tax + total, conflict},
 		{"the item that followed it gone", "a.json", list(a, c), list(a, b, c), list(a, b), conflict},
 		{"the function that it cut deleted", "a.py", head + describe + total, head + swap(describe, "    label = item.name.title()\n", "") + total, head + total, conflict},
+		{"edited, and written again elsewhere", "a.py", total + describe, swap(total, "    return", guard+"    return") + describe,
+			swap(total, "    return", swap(guard, "admin", "staff")+"    return") + swap(describe, "    return", guard+"    return"), conflict},
+		{"an else after it", "a.js", "start();\n", "start();\nif (!a) retry();\n", "start();\nif (!a) retry();\nelse save(a);\n", conflict},
+		{"a key under it", "a.toml", "[prod]\nport = 1\n", "[prod]\nport = 1\n[dev]\n", "[prod]\nport = 1\n[dev]\ndebug = true\n", conflict},
+		{"a line above what it outdented", "a.py", "for x in xs:\n    check(x)\n    save(x)\n", "for x in xs:\n    check(x)\nsave(x)\n",
+			"for x in xs:\n    check(x)\nlog(xs)\nsave(x)\n", conflict},
 		{"binary", "a.bin", "\x00a", "\x00b", "\x00c", conflict},
 	} {
-		undone, err := effect.Undo(home.Store, test.path, []byte(test.before), []byte(test.after), []byte(test.now))
+		undone, err := effect.Undo(home.Store, test.path, []byte(test.before), []byte(test.after), []byte(test.now), func([]byte) []bool {
+			return slices.Repeat([]bool{test.want != conflict}, 100)
+		})
 		p.Check(err)
 		got := string(undone.Text)
 		if undone.Conflict && undone.Marked == strings.Contains(got, "<<<<<<< ") {

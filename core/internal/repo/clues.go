@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -63,6 +64,26 @@ func (r *Repo) RenamedTo(head objects.ID, paths []string, limit int) map[string]
 		}
 	}
 	return former
+}
+
+// Deletions gives for each path the newest commit that deleted it, of those that head has and base does not.
+func (r *Repo) Deletions(head, base objects.ID) map[string]objects.ID {
+	const depth = 10_000
+	if !r.Has(base) {
+		base = objects.ID{}
+	}
+	commits := parseIDs(r.clue(revisions([]objects.ID{head}, []objects.ID{base}), "rev-list", "--stdin", maxCount(depth)))
+	deletions, fields := map[string]objects.ID{}, split(r.diffEach(commits, "-z", "--name-status", "--diff-filter=D"), "\x00")
+	var commit objects.ID
+	for ; len(fields) > 0; fields = fields[1:] { // A commit's id, then a status and a path for each file.
+		if id, err := objects.ParseID(fields[0]); err == nil {
+			commit = id
+		} else if len(fields) > 1 {
+			fields = fields[1:]
+			deletions[fields[0]] = cmp.Or(deletions[fields[0]], commit)
+		}
+	}
+	return deletions
 }
 
 // WrittenAt is when git last wrote an object, by the file system's clock. That is known while the object is loose.

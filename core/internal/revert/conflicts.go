@@ -74,7 +74,7 @@ func (p *plan) findInTheWay(it *item, step effect.Step, found map[string]bool) e
 	}
 	lineMap, err := p.Engine.Uncommitted(now.path, now.data, d.New)
 	ranges := catalog.Ranges(lineMap, 0, d.New.Len())
-	standing, missing := effect.Obstacles(now.path, before, after, now.data)
+	standing, missing := effect.Obstacles(now.path, before, after, now.data, p.owner(it))
 	if !step.Before.Exists() {
 		standing = nil
 		for _, change := range touches.Changes {

@@ -17,7 +17,6 @@ import (
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/effect"
-	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -152,6 +151,10 @@ func (p *plan) planFile(s subject) (it *item, err error) {
 		}
 		it.wanted.path = s.Former()
 	}
+	if last, _ := objects.ReadBlob(p.Store, s.After().ID); effect.HasMarkers(it.current.data) && !effect.HasMarkers(last) { // The step reports a failure.
+		it.refuse("still has the markers of a conflict")
+		return it, nil
+	}
 	for _, step := range slices.Backward(s.Steps) {
 		if err = p.undoStep(it, step); err != nil || it.conflict != "" && !it.marked {
 			break
@@ -182,7 +185,7 @@ func (p *plan) undoStep(it *item, step effect.Step) error {
 		it.refuse("is or was a symbolic link, and has changed since")
 		return nil
 	}
-	undone, err := effect.Undo(p.Store, it.current.path, before, after, w.data)
+	undone, err := effect.Undo(p.Store, it.current.path, before, after, w.data, p.owner(it))
 	if err == nil && !step.Before.Exists() && !undone.Conflict && len(bytes.Trim(undone.Text, " \t\r\n\ufeff")) > 0 {
 		undone, err = effect.Merge(p.Store, before, after, w.data) // What was added to a file needs that file.
 	}
@@ -201,6 +204,20 @@ func (p *plan) undoStep(it *item, step effect.Step) error {
 		w.mode = step.Before.Mode
 	}
 	return nil
+}
+
+func (p *plan) owner(it *item) effect.Owner {
+	return func(data []byte) []bool {
+		text := diff.Parse(data)
+		lineMap, _ := p.Engine.Uncommitted(it.current.path, data, text) // Without it no line counts as moved.
+		owned := make([]bool, text.Len())
+		for _, r := range catalog.Ranges(lineMap, 0, text.Len()) {
+			for i := r.Start - 1; i < r.End; i++ {
+				owned[i] = r.Tasklets[0] == p.entry.ID
+			}
+		}
+		return owned
+	}
 }
 
 // writes lists what happens to each path. A rename is a new file and a deletion.
@@ -224,34 +241,4 @@ func (p *plan) writes() (writes []write) {
 		}
 	}
 	return writes
-}
-
-func (p *plan) describe(withContents bool) (api.Reverted, error) {
-	result := api.Reverted{ID: p.entry.ID, Title: p.Describe(p.entry, true).Title, Files: []api.RevertedFile{}}
-	var fingerprints []string
-	for _, it := range p.items {
-		if !it.changes() {
-			continue
-		}
-		var f api.RevertedFile
-		if f.Path = gitpath.Quote(it.wanted.path); !it.wanted.exists() {
-			f.Path = gitpath.Quote(it.current.path)
-		} else if it.current.exists() && it.current.path != it.wanted.path {
-			f.From = gitpath.Quote(it.current.path)
-		}
-		f.Status = effect.Status(it.current.exists(), it.wanted.exists(), f.From)
-		before, after := diff.Parse(it.current.data), diff.Parse(it.wanted.data)
-		if f.Binary = before.Binary() || after.Binary(); !f.Binary {
-			f.Diff, f.Added, f.Removed = diff.Unified(before, after)
-		}
-		if withContents {
-			f.Before, f.After = it.current.data, it.wanted.data
-		}
-		result.Files = append(result.Files, f)
-		for _, side := range []file{it.current, it.wanted} {
-			fingerprints = append(fingerprints, side.path, side.mode.String(), objects.Blob(side.data).ID().String())
-		}
-	}
-	result.Plan = objects.Digest(fingerprints...)
-	return result, p.explainConflicts(&result)
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/catalog"
+	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/effect"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/stats"
 	"github.com/tracelet/tracelet/core/internal/survival"
 )
@@ -45,10 +47,12 @@ func Revert(c *catalog.Catalog, params api.RevertParams) (api.Reverted, error) {
 		c.Warn("an earlier revert was cut short: running it again finishes it, and adding --undo puts its files back")
 	}
 	if !params.DryRun && (len(result.Conflicts) == 0 || params.Conflicts) {
-		if result.Saved, err = w.write(entry.ID, p.writes(), params.Undo); err != nil {
+		writes := p.writes()
+		if result.Saved, err = w.write(entry.ID, writes, params.Undo); err != nil {
 			return api.Reverted{}, err
 		}
-		result.Written = len(result.Files) > 0
+		result.Written = len(writes) > 0
+		warnOfStaged(c, writes)
 	}
 	result.Warnings = c.Warnings
 	return result, nil
@@ -82,14 +86,69 @@ func toUndo(c *catalog.Catalog, e *catalog.Entry) (subjects []subject, err error
 	if err == nil && len(deltas) == 0 {
 		err = api.Errorf(api.CodeNotFound, "tasklet %.8s has no revert to undo in this work tree", e.ID)
 	}
-	for _, file := range effect.Group(c.Store, deltas) {
-		s := subject{File: file}
-		for _, path := range []string{file.Former(), file.Path} {
-			if info := c.Store.Disk.Lstat(c.Store.Repo.Path(path)); info.Exists && !info.Mode.IsDir() {
-				s.now = path
-			}
+	if err != nil {
+		return nil, err
+	}
+	files := effect.Group(c.Store, deltas)
+	located, err := survival.NewLocator(c).Locate(e, files)
+	for i, file := range located {
+		s := subject{files[i], gitpath.Unquote(file.Now)}
+		// A revert that was cut short can leave a renamed file under its former name alone.
+		if s.now == "" && s.From != "" && c.Store.Disk.Lstat(c.Store.Repo.Path(s.From)).Exists {
+			s.now = s.From
 		}
 		subjects = append(subjects, s)
 	}
 	return subjects, err
+}
+
+// warnOfStaged names the written files of which a commit would still take the version in the index.
+func warnOfStaged(c *catalog.Catalog, writes []write) {
+	status, _ := c.Store.Repo.Status("") // It is only a hint.
+	written := map[string]bool{}
+	for _, each := range writes {
+		written[each.new.path] = true
+	}
+	var staged []string
+	for _, file := range status.Changed {
+		if committed, _ := objects.LookupIn(c.Engine, status.Head, file.Path); written[file.Path] && file.OnDisk && file.Staged != committed {
+			staged = append(staged, file.Path)
+		}
+	}
+	if len(staged) > 0 {
+		c.Warn("the index keeps what was staged in " + stats.Count(len(staged), "file") + ", such as " + staged[0] + ", so stage the result before you commit")
+	}
+}
+
+func (p *plan) describe(withContents bool) (api.Reverted, error) {
+	result := api.Reverted{ID: p.entry.ID, Title: p.Describe(p.entry, true).Title, Files: []api.RevertedFile{}}
+	var fingerprints []string
+	for _, it := range p.items {
+		if !it.changes() {
+			continue
+		}
+		var f api.RevertedFile
+		if f.Path = gitpath.Quote(it.wanted.path); !it.wanted.exists() {
+			f.Path = gitpath.Quote(it.current.path)
+		} else if it.current.exists() && it.current.path != it.wanted.path {
+			f.From = gitpath.Quote(it.current.path)
+		}
+		f.Status = effect.Status(it.current.exists(), it.wanted.exists(), f.From)
+		if f.Mode = effect.Mode(it.current.mode, it.wanted.mode); it.current.path != it.Path {
+			f.Was = gitpath.Quote(it.Path)
+		}
+		before, after := diff.Parse(it.current.data), diff.Parse(it.wanted.data)
+		if f.Binary = before.Binary() || after.Binary(); !f.Binary {
+			f.Diff, f.Added, f.Removed = diff.Unified(before, after)
+		}
+		if withContents {
+			f.Before, f.After = it.current.data, it.wanted.data
+		}
+		result.Files = append(result.Files, f)
+		for _, side := range []file{it.current, it.wanted} {
+			fingerprints = append(fingerprints, side.path, side.mode.String(), objects.Blob(side.data).ID().String())
+		}
+	}
+	result.Plan = objects.Digest(fingerprints...)
+	return result, p.explainConflicts(&result)
 }

@@ -138,6 +138,34 @@ func TestAConflictNamesOnlyWhatIsInTheWay(t *testing.T) {
 	}
 }
 
+func TestAFileThatOnlyLooksLikeTheTaskletsIsLeftAlone(t *testing.T) {
+	for name, lose := range map[string]func(p *coretest.Project, id string){
+		"reverted":            func(p *coretest.Project, id string) { revert(p, api.RevertParams{ID: id}) },
+		"deleted":             func(p *coretest.Project, _ string) { p.Commit("Both"); p.Remove("a.py") },
+		"deleted in a commit": func(p *coretest.Project, _ string) { p.Commit("Both"); p.Remove("a.py"); p.Commit("One") },
+	} {
+		p := coretest.New(t)
+		id := p.Do("Add the total", func() { p.Write("a.py", total) })
+		p.Write("b.py", total)
+		lose(p, id)
+		p.Equal([]any{name, revert(p, api.RevertParams{ID: id}).Written, p.Read("b.py")}, []any{name, false, total})
+	}
+}
+
+func TestAMovedBlockGoesAndAnUndoFollowsARename(t *testing.T) {
+	p := coretest.New(t)
+	p.Write("app.py", byHand+describe+coretest.NotedDescribe+"\n")
+	p.Commit("Describe")
+	id := p.Say("s", "Add the total", byHand+total+describe+coretest.NotedDescribe+"\n")
+	p.Write("app.py", byHand+describe+coretest.NotedDescribe+"\n"+total)
+	p.Git("add", "app.py")
+	p.Equal(len(revert(p, api.RevertParams{ID: id}).Warnings), 1) // The index still has it.
+	p.Equal(p.Read("app.py"), byHand+describe+coretest.NotedDescribe+"\n")
+	p.Move("app.py", "shop.py")
+	revert(p, api.RevertParams{ID: id, Undo: true})
+	p.Equal(p.Read("shop.py"), byHand+describe+coretest.NotedDescribe+"\n"+total)
+}
+
 func TestAPreviewThatIsOutOfDateWritesNothing(t *testing.T) {
 	p := coretest.New(t)
 	id := p.Say("s", "Add the total", byHand+total)

@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -19,6 +20,12 @@ func baseOf(r *repo.Repo, params api.ReviewParams) (name string, commit objects.
 	}
 	if head.IsZero() {
 		return "", head, api.Errorf(api.CodeNotFound, "there is no commit yet, so the branch has no base")
+	}
+	if from, to, ranged := strings.Cut(params.Base, ".."); ranged {
+		if to = strings.TrimPrefix(to, "."); to != "" && to != "HEAD" {
+			return "", head, api.Errorf(api.CodeUsage, "a review ends at the work tree, so name only its base; 'tracelet report %s' takes other commits", params.Base)
+		}
+		params.Base = from
 	}
 	if params.Base != "" {
 		span, err := r.Span(params.Base + "..HEAD")

@@ -51,6 +51,12 @@ func compare(c *catalog.Catalog, base objects.ID) (*comparison, error) {
 	}
 	for _, changed := range status.Changed {
 		modes[changed.Path] = changed.Mode
+		committed, _ := objects.Lookup(c.Engine, to.Tree, changed.Path) // It is only for a warning.
+		if changed.OnDisk && changed.Staged != committed {
+			if content, _ := c.WorkFile(changed.Path, ""); blobOf(changedFile{exists: content != nil}, content) == committed.ID {
+				c.Warn(changed.Path + " has staged changes that the work tree lacks, and a review shows only the work tree")
+			}
+		}
 	}
 	for _, path := range status.Untracked {
 		modes[path] = filemode.Empty

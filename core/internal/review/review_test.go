@@ -102,6 +102,18 @@ func TestWhoRemovedALine(t *testing.T) {
 	p.Equal(review(p, api.ReviewParams{}), []string{id, "renamed shop.py:3 +0 -1"})
 }
 
+func TestARemovalThatWasThrownAwayDoesNotExplainAPersons(t *testing.T) {
+	p := coretest.New(t)
+	p.Write("app.py", byHand+total+describe)
+	base := p.Commit("Both")
+	p.Say("s", "Drop the total", byHand+describe)
+	p.Git("checkout", "app.py")
+	notes := p.Do("Take notes", func() { p.Write("notes.md", "Totals include shipping.\n") })
+	p.Commit("Notes")
+	p.Write("app.py", byHand+describe)
+	p.Equal(review(p, api.ReviewParams{Base: base}), []string{notes, "modified app.py:2 +0 -3"})
+}
+
 func TestATeammatesRemovalsAreKnown(t *testing.T) {
 	p, remote := coretest.New(t), t.TempDir()
 	p.Write("app.py", byHand+total+describe)

@@ -182,6 +182,23 @@ func (e *Evidence) Lately(tasklet string) ([]*Window, error) {
 	return slices.Clip(windows), err
 }
 
+// LastBeforeCommit is the last window of a work tree that follows one with no sign of a commit in between, or nil.
+// It looks no further than MoveReach.
+func (e *Evidence) LastBeforeCommit(after *Window) (last *Window, err error) {
+	data, err := e.read(after.Position, int(min(e.size()-after.Position, MoveReach)))
+	for offset, line := range disk.Records(data) {
+		record, _ := e.decode(after.Position+Position(offset), line) // Scan reports the damage.
+		w := record.Window
+		if record.Sighting != nil || w != nil && len(w.Commits) > 0 {
+			break
+		}
+		if w != nil && offset > 0 && w.Worktree == after.Worktree {
+			last = w
+		}
+	}
+	return last, err
+}
+
 // HasWindows reports whether an agent's change has ever been recorded or imported.
 func (e *Evidence) HasWindows() (bool, error) {
 	for from, size := Position(0), e.size(); !e.hasWindows && from < size; {

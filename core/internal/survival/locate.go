@@ -45,10 +45,16 @@ func named(files []api.TaskletFile, params api.LocateParams) *api.TaskletFile {
 }
 
 // Locator locates the files of any number of tasklets, and reads each file of the work tree once.
-type Locator struct{ *survey }
+type Locator struct {
+	*survey
+	// deletions holds, for a commit, the later one that last deleted each path.
+	deletions map[objects.ID]map[string]objects.ID
+}
 
 // NewLocator lasts for one call.
-func NewLocator(c *catalog.Catalog) Locator { return Locator{newSurvey(c)} }
+func NewLocator(c *catalog.Catalog) Locator {
+	return Locator{newSurvey(c), map[objects.ID]map[string]objects.ID{}}
+}
 
 // Locate has a result for each of a tasklet's files. A file is where blame finds its lines behind a rename, or else under
 // its own name, or else in the new file that is most like it.
@@ -73,7 +79,21 @@ func (v Locator) Locate(e *catalog.Entry, files []effect.File) ([]api.TaskletFil
 		return nil, err
 	}
 	divide(survival.Places, located)
+	fates, err := v.fatesOf(e, wrote.base)
+	if err != nil {
+		return nil, err
+	}
+	for i, file := range files {
+		if now := gitpath.Unquote(located[i].Now); now != "" && now != file.Path && !fates.mayBe(file, now) {
+			located[i].Now = ""
+		}
+	}
 	renames, err := v.findMissing(e, wrote.base, files, located)
+	for _, file := range files {
+		if to := renames[file.Path]; to != "" && !fates.mayBe(file, to) {
+			delete(renames, file.Path)
+		}
+	}
 	for i, file := range files {
 		f := &located[i]
 		if f.Generated, f.Now = generated[file.Path], cmp.Or(f.Now, gitpath.Quote(renames[file.Path])); f.Now == "" {
