@@ -83,7 +83,7 @@ func (h hunk) holds(link diff.Link) bool { return h.New <= int(link.From) && int
 // Owner tells for each line of a text whether blame gives it to the author of the change.
 type Owner func(text []byte) []bool
 
-// carry believes that a line has moved only if its owner says so, since someone else may have written one like it.
+// carry believes that a line has moved only if it is part of a block and its owner says so, since someone else may have written one like it.
 func carry(path string, before, after, now []byte, owner Owner) *carried {
 	c := &carried{before: versionOf(path, before), after: versionOf(path, after), now: versionOf(path, now)}
 	c.Alignment, c.images = diff.Align(c.after.Text, c.now.Text), make([][]int, c.after.Len())
@@ -116,14 +116,14 @@ func carry(path string, before, after, now []byte, owner Owner) *carried {
 }
 
 func (c *carried) doubtMoves(changes []diff.Change, owned func() []bool) {
-	added := make([]bool, c.after.Len())
+	size := make([]int, c.after.Len()) // Of each line's hunk.
 	for _, change := range changes {
 		for j := change.New; j < change.NewEnd; j++ {
-			added[j] = true
+			size[j] = change.NewEnd - change.New
 		}
 	}
 	for i, link := range c.Links {
-		if link.Kind == diff.Moved && added[link.From] && c.now.Weight(i) > 0 && (i >= len(owned()) || !owned()[i]) {
+		if link.Kind == diff.Moved && size[link.From] > 0 && c.now.Weight(i) > 0 && (size[link.From] == 1 || i >= len(owned()) || !owned()[i]) {
 			c.Links[i], c.Gone[link.From] = diff.Link{}, true
 		}
 	}
@@ -230,6 +230,13 @@ func (c *carried) findGap(h *hunk) bool {
 		to = slices.Min(c.images[below])
 	}
 	if from > to || c.now.next(from, +1) < to {
+		return false
+	}
+	// A bracket, or a line that has been edited, can be mistaken for one of the new lines beside it.
+	unsure := func(j, i, step int) bool {
+		return i >= 0 && i < c.now.Len() && (c.after.Weight(j) == 0 || !isKept(c.Links[i])) && 0 <= i+step && i+step < c.now.Len() && c.isNew(i+step)
+	}
+	if h.Old < h.OldEnd && (unsure(above, from-1, -1) || unsure(below, to, +1)) {
 		return false
 	}
 	h.at, h.moved = min(from+h.New-above-1, to), above >= 0 && c.Links[from-1].Kind == diff.Moved

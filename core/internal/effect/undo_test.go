@@ -48,6 +48,8 @@ func TestUndo(t *testing.T) {
 		{"no final line end", "a.py", "import json", "import json\nimport csv", "import json\nimport csv\nimport abc", "import json\nimport abc"},
 		{"an item after it", "a.json", list(a), list(a, b), list(a, b, c), list(a, c)},
 		{"an item after its deletion", "a.json", list(a, b), list(a), list(a, c), list(a, b, c)},
+		{"gone, and one line like it elsewhere", "a.py", total + describe, swap(total, "    return", guard+"    return") + describe,
+			total + swap(describe, "    return", guard+"    return"), total + swap(describe, "    return", guard+"    return")},
 		{"already out", "a.py", head + total, head + tax + total, head + total + describe, head + total + describe},
 		{"already back", "a.py", head + tax + total, head + total, "import json, os\n\n" + tax + total, "import json, os\n\n" + tax + total},
 
