@@ -79,6 +79,8 @@ export class VSCode {
     own.write({
       "config.yaml": "auth: none\n",
       "data/User/settings.json": JSON.stringify({ ...QUIET, ...settings }),
+      // Settings that name programs count only here, once the user's have been read a second time.
+      "data/Machine/settings.json": JSON.stringify(settings ?? {}),
     });
     const [node, ...entry] = programs.codeServer;
     const args = [
