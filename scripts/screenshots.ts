@@ -78,7 +78,7 @@ function stage(sandbox: Sandbox): Folder {
   repository.git("switch", "--quiet", "--create", "retries");
   new Recorder(sandbox, repository).play({
     text: "Retry failed API requests",
-    reply: "Added `withRetries`. I retry only 429 and gateway errors, because other failures would just repeat.",
+    reply: "I chose to retry only 429 and gateway errors in `withRetries`, because other failures would just repeat.",
     files: { [FILE]: WITH_RETRIES },
     minutesAgo: 15 * DAY,
   });
@@ -86,7 +86,7 @@ function stage(sandbox: Sandbox): Folder {
   const backoff = new Recorder(sandbox, repository);
   backoff.play({
     text: "Back off with jitter",
-    reply: "Added `backoff`. I chose full jitter so that clients which failed together do not retry together.",
+    reply: "I chose full jitter in `backoff`, because clients that failed together must not retry together.",
     files: { [FILE]: WITH_BACKOFF },
     minutesAgo: 4 * DAY,
   });
@@ -184,14 +184,14 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
   await vscode.panel.getByText("idempotency key").waitFor();
   await vscode.command("Tracelet: Search Prompts and Replies");
   await page.getByPlaceholder("Search prompts and replies").fill("retry");
-  await page.locator(".quick-input-title", { hasText: "4 prompts" }).waitFor();
+  await page.locator(".quick-input-title", { hasText: "5 prompts" }).waitFor();
   await page.mouse.move(1300, 60);
   await save("sessions.png");
 
   await page.keyboard.press("Escape");
   repository.write(NEIGHBOURS);
   repository.tracelet("predicate", "generate", FILE, ...Object.keys(NEIGHBOURS));
-  await page.getByRole("tab", { name: "Decisions" }).click();
+  await vscode.command("View: Show Decisions");
   await page.getByRole("treeitem", { name: /client\.ts/ }).waitFor();
   await vscode.panel.getByRole("button", { name: "Long", exact: true }).click();
   await page.mouse.move(1300, 60);
@@ -199,7 +199,7 @@ async function shoot(vscode: VSCode, repository: Folder): Promise<void> {
 
   repository.git("clean", "--quiet", "--force");
   await vscode.command("Tracelet: Review This Branch");
-  await page.getByRole("treeitem", { name: /^3\. Honour Retry-After/ }).click();
+  await page.getByRole("treeitem").filter({ hasText: "3. Honour Retry-After" }).click();
   await page.locator(".monaco-diff-editor .line-insert").first().waitFor();
   await page.mouse.move(1300, 60);
   await save("review.png");

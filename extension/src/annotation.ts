@@ -27,7 +27,6 @@ export class Annotation implements vscode.Disposable {
   /** Advances when the store or HEAD may have changed, which outdates any tasklet fetched earlier. */
   revision = 0;
 
-  readonly #colours = new Map<string, number>();
   readonly #watch = new Watch(() => this.reload());
   readonly #abandoned = new AbortController();
   #status: Status | undefined;
@@ -41,6 +40,8 @@ export class Annotation implements vscode.Disposable {
     private readonly core: Core,
     private readonly changed: () => void,
     private scope: Scope,
+    /** Each tasklet's place among the colours. The versions of one file share it. */
+    readonly colours: Map<string, number>,
   ) {}
 
   get session(): Session | undefined {
@@ -78,8 +79,8 @@ export class Annotation implements vscode.Disposable {
 
   /** The id of a tasklet's theme colour. Once given, it stays while blame is shown. */
   colour(id: string): string {
-    const index = this.#colours.get(id) ?? this.#colours.size % COLOURS;
-    this.#colours.set(id, index);
+    const index = this.colours.get(id) ?? this.colours.size % COLOURS;
+    this.colours.set(id, index);
     return `tracelet.tasklet${index + 1}`;
   }
 

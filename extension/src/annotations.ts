@@ -106,7 +106,9 @@ export class Annotations implements vscode.Disposable {
 
   #annotate(document: vscode.TextDocument, scope: Scope): void {
     const shown = this.get(document);
-    const annotation = shown ?? new Annotation(document, this.core, () => this.#changed.fire(), scope);
+    const paths = sidesWith(document.uri).map(pathOf);
+    const colours = this.get(this.documents.find(({ uri }) => paths.includes(pathOf(uri))))?.colours ?? new Map();
+    const annotation = shown ?? new Annotation(document, this.core, () => this.#changed.fire(), scope, colours);
     shown?.rescope(scope);
     this.#shown.set(document, annotation);
     this.#changed.fire();

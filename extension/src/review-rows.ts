@@ -92,7 +92,10 @@ function changeRow(root: string, file: ChangedFile, note?: string | false): Row 
   const { path, from, status, added, removed, binary } = file;
   const size = binary ? "binary" : [added > 0 && `+${added}`, removed > 0 && `−${removed}`].filter(Boolean).join(" ");
   const what = { added: "new", deleted: "deleted", modified: "", renamed: `was ${oneLine(from ?? "")}` }[status];
-  return { ...fileRow(root, path, facts(size, what, file.mode && `mode ${file.mode}`, note)), tooltip: facts(oneLine(fromTo(from, path)), size, note) };
+  return {
+    ...fileRow(root, path, facts(size, what, file.mode && `mode ${file.mode}`, note)),
+    tooltip: facts(oneLine(fromTo(from, path)), size, note),
+  };
 }
 
 /** Lock files and generated files go into one closed row. */

@@ -210,7 +210,7 @@ func (v version) isList(first, last int) bool {
 	shapes := map[string]bool{}
 	for i := first; i <= last; i++ {
 		if parts := opening.FindSubmatch(v.Line(i)); !v.blank(i) {
-			shapes[fmt.Sprint(parts[1], parts[2] != nil, parts[3] != nil, parts[4] != nil, parts[5])] = true
+			shapes[fmt.Sprintf("%q %t %t %t %q", parts[1], parts[2] != nil, parts[3] != nil, parts[4] != nil, parts[5])] = true
 		}
 	}
 	return len(shapes) == 1

@@ -73,11 +73,15 @@ describe.skipIf(!programs)("a report's page", () => {
       "",
     ]);
     expect(await file.locator(".del td:last-child").allInnerTexts()).toEqual(["import math"]);
+    expect(await file.locator(".del td:first-child").allInnerTexts()).toEqual(["1 − Add up the cart"]);
     await file.getByRole("link").first().click();
     const card = page.locator("article:target");
     await card.getByText("2 prompts").click();
     expect(await card.innerText()).toMatch(/4 of 5 lines surviving[\s\S]*Floats or cents\?[\s\S]*Go ahead/);
-    expect(await page.locator(".file", { hasText: "yarn.lock" }).innerText()).toContain("too long");
+    const lock = page.locator(".file", { hasText: "yarn.lock" });
+    expect(await lock.innerText()).toMatch(/^yarn.lock generated, added \+3,001 −0\s*$/);
+    await lock.getByText("yarn.lock").click();
+    expect(await lock.innerText()).toContain("too long");
   });
 
   test("draws bars to scale", async () => {
@@ -102,5 +106,8 @@ describe.skipIf(!programs)("a report's page", () => {
     await picture("dark");
     await page.setViewportSize({ width: 390, height: 800 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    const scrolling = (all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent);
+    await picture("phone");
+    expect(await page.locator("section, .file").evaluateAll(scrolling)).toEqual([]);
   });
 });
