@@ -44,6 +44,8 @@ export interface Contents {
   /** Follows the repository's name in the view's title, and tells these rows from those of the view's other modes. */
   mode: string;
   message?: string;
+  /** Equal for contents that need no redrawing. */
+  digest?: string;
 }
 
 export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
@@ -59,8 +61,13 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   readonly #subscriptions: vscode.Disposable;
   #timer: NodeJS.Timeout | undefined;
   #reading: AbortController | undefined;
+  /** Whether something has changed since the last reading began. */
+  #stale = false;
+  /** What has been read and waits to be drawn, and the digest of what is drawn. */
+  #ready: Contents | undefined;
+  #drawn: string | undefined;
 
-  /** While it reads, the context key `ID.reading` is set, and the command `_ID.cancel` stops that. */
+  /** While it reads, the context key `ID.reading` is set. */
   constructor(
     private readonly id: string,
     private readonly services: Services,
@@ -69,7 +76,6 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this, showCollapseAll: true });
     this.#subscriptions = vscode.Disposable.from(
       this.view,
-      command(services, `_${id}.cancel`, () => this.#reading?.abort()),
       command(services, `_${id}.showMore`, (parent) => {
         this.#limits.set(String(parent), (this.#limits.get(String(parent)) ?? PAGE) + PAGE);
         this.refresh();
@@ -84,7 +90,7 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    const { rows, mode } = parent ? { rows: (await parent.children?.()) ?? [], mode: "" } : await this.#top();
+    const { rows, mode } = parent ? { rows: (await parent.children?.()) ?? [], mode: "" } : await this.#toDraw();
     const id = parent?.id ?? `${this.root} ${mode}`;
     const shown = rows.slice(0, this.#limits.get(id) ?? PAGE);
     if (shown.length < rows.length) {
@@ -104,18 +110,27 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   }
 
   refresh(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#ready = undefined;
     this.#changed.fire(undefined);
   }
 
   refreshSoon(): void {
-    this.#timer ??= setTimeout(() => this.refresh(), REFRESH_MS);
+    this.#stale = true;
+    this.#timer ??= setTimeout(async () => {
+      this.#stale = false;
+      await this.#readAhead();
+      this.#timer = undefined;
+      if (this.#stale) this.refreshSoon();
+    }, REFRESH_MS);
+  }
+
+  cancel(): void {
+    this.#reading?.abort();
   }
 
   /** Gives up what is being read, since the view is to show something else. */
   restart(): void {
-    this.#reading?.abort();
+    this.cancel();
     this.refresh();
   }
 
@@ -141,6 +156,24 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   async #followEditor(): Promise<void> {
     // The panel explains a repository that cannot be opened.
     if (this.view.visible) this.#showRoot(await this.services.repositories.active().catch(() => undefined));
+  }
+
+  /** A row's buttons do nothing while VS Code waits for the new rows, so those are read first. */
+  async #readAhead(): Promise<void> {
+    if (!this.view.visible) return this.refresh();
+    const [reading, own] = [this.#top(), this.#reading];
+    const contents = await reading;
+    if (own !== this.#reading || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
+    this.#ready = contents;
+    this.#changed.fire(undefined);
+  }
+
+  async #toDraw(): Promise<Contents> {
+    const ready = this.#ready;
+    this.#ready = undefined;
+    const contents = ready ?? (await this.#top());
+    this.#drawn = contents.digest;
+    return contents;
   }
 
   async #top(): Promise<Contents> {

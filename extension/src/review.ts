@@ -34,7 +34,12 @@ export const review: Feature = (services) => {
       ? `Nothing has changed since ${base}.`
       : "Nothing is uncommitted. The branch button above reviews this branch.";
     const message = `${oneLine(basename(root))}: ${ofBranch ? `this branch against ${base}` : "uncommitted changes"}`;
-    return { rows, mode: ofBranch ? `since ${base}` : "uncommitted", message: rows.length > 0 ? message : empty };
+    return {
+      digest: JSON.stringify([root, ofBranch, result]),
+      rows,
+      mode: ofBranch ? `since ${base}` : "uncommitted",
+      message: rows.length > 0 ? message : empty,
+    };
   });
 
   /** A person's edits leave no record to watch, so the files themselves are. */
@@ -72,6 +77,7 @@ export const review: Feature = (services) => {
     command(services, "tracelet.reviewBranch", () => show({ branch: true })),
     command(services, "tracelet.reviewAgainst", chooseBase),
     command(services, "tracelet.refreshReview", () => changes.refresh()),
+    command(services, "_tracelet.cancelReview", () => changes.cancel()),
     command(services, "_tracelet.chooseReviewRepository", () => changes.chooseRepository()),
   );
 };

@@ -34,5 +34,6 @@ export const tree: Feature = (services) => {
     groupBy("tracelet.groupBySession", "session"),
     command(services, "tracelet.chooseRepository", () => tasklets.chooseRepository()),
     command(services, "tracelet.refreshTasklets", () => tasklets.refresh()),
+    command(services, "_tracelet.cancelReading", () => tasklets.cancel()),
   );
 };

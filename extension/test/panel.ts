@@ -169,7 +169,7 @@ export function panelSuite() {
     folder.write({ ".git/tracelet/format": "99\n" });
     await blame(folder.path("cart.py"));
     await eventually(panelText).toMatch(/could not be traced[\s\S]*format version 99/);
-    expect(await vscode.statusItem.innerText()).toContain("unavailable");
+    await eventually(() => vscode.statusItem.innerText()).toContain("unavailable");
     folder.write({ ".git/tracelet/format": format });
     await vscode.panel.getByRole("button", { name: "Try Again" }).click();
     await eventually(hasColumn).toBe(true);

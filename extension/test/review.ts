@@ -113,6 +113,7 @@ export function reviewSuite() {
     await vscode.goToLine(1);
     await vscode.page.keyboard.insertText("import math\n");
     await vscode.command("Tracelet: Review This Branch");
+    await row("Round tax up").waitFor();
     await row("Add sales tax").hover();
     await row("Add sales tax").getByRole("button", { name: "Revert Tasklet…" }).click();
     await vscode.page.getByRole("button", { name: "Save and Continue" }).click();

@@ -66,8 +66,14 @@ export class Sandbox {
     return folder;
   }
 
-  remove(): void {
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  /** A program that is shutting down can still add a file, which Node's own retries do not look for. */
+  remove(attempts = 5): void {
+    try {
+      rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    } catch (error) {
+      if (attempts === 1) throw error;
+      this.remove(attempts - 1);
+    }
   }
 }
 

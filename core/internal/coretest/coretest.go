@@ -63,7 +63,9 @@ func (p *Project) Equal(got, want any) {
 // Git gives what git printed.
 func (p *Project) Git(args ...string) string {
 	p.Helper()
-	out, err := exec.Command("git", append([]string{"-C", p.Dir, "-c", "user.name=Sample", "-c", "user.email=sample@example.invalid"}, args...)...).CombinedOutput()
+	// Maintenance would go on in the background, while the test's folder is removed.
+	options := []string{"-C", p.Dir, "-c", "user.name=Sample", "-c", "user.email=sample@example.invalid", "-c", "maintenance.auto=false"}
+	out, err := exec.Command("git", append(options, args...)...).CombinedOutput()
 	if err != nil {
 		p.Fatalf("git %v: %v\n%s", args, err, out)
 	}
