@@ -50,8 +50,6 @@ remote's default branch, or the BASE that you name.`,
 	return command
 }
 
-var outcomeStyles = map[api.TestOutcome]term.Style{api.TestsPassed: term.Green, api.TestsFailed: term.Red, api.TestsStale: term.Yellow}
-
 func (a *app) printReview(review api.Review) {
 	if len(review.Tasklets)+len(review.Unexplained) == 0 {
 		a.println("Nothing has changed since ", cell(review.Base), ".")
@@ -65,7 +63,7 @@ func (a *app) printReview(review api.Review) {
 			a.printProse("  ", term.Plain, r.Reason)
 		}
 		if o := r.Outcome; o != nil && o.Command != "" {
-			a.printProse("  ", outcomeStyles[o.Outcome], o.Text+" ("+story.Brief(o.Command)+")")
+			a.printProse("  ", testStyles[o.Outcome], o.Text+" ("+story.Brief(o.Command)+")")
 		}
 		a.printFolded(locatedRows(r.Files))
 	}

@@ -112,8 +112,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   #isMarkerClick({ kind, textEditor, selections: [selection] }: vscode.TextEditorSelectionChangeEvent): boolean {
     if (kind !== vscode.TextEditorSelectionChangeKind.Mouse || !selection?.isEmpty) return false;
     const { line, character } = selection.active;
-    if (this.forms.of(textEditor).kind !== "column") return false;
-    return character === 0 && this.annotations.get(textEditor.document)?.lines?.at(line) !== undefined;
+    if (character !== 0 || this.annotations.get(textEditor.document)?.lines?.at(line) === undefined) return false;
+    return this.forms.of(textEditor).kind === "column";
   }
 
   #view(): View {
@@ -185,7 +185,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   #run({ verb, target }: FromPage & { type: "verb" }): void {
     const root = this.#root;
     if (!root || !VERBS.includes(verb)) return;
-    // The editor that the command opens has no blame, and the reader still wants this tasklet beside it.
+    // The command opens another editor, and the reader still wants this tasklet beside it.
     if (/^(open|compare|edit|pack|revert)/.test(verb)) this.#pinned = { root, view: this.#view() };
     void vscode.commands.executeCommand(`tracelet.${verb}`, { target: { ...target, root } });
   }

@@ -8,11 +8,9 @@ import { command, type Feature, reporting, taskletCommand, tell } from "./featur
 import type { Target } from "./protocol.ts";
 import { fileUri } from "./repositories.ts";
 import { serve } from "./versions.ts";
-import { oneLine, plural, unlinked } from "./words.ts";
+import { oneLine, plural, some, unlinked } from "./words.ts";
 
 const SCHEME = "tracelet-revert";
-/** A notification does not scroll. */
-const MOST_NAMED = 3;
 
 /** A revert on show, which waits for an answer. */
 interface Preview {
@@ -20,11 +18,6 @@ interface Preview {
   /** Each document's bytes in base64, by its URI's query. */
   contents: Map<string, string>;
   answer: (go: boolean) => void;
-}
-
-function some(names: string[]): string {
-  const rest = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (rest > 0 ? ` and ${plural(rest, "other")}` : "");
 }
 
 function conflictsOf({ conflicts, in_the_way }: Reverted): string {

@@ -89,11 +89,16 @@ export function imported(repository: string, done: Imported): string {
   return said.join(" ");
 }
 
+/** "a, b, c and 2 others", since a notification does not scroll. */
+export function some(names: string[]): string {
+  const most = 3;
+  const rest = names.length > most ? ` and ${plural(names.length - most, "other")}` : "";
+  return names.slice(0, most).join(", ") + rest;
+}
+
 /** Names the files whose text before an imported tasklet its transcript does not tell. */
 export function noBefore(files: string[]): string {
-  const most = 3;
-  const rest = files.length > most ? ` and ${plural(files.length - most, "other")}` : "";
-  return `No "before" is known for ${files.slice(0, most).join(", ")}${rest}.`;
+  return `No "before" is known for ${some(files)}.`;
 }
 
 /** "31 of 40 lines remain". */

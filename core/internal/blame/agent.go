@@ -160,7 +160,7 @@ func (e *Engine) takeMoved(s *builder, change *store.Change, r removal, edited m
 	}
 	links := diff.Moves(text, gone, s.text, s.open)
 	beside := editedBeside(text, gone, s, links)
-	if !slices.ContainsFunc(links, kept) || len(beside) == 0 && coincides(text, gone, s, links) {
+	if !slices.ContainsFunc(links, diff.Link.Kept) || len(beside) == 0 && coincides(text, gone, s, links) {
 		return
 	}
 	old, step := withOwners(text, r.lineMap()), api.Step{Kind: api.StepMove}
@@ -178,7 +178,7 @@ func (e *Engine) takeMoved(s *builder, change *store.Change, r removal, edited m
 func coincides(old *diff.Text, gone []bool, s *builder, links []diff.Link) bool {
 	at := -1
 	for i, link := range links {
-		if kept(link) && s.text.Weight(i) > 0 {
+		if link.Kept() && s.text.Weight(i) > 0 {
 			if at >= 0 || s.text.Weight(i) >= distinctRun {
 				return false
 			}

@@ -39,7 +39,7 @@ func alignStrictly(old, text *diff.Text) strictAlignment {
 func (a strictAlignment) relink(certain func(line int) bool) {
 	for start, end := 0, 0; start < len(a.Links); start = end + 1 {
 		held := false
-		for end = start; kept(a.isolated[end]); end++ {
+		for end = start; a.isolated[end].Kept(); end++ {
 			held = held || certain(end)
 		}
 		for i := start; held && i < end; i++ {
@@ -52,7 +52,7 @@ func (a strictAlignment) relink(certain func(line int) bool) {
 // shortRun finds where a run of kept lines ends, and whether it is too light to tell who wrote it.
 func shortRun(old *diff.Text, links []diff.Link, start int) (end int, short bool) {
 	weight, heaviest := 0, 0
-	for end = start; end < len(links) && kept(links[end]); end++ {
+	for end = start; end < len(links) && links[end].Kept(); end++ {
 		if end > start && (links[end].From < links[end-1].From || links[end].From > links[end-1].To) {
 			break
 		}
@@ -106,7 +106,7 @@ func weigh(text *diff.Text, from, to int) (weight int) {
 // keptWeight is the weight of the kept lines among some, or among all if those are nil.
 func keptWeight(text *diff.Text, links []diff.Link, among []bool) (weight int) {
 	for i, link := range links {
-		if (among == nil || among[i]) && kept(link) {
+		if (among == nil || among[i]) && link.Kept() {
 			weight += text.Weight(i)
 		}
 	}

@@ -119,7 +119,7 @@ func (e *Engine) broughtLines(id objects.ID, parents []objects.ID, delta objects
 	old := make([]bool, text.Len())
 	for _, parent := range parents {
 		for i, link := range diff.Align(e.text(e.blobAt(parent, delta.Path)), text).Links {
-			old[i] = old[i] || kept(link)
+			old[i] = old[i] || link.Kept()
 		}
 	}
 	had := func(path, tasklet string) bool {

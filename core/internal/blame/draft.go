@@ -102,7 +102,7 @@ func (d *draft) inherit(p parent) {
 	for i, link := range a.Links {
 		switch {
 		case !d.open[i]:
-		case kept(link):
+		case link.Kept():
 			d.settle(i, d.carried(old, link, p.step))
 			d.inherited[i] = true
 		case link.Kind == diff.Edited:

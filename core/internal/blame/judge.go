@@ -76,7 +76,7 @@ func (c *comparison) hunks() (hunks []*hunk) {
 		if link.Kind != diff.New {
 			for j := link.From; j < link.To; j++ {
 				if c.inherited[i] {
-					inherited[j] = inherited[j] || kept(link)
+					inherited[j] = inherited[j] || link.Kept()
 				} else {
 					users[j] = append(users[j], i)
 				}
@@ -93,7 +93,7 @@ func (c *comparison) hunks() (hunks []*hunk) {
 			continue
 		}
 		weight := text.Weight(j)
-		isKept := inherited[j] || slices.ContainsFunc(lines, func(i int) bool { return kept(c.links[i]) })
+		isKept := inherited[j] || slices.ContainsFunc(lines, func(i int) bool { return c.links[i].Kept() })
 		if !isKept && weight > 0 && copies(text.Mark(j), c.old.owners[j].head(), 1, c.parents...) > 0 {
 			continue // The parent's own line, which this version drops or edits.
 		}
@@ -146,7 +146,7 @@ func (c *comparison) fillsBlock(first, last int) bool {
 	total, ours := 0, 0
 	for i := first; i <= last; i++ {
 		if !c.inherited[i] {
-			if total += c.text.Weight(i); kept(c.links[i]) {
+			if total += c.text.Weight(i); c.links[i].Kept() {
 				ours += c.text.Weight(i)
 			}
 		}

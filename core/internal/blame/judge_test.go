@@ -34,7 +34,7 @@ func TestJudge(t *testing.T) {
 			c := comparison{old: parse(test.witness), text: parse(test.version).text, parents: []blamed{parse(test.parent)}, latest: test.latest}
 			c.links = diff.Align(c.old.text, c.text).Links
 			for _, link := range diff.Align(c.parents[0].text, c.text).Links {
-				c.open, c.inherited = append(c.open, !kept(link)), append(c.inherited, kept(link))
+				c.open, c.inherited = append(c.open, !link.Kept()), append(c.inherited, link.Kept())
 			}
 			var got []verdict
 			for _, k := range c.hunks() {

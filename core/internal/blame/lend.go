@@ -96,7 +96,7 @@ func (d *draft) lend(c *candidate) (lent bool) {
 			link := c.links[i]
 			// Once much of a witness is here, what is left of its doubted hunks counts too.
 			survives := verdicts[n] == doubted && weight >= survivingWeight &&
-				(kept(link) && d.text.Weight(i) >= distinctLine || d.text.Weight(i) > 0 && c.placed(i, i))
+				(link.Kept() && d.text.Weight(i) >= distinctLine || d.text.Weight(i) > 0 && c.placed(i, i))
 			switch {
 			case !d.open[i] || verdicts[n] != believed && !survives:
 			case link.Kind == diff.Edited && sibling: // The line may be the one that the agent changed in its own copy.

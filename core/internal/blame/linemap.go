@@ -216,16 +216,13 @@ func (s *builder) carried(from blamed, link diff.Link, step api.Step) *Owner {
 // keep settles the open lines that links carry over.
 func (s *builder) keep(from blamed, links []diff.Link, step api.Step) {
 	for i, link := range links {
-		if s.open[i] && kept(link) {
+		if s.open[i] && link.Kept() {
 			s.settle(i, s.carried(from, link, step))
 		}
 	}
 }
 
-// kept reports whether a line says what its source said.
-func kept(link diff.Link) bool { return link.Kind != diff.New && link.Kind != diff.Edited }
-
-func notKept(link diff.Link) bool { return !kept(link) }
+func notKept(link diff.Link) bool { return !link.Kept() }
 
 func stepFrom(kind api.StepKind, path string) api.Step {
 	return api.Step{Kind: kind, Path: gitpath.Quote(path)}

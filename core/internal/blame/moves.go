@@ -58,7 +58,7 @@ func (d *draft) take(w witness, minWeight int) {
 		return
 	}
 	text := w.text(d)
-	if text == nil || !slices.ContainsFunc(diff.Moves(text, nil, d.text, d.open), kept) {
+	if text == nil || !slices.ContainsFunc(diff.Moves(text, nil, d.text, d.open), diff.Link.Kept) {
 		return
 	}
 	successor := d.successor(w.path, text)
@@ -87,7 +87,7 @@ func (d *draft) takeLost(w witness, text, successor *diff.Text, minWeight int) {
 	gone := alignStrictly(text, successor).Gone
 	links := diff.Moves(text, gone, d.text, d.open)
 	dropDoubtful(text, gone, links, minWeight)
-	if !slices.ContainsFunc(links, kept) {
+	if !slices.ContainsFunc(links, diff.Link.Kept) {
 		return
 	}
 	old, step := withOwners(text, w.lineMap()), stepFrom(api.StepMove, w.path)
@@ -133,7 +133,7 @@ func dropDoubtful(old *diff.Text, gone []bool, links []diff.Link, minWeight int)
 func editedBeside(old *diff.Text, gone []bool, s *builder, moved []diff.Link) map[int]diff.Link {
 	edited := map[int]diff.Link{}
 	for i, link := range moved {
-		if !kept(link) {
+		if !link.Kept() {
 			continue
 		}
 		for _, pair := range [][2]int{{i - 1, int(link.From) - 1}, {i + 1, int(link.To)}} {

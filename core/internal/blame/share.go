@@ -43,7 +43,7 @@ func (e *Engine) coincides(id objects.ID, delta objects.Delta) bool {
 	own, claimed := e.commitMap(id, delta.Path, e.end).expand(text.Len()), e.mapOf(theirs[0], nil).expand(text.Len())
 	contested := false
 	for i, link := range diff.Align(e.text(delta.Before.ID), text).Links {
-		if kept(link) || text.Weight(i) == 0 || own[i] == nil || !e.recordedHere(own[i].head()) {
+		if link.Kept() || text.Weight(i) == 0 || own[i] == nil || !e.recordedHere(own[i].head()) {
 			continue
 		}
 		if contested = claimed[i] != nil && e.contests(own[i], claimed[i]); !contested {
@@ -117,10 +117,10 @@ func (d description) lines(old, current blamed, forked *diff.Text) (w store.Line
 	// An inherited line points at the parent's, whose owner the reader may know better.
 	fresh := make([]bool, current.text.Len())
 	for i, link := range diff.Align(old.text, current.text).Links {
-		if owner := current.owners[i]; kept(link) && owner.equal(old.owners[link.From]) {
+		if owner := current.owners[i]; link.Kept() && owner.equal(old.owners[link.From]) {
 			w.Spans = extend(w.Spans, i, -1-int(link.From))
 		} else if owner != nil {
-			w.Spans, fresh[i] = extend(w.Spans, i, d.number(owner)), !kept(link)
+			w.Spans, fresh[i] = extend(w.Spans, i, d.number(owner)), !link.Kept()
 		}
 	}
 	if d.sealed {
@@ -128,7 +128,7 @@ func (d description) lines(old, current blamed, forked *diff.Text) (w store.Line
 	}
 	if forked != nil {
 		for i, link := range diff.Align(forked, current.text).Links {
-			fresh[i] = fresh[i] || !kept(link) && current.owners[i] != nil
+			fresh[i] = fresh[i] || !link.Kept() && current.owners[i] != nil
 		}
 	}
 

@@ -166,7 +166,10 @@ func (t *touching) stored(blob objects.ID) *diff.Text {
 func (t *touching) play(r Recorded, before, after *diff.Text, lost []bool) {
 	tasklet, gone := r.Window.Tasklet, diff.Align(before, after).Gone
 	removed, added := make([]bool, before.Len()), make([]bool, after.Len())
-	sources := t.sources(r)
+	var sources []*diff.Text
+	for _, blob := range r.Brought() {
+		sources = append(sources, t.stored(blob))
+	}
 	for _, change := range diff.Changes(before, after) {
 		for i := change.Old; i < change.OldEnd; i++ { // What a source lacks too, git removed.
 			removed[i] = !slices.ContainsFunc(sources, func(source *diff.Text) bool { return len(source.Marked(before.Mark(i))) == 0 })
@@ -178,7 +181,7 @@ func (t *touching) play(r Recorded, before, after *diff.Text, lost []bool) {
 		}
 	}
 	for i, link := range diff.Align(t.Old, before).Links {
-		for old := link.From; kept(link) && old < link.To; old++ {
+		for old := link.From; link.Kept() && old < link.To; old++ {
 			switch {
 			case removed[i] && (gone[i] || !lost[old]):
 				t.Removed[old] = tasklet
@@ -188,7 +191,7 @@ func (t *touching) play(r Recorded, before, after *diff.Text, lost []bool) {
 		}
 	}
 	for j, link := range diff.Align(after, t.New).Links {
-		if kept(link) && added[link.From] && slices.Equal(after.Line(int(link.From)), t.New.Line(j)) {
+		if link.Kept() && added[link.From] && slices.Equal(after.Line(int(link.From)), t.New.Line(j)) {
 			t.Added[j] = tasklet
 		}
 	}
@@ -209,22 +212,12 @@ func (t *touching) takeBack(r Recorded, lost []bool) {
 		return
 	}
 	for _, link := range diff.Align(t.Old, t.stored(entry.ID)).Links {
-		for old := link.From; kept(link) && old < link.To; old++ {
+		for old := link.From; link.Kept() && old < link.To; old++ {
 			if lost[old] && t.Removed[old] == r.Window.Tasklet {
 				t.Removed[old], t.removedBy[markOf{r.Window.Tasklet, t.Old.Mark(int(old))}] = "", false
 			}
 		}
 	}
-}
-
-// sources is the versions of the file that git brought during a change, or the change's own result if it claims nothing.
-func (t *touching) sources(r Recorded) (texts []*diff.Text) {
-	for _, source := range r.Sources {
-		if source.Path == r.Path && (!source.Commit.IsZero() || source.Blob == r.After.ID) {
-			texts = append(texts, t.stored(source.Blob))
-		}
-	}
-	return texts
 }
 
 func (t *touching) finish() Touches {

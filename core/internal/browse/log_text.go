@@ -65,10 +65,7 @@ func (p *pickaxe) matches(id string) (bool, error) {
 	own := map[string]bool{}
 	for _, w := range e.Windows {
 		for _, change := range w.Changes {
-			byGit := false
-			for _, source := range change.Sources {
-				byGit = byGit || (!source.Commit.IsZero() || source.Blob == change.After.ID) && source.Path == change.Path && !p.differ(source.Blob, change.After.ID)
-			}
+			byGit := slices.ContainsFunc(change.Brought(), func(blob objects.ID) bool { return !p.differ(blob, change.After.ID) })
 			if !byGit && !change.Guessed && p.differ(change.Before.ID, change.After.ID) {
 				own[string(change.Path)] = true
 			}

@@ -51,6 +51,9 @@ type Link struct {
 	From, To int32
 }
 
+// Kept reports whether a line says what its source said.
+func (l Link) Kept() bool { return l.Kind != New && l.Kind != Edited }
+
 // Alignment relates two versions of a text.
 type Alignment struct {
 	Links []Link // one per new line

@@ -96,7 +96,7 @@ func carry(path string, before, after, now []byte, owner Owner) *carried {
 	}
 	back := make([]bool, c.before.Len())
 	for i, link := range diff.Align(c.before.Text, c.now.Text).Links {
-		for k := link.From; isKept(link) && !isKept(c.Links[i]) && k < link.To; k++ {
+		for k := link.From; link.Kept() && !c.Links[i].Kept() && k < link.To; k++ {
 			back[k] = true
 		}
 	}
@@ -129,8 +129,6 @@ func (c *carried) doubtMoves(changes []diff.Change, owned func() []bool) {
 	}
 }
 
-func (c *carried) blank(i int) bool { return c.now.blank(i) }
-
 func (c *carried) lost() []hunk {
 	return slices.DeleteFunc(slices.Clone(c.hunks), func(h hunk) bool { return h.found })
 }
@@ -151,9 +149,9 @@ func (c *carried) findLines(h *hunk) bool {
 	}
 	for i := first; i <= last; i++ {
 		switch link := c.Links[i]; {
-		case isKept(link) && h.holds(link), link.Kind == diff.New && c.blank(i):
+		case link.Kept() && h.holds(link), link.Kind == diff.New && c.now.blank(i):
 			h.drop = append(h.drop, i)
-		case !isKept(link) || int(link.From) < h.NewEnd && h.New < int(link.To): // It is new, or joins the hunk's lines with others.
+		case !link.Kept() || int(link.From) < h.NewEnd && h.New < int(link.To): // It is new, or joins the hunk's lines with others.
 			return false
 		}
 	}
@@ -168,11 +166,11 @@ func (c *carried) findLines(h *hunk) bool {
 	}
 	// Blank lines are all alike, so it takes along as many as it came with, whichever they are now.
 	h.at = first
-	for j := h.New; c.after.blank(j) && h.at > 0 && c.blank(h.at-1); j++ {
+	for j := h.New; c.after.blank(j) && h.at > 0 && c.now.blank(h.at-1); j++ {
 		h.at--
 		h.drop = append(h.drop, h.at)
 	}
-	for j, i := h.NewEnd-1, last+1; c.after.blank(j) && i < c.now.Len() && c.blank(i); j, i = j-1, i+1 {
+	for j, i := h.NewEnd-1, last+1; c.after.blank(j) && i < c.now.Len() && c.now.blank(i); j, i = j-1, i+1 {
 		h.drop = append(h.drop, i)
 	}
 	return true
@@ -184,7 +182,7 @@ func (c *carried) findLines(h *hunk) bool {
 func (c *carried) standsAlone(h hunk, first, last int) bool {
 	shallowest := len(c.now.indent(first))
 	for i := first; i <= last; i++ {
-		if !c.blank(i) {
+		if !c.now.blank(i) {
 			shallowest = min(shallowest, len(c.now.indent(i)))
 		}
 	}
@@ -203,13 +201,15 @@ func (c *carried) standsAlone(h hunk, first, last int) bool {
 }
 
 // opening matches a line's indentation, its first word or string, and the character that follows.
-var opening = regexp.MustCompile(`^(\s*)(?:(\w+)|("[^"]*"|'[^']*'))?\s*(?:(\w)|([^\w,])?)`)
+var opening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\s*)(?:(\w+)|("[^"]*"|'[^']*'))?\s*(?:(\w)|([^\w,])?)`)
+})
 
 // isList reports whether the lines from first to last all open in the same way.
 func (v version) isList(first, last int) bool {
 	shapes := map[string]bool{}
 	for i := first; i <= last; i++ {
-		if parts := opening.FindSubmatch(v.Line(i)); !v.blank(i) {
+		if parts := opening().FindSubmatch(v.Line(i)); !v.blank(i) {
 			shapes[fmt.Sprintf("%q %t %t %t %q", parts[1], parts[2] != nil, parts[3] != nil, parts[4] != nil, parts[5])] = true
 		}
 	}
@@ -234,7 +234,7 @@ func (c *carried) findGap(h *hunk) bool {
 	}
 	// A bracket, or a line that has been edited, can be mistaken for one of the new lines beside it.
 	unsure := func(j, i, step int) bool {
-		return i >= 0 && i < c.now.Len() && (c.after.Weight(j) == 0 || !isKept(c.Links[i])) && 0 <= i+step && i+step < c.now.Len() && c.isNew(i+step)
+		return i >= 0 && i < c.now.Len() && (c.after.Weight(j) == 0 || !c.Links[i].Kept()) && 0 <= i+step && i+step < c.now.Len() && c.isNew(i+step)
 	}
 	if h.Old < h.OldEnd && (unsure(above, from-1, -1) || unsure(below, to, +1)) {
 		return false

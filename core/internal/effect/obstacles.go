@@ -49,7 +49,7 @@ func (c *carried) remains(h hunk) (from, to int, left bool) {
 	return from, to, from < to
 }
 
-func (c *carried) isNew(i int) bool { return !c.blank(i) && !isKept(c.Links[i]) }
+func (c *carried) isNew(i int) bool { return !c.now.blank(i) && !c.Links[i].Kept() }
 
 func (c *carried) newLines(from, to int) (lines []int) {
 	for i := from; i < to; i++ {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/blame"
+	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
@@ -23,6 +24,14 @@ type Version struct {
 func Blob(r objects.Reader, path string, id objects.ID) Version {
 	return Version{path, func() []byte {
 		data, _ := objects.ReadBlob(r, id) // It is then like no other.
+		return data
+	}}
+}
+
+// OnDisk is a version in the work tree.
+func OnDisk(c *catalog.Catalog, path string) Version {
+	return Version{path, func() []byte {
+		data, _ := c.WorkFile(path, path) // It is then like no other.
 		return data
 	}}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -73,5 +72,3 @@ func withEnds(data []byte, crlf bool) []byte {
 	}
 	return data
 }
-
-func isKept(link diff.Link) bool { return link.Kind != diff.New && link.Kind != diff.Edited }

@@ -151,9 +151,11 @@ func (p *plan) planFile(s subject) (it *item, err error) {
 		}
 		it.wanted.path = s.Former()
 	}
-	if last, _ := objects.ReadBlob(p.Store, s.After().ID); effect.HasMarkers(it.current.data) && !effect.HasMarkers(last) { // The step reports a failure.
-		it.refuse("still has the markers of a conflict")
-		return it, nil
+	if effect.HasMarkers(it.current.data) {
+		if last, _ := objects.ReadBlob(p.Store, s.After().ID); !effect.HasMarkers(last) { // The step reports a failure.
+			it.refuse("still has the markers of a conflict")
+			return it, nil
+		}
 	}
 	for _, step := range slices.Backward(s.Steps) {
 		if err = p.undoStep(it, step); err != nil || it.conflict != "" && !it.marked {

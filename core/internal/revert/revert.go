@@ -111,7 +111,10 @@ func warnOfStaged(c *catalog.Catalog, writes []write) {
 	}
 	var staged []string
 	for _, file := range status.Changed {
-		if committed, _ := objects.LookupIn(c.Engine, status.Head, file.Path); written[file.Path] && file.OnDisk && file.Staged != committed {
+		if !written[file.Path] || !file.OnDisk {
+			continue
+		}
+		if committed, _ := objects.LookupIn(c.Engine, status.Head, file.Path); file.Staged != committed {
 			staged = append(staged, file.Path)
 		}
 	}

@@ -86,10 +86,7 @@ func (k *comparison) findFiles(tree objects.ID, modes map[string]filemode.FileMo
 		case !f.exists:
 			gone = append(gone, effect.Blob(k.Engine, path, old.ID))
 		case !old.Exists():
-			made = append(made, effect.Version{Path: path, Read: func() []byte {
-				content, _ := k.WorkFile(path, path) // It is then like no other.
-				return content
-			}})
+			made = append(made, effect.OnDisk(k.Catalog, path))
 		}
 		files[path] = f
 	}

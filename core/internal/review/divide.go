@@ -81,7 +81,7 @@ func (k *comparison) explainLine(x explained, i int, link diff.Link, ids map[str
 	}
 	r, _ := stats.RangeAt(x.ranges, i+1)
 	// Only another layout or place of a line is not its author's doing.
-	written := link.Kind == diff.New || link.Kind == diff.Edited
+	written := !link.Kept()
 	for _, id := range r.Tasklets {
 		if written && k.isNew(x, id) {
 			ids[id] = true

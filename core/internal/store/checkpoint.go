@@ -34,11 +34,7 @@ func (s *Store) Checkpoint(tasklet string, before, after objects.ID) (user, agen
 }
 
 func (s *Store) commitPair(tasklet string, at time.Time, tip, before, after objects.ID) (user, agent objects.ID, err error) {
-	commit := func(subject string, tree objects.ID, parents []objects.ID) objects.Commit {
-		message := subject + "\n\nTasklet: " + tasklet + "\n"
-		return objects.Commit{Tree: tree, Parents: parents, Time: at, Message: []byte(message)}
-	}
-	agentCommit := commit("Agent commit", after, nil)
+	agentCommit := commitOf(tasklet, "Agent commit", at, after, nil)
 	last, err := objects.ReadCommit(s, tip)
 	var history []objects.ID
 	if err == nil && !tip.IsZero() {
@@ -46,10 +42,15 @@ func (s *Store) commitPair(tasklet string, at time.Time, tip, before, after obje
 	}
 	if len(last.Parents) == 1 && last.Tree == before && bytes.Equal(last.Message, agentCommit.Message) {
 		user = last.Parents[0]
-	} else if user, err = s.Write(commit("User checkpoint", before, history).Object()); err != nil {
+	} else if user, err = s.Write(commitOf(tasklet, "User checkpoint", at, before, history).Object()); err != nil {
 		return user, agent, err
 	}
 	agentCommit.Parents = []objects.ID{user}
 	agent, err = s.Write(agentCommit.Object())
 	return user, agent, err
+}
+
+// commitOf is a hidden commit that names its tasklet in a trailer.
+func commitOf(tasklet, subject string, at time.Time, tree objects.ID, parents []objects.ID) objects.Commit {
+	return objects.Commit{Tree: tree, Parents: parents, Time: at, Message: []byte(subject + "\n\nTasklet: " + tasklet + "\n")}
 }

@@ -74,6 +74,16 @@ type Change struct {
 	Guessed bool `json:"guessed,omitempty"`
 }
 
+// Brought lists the versions of the file that git brought during a change, or the change's own result if it claims nothing.
+func (c Change) Brought() (blobs []objects.ID) {
+	for _, source := range c.Sources {
+		if source.Path == c.Path && (!source.Commit.IsZero() || source.Blob == c.After.ID) {
+			blobs = append(blobs, source.Blob)
+		}
+	}
+	return blobs
+}
+
 // Source is a version of a file in a commit or, with no commit, in the work tree before the call.
 type Source struct {
 	Commit objects.ID   `json:"commit,omitzero"`

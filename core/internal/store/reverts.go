@@ -45,7 +45,7 @@ func (s *Store) KeepRevert(tasklet string, deltas []objects.Delta) (saved object
 	}
 	commit := func(subject string, tree, parent objects.ID) (objects.ID, error) {
 		parents := slices.DeleteFunc([]objects.ID{parent}, objects.ID.IsZero)
-		return s.Write(objects.Commit{Tree: tree, Parents: parents, Time: s.system.Now(), Message: []byte(subject + "\n\nTasklet: " + tasklet + "\n")}.Object())
+		return s.Write(commitOf(tasklet, subject, s.system.Now(), tree, parents).Object())
 	}
 	if saved, err = commit("Before a revert", before, tip); err != nil {
 		return saved, err

@@ -167,9 +167,10 @@ func (v Locator) findMissing(e *catalog.Entry, base objects.ID, files []effect.F
 	if len(gone) == 0 {
 		return nil, nil
 	}
-	paths, err := v.changedSince(base)
+	changed, err := v.changedSince(base)
+	paths := slices.Clone(changed)
 	for _, file := range files { // The rename may have been undone.
-		paths = append(slices.Clip(paths), file.Former())
+		paths = append(paths, file.Former())
 	}
 	then := base
 	if !e.Imported {
@@ -177,7 +178,7 @@ func (v Locator) findMissing(e *catalog.Entry, base objects.ID, files []effect.F
 	}
 	for _, path := range paths {
 		if had, _ := objects.LookupIn(v.Store, then, path); !had.Exists() && !taken[path] && v.isFile(path) { // A pruned commit has no files.
-			taken[path], made = true, append(made, effect.Version{Path: path, Read: func() []byte { return v.read(path) }})
+			taken[path], made = true, append(made, effect.OnDisk(v.Catalog, path))
 		}
 	}
 	return effect.Renames(gone, made), err
@@ -188,17 +189,13 @@ func (v Locator) isFile(path string) bool {
 	return info.Exists && !info.Mode.IsDir()
 }
 
-func (v Locator) read(path string) []byte {
-	content, _ := v.WorkFile(path, path) // It is then like no other, and has no lines.
-	return content
-}
-
 // lineOf is where a file's first change stood, counted from 1, when none of its lines is left to show it.
 func (v Locator) lineOf(file effect.File, now string) int {
 	before, after, _ := file.Steps[len(file.Steps)-1].Read(v.Engine) // Without them it is the first line.
 	text, line := diff.Parse(after), 1
 	if changes := diff.Changes(diff.Parse(before), text); len(changes) > 0 {
-		links := diff.Align(text, diff.Parse(v.read(now))).Links
+		current, _ := v.WorkFile(now, now) // It then has no lines.
+		links := diff.Align(text, diff.Parse(current)).Links
 		for i, link := range links {
 			if link.Kind != diff.New && link.Kind != diff.Moved && int(link.To) <= changes[0].New {
 				line = min(i+2, len(links))
