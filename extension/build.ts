@@ -95,7 +95,7 @@ For pictures, run **Welcome: Open Walkthrough** and choose **Get Started with AI
 `;
 
 /** VS Code shows a README's pictures only from a web address: neither packed files nor data URLs. Without one, a sketch stands in. */
-function readme(): string {
+export function readme(): string {
   const text = readFileSync(join(root, "extension", "README.md"), "utf8");
   const address = process.env.TRACELET_IMAGES_URL?.replace(/\/$/, "");
   if (address) return text.replaceAll("](../docs/images/", `](${address}/`);

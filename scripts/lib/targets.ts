@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BuildOptions } from "esbuild";
-import { buildExtension, COPIED } from "../../extension/build.ts";
+import { buildExtension, COPIED, readme } from "../../extension/build.ts";
 import { buildModule, bundle } from "./bundle.ts";
 import { notices, sourcesOf } from "./notices.ts";
 import { root } from "./programs.ts";
@@ -33,7 +33,7 @@ async function extension(): Promise<void> {
   );
   const inputs = [...sources.sort(), ...Object.values(COPIED), "package.json", "package-lock.json"];
   const digest = (): string => {
-    const hash = createHash("sha256");
+    const hash = createHash("sha256").update(readme()); // It depends on the environment too.
     for (const name of [...inputs, "dist/tracelet.vsix"]) {
       const path = join(root, name);
       if (statSync(path, { throwIfNoEntry: false })?.isFile()) hash.update(name).update(readFileSync(path));
