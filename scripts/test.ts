@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { buildNative } from "./lib/native.ts";
 import { Failure, packageProgram, root, run, runSteps } from "./lib/programs.ts";
 import { targets } from "./lib/targets.ts";
 import { withTestPrograms } from "./lib/test-programs.ts";
@@ -42,7 +43,8 @@ const steps: Record<string, () => unknown> = {
     run(["go", "vet", ...modulePackages], wasip1);
   },
   cross() {
-    for (const GOOS of ["windows", "darwin"]) run(["go", "build", "./core/..."], { env: { GOOS, GOARCH: "arm64" } });
+    for (const platform of ["win32", "darwin"])
+      buildNative({ platform, arch: "arm64" }, join(root, ".cache", platform));
   },
   golangci() {
     const lint = [golangciLint(), "run", "--allow-parallel-runners"];

@@ -28,6 +28,8 @@ type Invocation struct {
 	Width int
 	// Interactive is whether stdin is a terminal.
 	Interactive bool
+	// Watched is whether stderr is a terminal, on which progress is then drawn.
+	Watched bool
 }
 
 const (

@@ -59,8 +59,8 @@ func doctorCommand() *cobra.Command {
 	command := npmOnly(&cobra.Command{
 		Use:   "doctor [--json]",
 		Short: "Check the set-up and say how to mend it",
-		Long: `Check Node, git, the WebAssembly module, this repository's store and your
-editors' extension. For each agent, report its version, whether it loads
+		Long: `Check Node, git, the module, the native command, this repository's store and
+your editors' extension. For each agent, report its version, whether it loads
 Tracelet, and when it last recorded here. Say how to mend what does not work.
 It repairs the store where it can and says what it did, changes nothing else,
 and exits 1 when something is broken.`,

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { forNode, plainGo } from "./bundle.ts";
+import { goEnvFor, SYSTEMS } from "./native.ts";
 import { root, run } from "./programs.ts";
 
 /** The files that the bundles of these entry points hold. */
@@ -12,18 +13,22 @@ export async function sourcesOf(entryPoints: string[]): Promise<string[]> {
   return Object.keys((await build({ ...options, write: false, metafile: true })).metafile.inputs);
 }
 
-/** The licence of each npm package that was bundled, and of Go and each Go module in tracelet.wasm. */
+/** The licence of each npm package that was bundled, and of Go and each Go module in the module or a native build. */
 export function notices(inputs: string[]): string {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   const packages = [...folders].sort().map((path) => {
     const { name, version } = JSON.parse(readFileSync(join(root, path, "package.json"), "utf8"));
     return notice(`${name} ${version}`, join(root, path));
   });
-  const go = (...args: string[]): string[] =>
-    run(["go", ...args], { capture: true, env: { ...plainGo, GOOS: "wasip1", GOARCH: "wasm" } }).split(/\r?\n/);
+  const go = (env: Record<string, string>, ...args: string[]): string[] =>
+    run(["go", ...args], { capture: true, env }).split(/\r?\n/);
   const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}";
-  const modules = [...new Set(go("list", "-deps", "-f", format, "./wasm/guest"))].filter(Boolean).sort();
-  const [version = "", goRoot = ""] = go("env", "GOVERSION", "GOROOT");
+  const linked = [
+    go({ ...plainGo, GOOS: "wasip1", GOARCH: "wasm" }, "list", "-deps", "-f", format, "./wasm/guest"),
+    ...SYSTEMS.map((system) => go(goEnvFor(system), "list", "-deps", "-f", format, "./core/cmd/tracelet")),
+  ];
+  const modules = [...new Set(linked.flat())].filter(Boolean).sort();
+  const [version = "", goRoot = ""] = go(plainGo, "env", "GOVERSION", "GOROOT");
   // Some distributions move Go's licence out of its folder. Those of golang.org/x have the same words.
   const goFolder = existsSync(join(goRoot, "LICENSE")) ? goRoot : join(goRoot, "src/vendor/golang.org/x/net");
   const ofModules = modules.map((line) => notice(...(line.split("\t") as [string, string])));

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import type { BuildOptions } from "esbuild";
 import { buildExtension, COPIED, readme } from "../../extension/build.ts";
 import { buildModule, bundle } from "./bundle.ts";
+import { buildNatives } from "./native.ts";
 import { notices, sourcesOf } from "./notices.ts";
 import { root } from "./programs.ts";
 
@@ -48,6 +49,7 @@ async function extension(): Promise<void> {
 
 export const targets: Record<string, () => unknown> = {
   wasm: () => buildModule("./wasm/guest", join("dist", "tracelet.wasm")),
+  native: buildNatives,
   js: () =>
     Promise.all([
       bundle("wasm/command/bin.ts", "dist/tracelet.js", quickStart),

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { nativePath } from "../../wasm/command/native.ts";
 import { findProgram } from "../../wasm/command/setup/programs.ts";
 import { runOpenCode, VERSIONS } from "../testing/opencode.ts";
 import { Folder, projectRoot, Sandbox } from "../testing/sandbox.ts";
@@ -55,6 +56,7 @@ function expectOnlyWhatShips(installed: string) {
   const dist = [
     "ThirdPartyNotices.txt",
     "mcp.js",
+    nativePath(""),
     "plugin.js",
     "tracelet.js",
     "tracelet.vsix",
@@ -70,13 +72,18 @@ function expectOnlyWhatShips(installed: string) {
     "package.json",
   ]);
   const notices = readFileSync(join(installed, "dist", "ThirdPartyNotices.txt"), "utf8");
-  for (const name of ["jsonc-parser ", "go1.", "github.com/go-git/go-git/"]) expect(notices).toContain(`===== ${name}`);
+  for (const name of ["jsonc-parser ", "go1.", "golang.org/x/term ", "github.com/go-git/go-git/"])
+    expect(notices).toContain(`===== ${name}`);
 }
 
 async function expectTracing(command: string, installed: string) {
   const repo = sandbox.repository({ "README.md": "A sample.\n" });
   const tracelet = (...args) => execFileSync(command, args, { cwd: repo.dir, env: sandbox.env, encoding: "utf8" });
   tracelet("install");
+  tracelet("install", "codex");
+  const { hooks } = JSON.parse(new Folder(sandbox.home, sandbox.env).read(".codex/hooks.json"));
+  expect(hooks.Stop[0].hooks[0].command).toBe(`'${nativePath(join(installed, "dist"))}' hook codex || true`);
+  tracelet("uninstall", "codex");
   const settings = new Folder(sandbox.env.XDG_CONFIG_HOME, sandbox.env).read("opencode/opencode.json");
   expect(JSON.parse(settings).plugin).toEqual([pathToFileURL(installed).href]);
 

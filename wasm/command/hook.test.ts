@@ -46,8 +46,11 @@ test.each([
   ["no agent", [], payload(), "needs an agent"],
   ["an unknown agent and flag", ["doctor", "--json"], payload(), "needs an agent"],
   ["a payload past the limit", ["codex"], " ".repeat(65 << 20), "longer than 64 MiB"],
-])("%s is logged, and the agent goes on", (_, args, input, problem) => {
-  expect(hook(bin, args, input)).toContain(problem);
+])("%s is logged by either build, and the agent goes on", (_, args, input, problem) => {
+  for (const TRACELET_NATIVE of ["1", "0"]) {
+    rmSync(log, { force: true });
+    expect(hook(bin, args, input, { TRACELET_NATIVE })).toContain(problem);
+  }
 });
 
 test("a missing git is logged, and doctor shows it", () => {

@@ -1,4 +1,4 @@
-// `tracelet hook` in the npm bin: what must happen without the module, or in spite of it.
+// `tracelet hook` in the module: what must happen before it is loaded, or in spite of it.
 
 import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
@@ -34,7 +34,7 @@ export function runHook(args: string[], run: (streams: Streams, invocation: Invo
     };
     // The process's own folder may be gone. The payload names the one that counts.
     const dir = toCorePath(dirname(process.execPath));
-    run({ read, write }, { args, dir, terminal: false, width: 0, interactive: false });
+    run({ read, write }, { args, dir, terminal: false, width: 0, interactive: false, watched: false });
   } catch (error) {
     const { hook_event_name: event, session_id: session, permission_mode: mode } = fields;
     const cause = `${error instanceof Error ? error.message : error}`.replace(/\s+/g, " ");

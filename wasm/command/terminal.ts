@@ -52,6 +52,7 @@ export function invocation(args: string[]): Invocation {
     terminal: output !== undefined,
     width: output?.columns ?? 0,
     interactive: fstatSync(0).isCharacterDevice() && isatty(0),
+    watched: isatty(2),
   };
 }
 

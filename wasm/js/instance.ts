@@ -20,6 +20,7 @@ export interface Invocation {
   terminal: boolean;
   width: number;
   interactive: boolean;
+  watched: boolean;
 }
 
 interface Exports {
@@ -82,10 +83,10 @@ export class Instance {
   }
 
   /** Runs a command and returns its exit status. It throws a Trap. */
-  command({ args, dir, terminal, width, interactive }: Invocation): number {
+  command({ args, dir, terminal, width, interactive, watched }: Invocation): number {
     this.#held.reset().uint(args.length);
     for (const arg of args) this.#held.bytes(arg);
-    this.#held.bytes(dir).uint(Number(terminal)).uint(width).uint(Number(interactive));
+    this.#held.bytes(dir).uint(Number(terminal)).uint(width).uint(Number(interactive)).uint(Number(watched));
     return this.#enter(() => this.#exports.command(this.#held.size));
   }
 

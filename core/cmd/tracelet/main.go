@@ -1,5 +1,5 @@
-// Tracelet is the tracelet command as a native program, which needs no Node
-// and starts faster: for CI and for agents' hooks.
+// Tracelet is the native build of the tracelet command. The npm package ships
+// it: hooks run it directly, and the npm command hands over to it.
 package main
 
 import (
@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	followLauncher()
 	dir, err := os.Getwd()
 	if err == nil {
 		// Getwd trusts $PWD, but ".." in a typed path means the real parent.
@@ -33,5 +34,6 @@ func main() {
 		Width:    width,
 
 		Interactive: term.IsTerminal(int(os.Stdin.Fd())),
+		Watched:     term.IsTerminal(int(os.Stderr.Fd())),
 	}))
 }

@@ -108,6 +108,9 @@ func (files) Readlink(name string) (string, error) {
 
 func (files) Realpath(name string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(name)
+	if err == nil {
+		resolved = inDiskCase(resolved)
+	}
 	return filepath.ToSlash(resolved), portable(name, err)
 }
 

@@ -1,8 +1,9 @@
-// The checks of Tracelet itself: what it runs on, its module and this repository's store.
+// The checks of Tracelet itself: what it runs on, its two builds and this repository's store.
 
 import { existsSync } from "node:fs";
 import type { Finding } from "../../js/api.ts";
 import { type Client, CoreError } from "../../js/client.ts";
+import { checkNative } from "./native.ts";
 import { findProgram, runProgram } from "./programs.ts";
 import { broken, type Context, reinstall } from "./target.ts";
 
@@ -14,7 +15,7 @@ export async function checkCore(client: Client, context: Context, dir: string): 
     git.status === "ok" && module.status === "ok"
       ? await checkStore(client, dir)
       : { name: "Store", status: "skipped", detail: "cannot be read without git and the module" };
-  return [checkNode(), git, module, store];
+  return [checkNode(), git, module, await checkNative(context.dist, context.env), store];
 }
 
 function checkNode(): Finding {

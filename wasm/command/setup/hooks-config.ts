@@ -15,20 +15,34 @@ export interface Entry {
   event: string;
   /** The places of its group and of itself, by which Codex remembers trust. */
   place: [number, number];
-  /** The program, and for the npm command then the script. */
+  /** The program, and after Node the script. */
   words: string[];
   group: Node;
   handler: Node;
 }
 
+/** What a hook can run: the native build if there is one that works, or else Node and the npm command. */
+export interface Programs {
+  native?: string;
+  node: string;
+  script: string;
+}
+
 /**
- * The line that the agent's shell runs. `|| true` keeps the agent quiet once the package is gone. On Windows
- * the shell may be bash, cmd or PowerShell, and a bare program with a quoted argument suits them all.
+ * The line that the agent's shell runs. `|| true` keeps the agent quiet once the package is gone. On Windows the
+ * shell may be bash, cmd or PowerShell. Only an unquoted program suits them all, so a path that needs quotes takes Node.
  */
-export function hookCommand(node: string, script: string, agent: string, platform: string = process.platform): string {
-  if (platform === "win32") return `node "${script.replaceAll("\\", "/")}" hook ${agent}`;
+export function hookCommand(
+  { native, node, script }: Programs,
+  agent: string,
+  platform: string = process.platform,
+): string {
+  if (platform === "win32") {
+    const plain = native && /^[a-z]:[\w\\/.-]+$/i.test(native);
+    return `${(plain ? native : `node "${script}"`).replaceAll("\\", "/")} hook ${agent}`;
+  }
   const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-  return `${quote(node)} ${quote(script)} hook ${agent} || true`;
+  return `${(native ? [native] : [node, script]).map(quote).join(" ")} hook ${agent} || true`;
 }
 
 /** Gives nothing for a command that does more than run Tracelet's hook: that one is the user's. */
@@ -38,9 +52,16 @@ function wordsOf(command: unknown): string[] | undefined {
   return /(^|[\\/])tracelet(\.js|\.exe)?$/.test(plain?.at(-1) ?? "") ? plain : undefined;
 }
 
-/** Whether `install` wrote it. Any other, such as one that runs the native command, is left as it is. */
-export function isInstalled({ words }: Entry): boolean {
-  return words.length === 2 && (words[1]?.endsWith("tracelet.js") ?? false);
+/** The dist folder that an entry runs, if `install` wrote it. */
+export function distOf({ words }: Entry): string | undefined {
+  const ending =
+    words.length === 2 ? /^(.*?)[\\/]?tracelet\.js$/ : /^(.*)[\\/]native[\\/]\w+-\w+[\\/]tracelet(?:\.exe)?$/;
+  return ending.exec(words.at(-1) ?? "")?.[1];
+}
+
+/** Any other entry, such as one that runs a build of the user's own, is left as it is. */
+function isInstalled(entry: Entry): boolean {
+  return distOf(entry) !== undefined;
 }
 
 function expect(text: string, node: Node | undefined, type: "object" | "array", what: string): Node | undefined {

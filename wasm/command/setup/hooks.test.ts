@@ -5,14 +5,15 @@ import { type Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
 import { AGENTS } from "../../js/agents.ts";
 import { agents, inspect } from "./agents.ts";
 import { Changes } from "./changes.ts";
-import { entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
+import { distOf, entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.remove());
 
 const [, claudeCode, codex] = agents;
 const agent = AGENTS.find(({ names }) => names.includes("claude-code")).setup;
-const command = hookCommand("/bin/node", "/opt/é/tracelet.js", "claude-code", "linux");
+const inNode = { node: "/old/node", script: "/old/tracelet.js" };
+const command = hookCommand({ ...inNode, native: "/opt/é/native/linux-x64/tracelet" }, "claude-code", "linux");
 const mine = { matcher: "Bash", hooks: [{ type: "command", command: "lint && tracelet hook claude" }] };
 const settings = { model: "opus", hooks: { PreToolUse: [mine], Unheard: [] }, env: {} };
 const commandsOf = (text: string, event: string) =>
@@ -37,9 +38,9 @@ test.each([
   expect(withoutHooks(text)).toBe(original);
 });
 
-test("an older copy is replaced in place, doubles go, and the native command stays", () => {
+test("an older copy is replaced in place, doubles go, and a build of the user's own stays", () => {
   const handler = (line: string) => ({ type: "command", command: line });
-  const old = handler(hookCommand("/old/node", "/old/tracelet.js", "claude", "linux"));
+  const old = handler(hookCommand(inNode, "claude", "linux"));
   const hooks = {
     Stop: [{ hooks: [old, handler("notify")] }, { hooks: [old] }],
     SessionEnd: [{ hooks: [handler("/go/bin/tracelet hook claude")] }],
@@ -61,15 +62,25 @@ test.each([
 
 test.skipIf(process.platform === "win32")("a shell passes any path on whole, and a failure is silent", () => {
   const script = `/a b/it's "$(x)" \`y\` \\ ; é/tracelet.js`;
-  const line = hookCommand("/bin/echo", script, "codex");
+  const line = hookCommand({ node: "/bin/echo", script }, "codex");
   expect(execFileSync("sh", ["-c", line], { encoding: "utf8" })).toBe(`${script} hook codex\n`);
   expect(entries(withHooks("", agent, line))[0].words).toEqual(["/bin/echo", script]);
-  expect(execFileSync("sh", ["-c", hookCommand("/bin/false", script, "codex")], { encoding: "utf8" })).toBe("");
+  expect(execFileSync("sh", ["-c", hookCommand({ node: "/bin/false", script }, "codex")], { encoding: "utf8" })).toBe(
+    "",
+  );
 });
 
-test("the command for Windows is recognised again", () => {
-  const line = hookCommand("C:\\node.exe", "C:\\Users\\O'Neil A\\tracelet.js", "codex", "win32");
-  expect(entries(withHooks("", agent, line))[0].words).toEqual(["node", "C:/Users/O'Neil A/tracelet.js"]);
+test.each([
+  ["ann", ["C:/Users/ann/native/win32-x64/tracelet.exe"]],
+  ["O'Neil A", ["node", "C:/Users/O'Neil A/tracelet.js"]],
+])("the command for Windows is recognised again, and quotes no program, for %s", (user, words) => {
+  const [native, script] = ["native\\win32-x64\\tracelet.exe", "tracelet.js"].map(
+    (name) => `C:\\Users\\${user}\\${name}`,
+  );
+  const line = hookCommand({ native, node: "C:\\node.exe", script }, "codex", "win32");
+  expect(line.startsWith(`${words[0]} `)).toBe(true);
+  const [entry] = entries(withHooks("", agent, line));
+  expect([entry.words, distOf(entry)]).toEqual([words, `C:/Users/${user}`]);
 });
 
 test("Claude Code starts no hook for a tool that only reads", () => {

@@ -1,12 +1,13 @@
 // What the targets of the agents with hooks share.
 
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { HookSetup } from "../../js/agents.ts";
 import type { Finding } from "../../js/api.ts";
 import { accountHomeOf, homeOf } from "./home.ts";
-import { type Entry, entries, hookCommand, isInstalled, withHooks, withoutHooks } from "./hooks-config.ts";
+import { distOf, type Entry, entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
 import { parse, property } from "./jsonc.ts";
+import { hookPrograms } from "./native.ts";
 import { findProgram } from "./programs.ts";
 import { readSettings, type SettingsFile, writeSettings } from "./settings-file.ts";
 import { type Agent, type Place, runInstall, SetupError } from "./target.ts";
@@ -30,8 +31,8 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
   const hasFolder = (env: NodeJS.ProcessEnv): boolean => existsSync(folder(env));
   const program = ({ env }: Place): string | undefined =>
     findProgram(setup.program, env, [join(homeOf(env), ".local", "bin")]);
-  const wanted = (file: SettingsFile, dist: string, env: NodeJS.ProcessEnv): string =>
-    withHooks(file.text, setup, hookCommand(stableNode(env), join(dist, "tracelet.js"), id));
+  const wanted = async (file: SettingsFile, dist: string, env: NodeJS.ProcessEnv): Promise<string> =>
+    withHooks(file.text, setup, hookCommand(await hookPrograms(dist, env), id));
 
   async function onFile(
     place: Place & { named?: boolean },
@@ -61,11 +62,11 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     return trust?.obstacle(file, installed, changed);
   }
 
-  function outdated(file: SettingsFile, installed: Entry[], { dist, env }: Place): State | undefined {
+  async function outdated(file: SettingsFile, installed: Entry[], { dist, env }: Place): Promise<State | undefined> {
     const complete = setup.hooks.every(({ event }) => installed.some((entry) => entry.event === event));
-    if (dist ? wanted(file, dist, env) === file.text : complete) return undefined;
-    const other = dist && installed.filter(isInstalled).find(({ words }) => resolve(words[1] ?? "", "..") !== dist);
-    const fault = other ? `runs another copy of Tracelet: ${other.words[1]}` : "has outdated or incomplete hooks";
+    if (dist ? (await wanted(file, dist, env)) === file.text : complete) return undefined;
+    const other = dist && installed.find((entry) => resolve(distOf(entry) ?? dist) !== dist);
+    const fault = other ? `runs another copy of Tracelet: ${other.words.at(-1)}` : "has outdated or incomplete hooks";
     return { status: "warning", detail: `${file.path} ${fault}`, fix: runInstall };
   }
 
@@ -76,8 +77,8 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     hasFolder,
 
     install: async (context) => [
-      await onFile(context, (file) => {
-        const text = wanted(file, context.dist, context.env);
+      await onFile(context, async (file) => {
+        const text = await wanted(file, context.dist, context.env);
         const changed = text !== file.text;
         const byHand = `Add the hooks in docs/install.md yourself, each running: tracelet hook ${id}`;
         if (changed) writeSettings(file, text, byHand, context.changes);
@@ -115,18 +116,11 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
         // An agent that is too old to be asked leaves its files to tell.
         const said = found.program ? await trust?.ask(found.program, place.env).catch(() => undefined) : undefined;
         const state = said ?? obstacleIn(file, installed, false);
-        const old = outdated(file, installed, place);
+        const old = await outdated(file, installed, place);
         // New hooks must be trusted anew, so they come first.
         if (state?.status === "broken") return old && said ? { ...old, status: "broken" } : state;
         const detail = `in ${file.path}${said ? `; ${said.detail}` : ""}`;
         return old ?? (said || !state ? { status: "ok", detail } : state);
       }),
   };
-}
-
-/** A link on PATH outlives an upgrade that moves the program, unless it was made for one shell. */
-function stableNode(env: NodeJS.ProcessEnv): string {
-  const linked = findProgram("node", env);
-  const same = linked && !linked.includes("fnm_multishells") && realpathSync(linked) === realpathSync(process.execPath);
-  return same ? linked : process.execPath;
 }

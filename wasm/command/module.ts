@@ -1,0 +1,31 @@
+// A command line run in the module, for a system that has no native build.
+
+import { isatty } from "node:tty";
+import { setFlagsFromString } from "node:v8";
+import { compile, Instance, type Streams } from "../js/instance.ts";
+import { runHook } from "./hook.ts";
+import { invocation, streams } from "./terminal.ts";
+
+/**
+ * A command runs a small part of the module, briefly. So V8 should check only
+ * the functions that run, and optimise only those that run for long.
+ */
+function tuneForShortRuns(): void {
+  if (process.versions.bun) return;
+  setFlagsFromString("--wasm-lazy-validation");
+  setFlagsFromString("--wasm-tiering-budget=200000000");
+}
+
+/** Returns the exit status. It throws a Trap. */
+export function runModule(path: string, args: string[]): number {
+  function start(io: Streams): Instance {
+    tuneForShortRuns();
+    return new Instance(compile(path), io);
+  }
+  // A person who asks for help, or types the command, gets the module's answer.
+  if (args[0] === "hook" && !/^(--help|-h)$/.test(args.slice(1).join(" ")) && !isatty(0)) {
+    runHook(args, (io, line) => start(io).command(line));
+    return 0;
+  }
+  return start(streams).command(invocation(args));
+}
