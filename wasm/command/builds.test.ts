@@ -19,7 +19,7 @@ const [newest, oldest] = [ids[0], ids.at(-1)];
 /** What the released command lines leave out: the text for people, and later commands. */
 const more = `
   blame cart.py; log; log -n 2; log -S TAX_RATE; show ${oldest}; show --patch ${oldest}; show --stat ${newest}; stats
-  search --json tax; review --json --base HEAD~4; revert --dry-run ${oldest}; import --dry-run codex
+  search --json tax; review --json HEAD~4; revert --dry-run ${oldest}; import --dry-run codex
   summarize --dry-run; retitle ${newest} Renamed; status --nonsense; help log`;
 const steps = [
   ...released.owner.filter(({ args }) => args[0] !== "show"),

@@ -93,23 +93,26 @@ func (e *Engine) removalsOf(w *store.Window, change *store.Change) (removals []r
 	if len(change.Added) == 0 {
 		return nil, nil
 	}
-	windows, err := e.store.Evidence.OfTasklet(w.Tasklet)
-	e.check(err)
+	tasklet := e.crowdOf(crowdKey{w.Tasklet, e.end}, func() []*store.Window {
+		windows, err := e.store.Evidence.OfTasklet(w.Tasklet)
+		e.check(err)
+		return windows
+	})
+	others, common := tasklet.removing(change)
+	if len(common) > 0 {
+		unread = append(unread, common)
+	}
 	var earlier, later []removal
-	asFound := map[gitpath.Path]*store.Change{}
-	for _, other := range windows {
-		for i := range other.Changes {
-			c := &other.Changes[i]
-			if other.Position >= w.Position && asFound[c.Path] == nil {
-				asFound[c.Path] = c
-			}
-			if other.Position == w.Position && c.Path == change.Path || !change.Added.MayShare(c.Removed) {
-				continue
-			}
-			if other.Position <= w.Position {
-				earlier = append(earlier, removal{c, c.Before.ID, func() Map { return e.foundMap(other, string(c.Path), c.Before.ID, c.Base) }})
-			} else if first := asFound[c.Path]; other.Moves && other.Position < w.Position+store.MoveReach && first.Before.Exists() {
-				// The lines must have been there already: the tasklet may be taking back its own.
+	for _, r := range others {
+		other, c := r.Window, r.Change
+		if other.Position == w.Position && c.Path == change.Path || !change.Added.MayShare(c.Removed) {
+			continue
+		}
+		if other.Position <= w.Position {
+			earlier = append(earlier, removal{c, c.Before.ID, func() Map { return e.foundMap(other, string(c.Path), c.Before.ID, c.Base) }})
+		} else if other.Moves && other.Position < w.Position+store.MoveReach {
+			// The lines must have been there already: the tasklet may be taking back its own.
+			if first := tasklet.firstFrom(w.Position, c.Path); first.Before.Exists() {
 				later = append(later, removal{c, first.Before.ID, func() Map { return e.foundMap(w, string(c.Path), first.Before.ID, first.Base) }})
 			}
 		}
@@ -139,7 +142,7 @@ func (e *Engine) renamedFrom(change *store.Change, text *diff.Text, removals []r
 			deleted = append(deleted, objects.Delta{Path: r.path(), Before: objects.Entry{ID: r.blob}})
 		}
 	}
-	path := e.bestRename(string(change.Path), change.After.ID, text, deleted)
+	path := e.bestRename(change.After.ID, text, changesOf(deleted).renamedTo(string(change.Path), change.After.ID))
 	return slices.IndexFunc(removals, func(r removal) bool { return r.path() == path && !r.change.After.Exists() })
 }
 

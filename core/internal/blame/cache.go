@@ -12,7 +12,7 @@ import (
 )
 
 // algorithm must grow with any change to this package or to diff that can change a map.
-const algorithm = 6
+const algorithm = 7
 
 // mapKey is everything that a map depends on, but for what its stamp covers.
 type mapKey struct {

@@ -75,7 +75,7 @@ func (e *Engine) brought(id objects.ID) []string {
 	}
 	found := map[string]bool{}
 	stamp := e.stamped(func() {
-		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
+		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)).all {
 			e.broughtTo(id, commit, delta, found)
 		}
 	})
@@ -214,7 +214,7 @@ func (e *Engine) Traceable(id objects.ID) (map[string]bool, error) {
 		}
 		commit, _ := e.commit(id)
 		paths := map[string]bool{}
-		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(began) {
+		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(began).all {
 			runtime.Gosched()
 			if delta.After.Exists() && (!began.IsZero() && !delta.Before.Exists() || e.inEvidence(delta)) {
 				paths[delta.Path] = true

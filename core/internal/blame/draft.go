@@ -1,8 +1,6 @@
 package blame
 
 import (
-	"slices"
-
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
@@ -53,7 +51,6 @@ type draft struct {
 	formerPath string
 	// tried marks the ids of the witnesses that have had their turn to lend.
 	tried      map[any]bool
-	deltas     map[objects.ID][]objects.Delta
 	vocabulary *fingerprint.Vocabulary
 	// allWords also has the settled lines and the parents', for rebuilding an erased version.
 	allWords *fingerprint.Vocabulary
@@ -67,7 +64,7 @@ type similarLine struct {
 // start opens every line of a text.
 func (d *draft) start(text *diff.Text) {
 	d.builder, d.inherited, d.unanchored = newBuilder(text.Named(d.path), d.commit.String()), make([]bool, text.Len()), make([]bool, text.Len())
-	d.similar, d.tried, d.deltas = map[int]similarLine{}, map[any]bool{}, map[objects.ID][]objects.Delta{}
+	d.similar, d.tried = map[int]similarLine{}, map[any]bool{}
 }
 
 // ofFile joins what the sources have of the file, in their order.
@@ -122,13 +119,10 @@ func (d *draft) resembles(i int, old blamed, link diff.Link, step api.Step, bonu
 	}
 }
 
-// changed lists the files that differ from a parent's. For the work tree that takes a scan, so it is done once.
-func (d *draft) changed(commit objects.ID) []objects.Delta {
+// changed tells how the files differ from a parent's.
+func (d *draft) changed(commit objects.ID) *changes {
 	if _, exists := d.engine.commit(commit); !exists {
-		return nil
+		return changesOf(nil)
 	}
-	if _, ok := d.deltas[commit]; !ok {
-		d.deltas[commit] = d.files.changed(commit)
-	}
-	return slices.Clone(d.deltas[commit])
+	return d.files.changed(commit)
 }

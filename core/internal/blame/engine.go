@@ -12,7 +12,6 @@ package blame
 
 import (
 	"errors"
-	"io/fs"
 
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/interop"
@@ -51,7 +50,11 @@ type Engine struct {
 	texts   *lru.Cache[objects.ID, *diff.Text]
 	commits *lru.Cache[objects.ID, objects.Commit]
 	noted   *lru.Cache[mapKey, notedMap]
+	crowds  *lru.Cache[crowdKey, *crowd]
 	cache   cache
+	// changes is between two trees, and workChanges between a commit and the work tree as of LookAgain.
+	changes     *lru.Cache[[2]objects.ID, *changes]
+	workChanges map[objects.ID]*changes
 	// erasures says that the store has erased versions, and keeping is set while more are about to go.
 	erasures bool
 	keeping  *keeping
@@ -63,7 +66,16 @@ func New(s *store.Store) *Engine {
 	return &Engine{
 		Notes: interop.NewNotes(s), store: s, sealed: map[objects.ID]string{}, cache: cache{maps: map[mapKey]cached{}},
 		texts: lru.New[objects.ID, *diff.Text](textBytes), noted: lru.New[mapKey, notedMap](smallBytes),
+		crowds:  lru.New[crowdKey, *crowd](4 * textBytes),
+		changes: lru.New[[2]objects.ID, *changes](textBytes), workChanges: map[objects.ID]*changes{},
 	}
+}
+
+// LookAgain is for when the work tree may have changed. Until then, one scan serves every file that is blamed.
+func (e *Engine) LookAgain() {
+	clear(e.workChanges)
+	e.changes.Rest()
+	e.crowds.Rest()
 }
 
 // derive runs one call.
@@ -249,69 +261,4 @@ func (e *Engine) blobAt(id objects.ID, path string) objects.ID {
 func (e *Engine) positions(found []store.Position, err error) []store.Position {
 	e.check(err)
 	return found
-}
-
-// files is the code base around a version.
-type files interface {
-	// read is another file's text, or nil if there is no such file.
-	read(path string) *diff.Text
-	// changed lists the files that differ from a parent's.
-	changed(parent objects.ID) []objects.Delta
-}
-
-// treeFiles is a commit's tree or a checkpoint's.
-type treeFiles struct {
-	engine *Engine
-	// reader does not go to the network for what a checkpoint borrowed and has lost.
-	reader objects.Reader
-	tree   objects.ID
-}
-
-func (t treeFiles) read(path string) *diff.Text {
-	entry, err := objects.Lookup(t.reader, t.tree, path)
-	if !t.engine.check(err) || !entry.Exists() {
-		return nil
-	}
-	t.engine.notePath(entry.ID, path)
-	return t.engine.textFrom(t.reader, entry.ID)
-}
-
-func (t treeFiles) changed(parent objects.ID) []objects.Delta {
-	commit, _ := t.engine.commit(parent)
-	deltas, err := objects.DiffTrees(t.reader, commit.Tree, t.tree)
-	t.engine.check(err)
-	return deltas
-}
-
-// workFiles is the work tree.
-type workFiles struct{ engine *Engine }
-
-func (w workFiles) read(path string) *diff.Text {
-	s := w.engine.store
-	if info := s.Disk.Lstat(s.Repo.Path(path)); !info.Exists || !info.Mode.IsRegular() || info.Size > maxNeighbour {
-		return nil
-	}
-	data, err := s.Disk.Read(s.Repo.Path(path))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return diff.Parse(data).Unfolded()
-}
-
-// changed does not hash files: a delta's After only tells that a parent's file is still there.
-func (w workFiles) changed(parent objects.ID) (deltas []objects.Delta) {
-	s := w.engine.store
-	status, err := s.Repo.Status("")
-	w.engine.check(err)
-	for _, file := range status.Changed {
-		delta := objects.Delta{Path: file.Path, Before: objects.Entry{ID: w.engine.blobAt(parent, file.Path)}}
-		if s.Disk.Lstat(s.Repo.Path(file.Path)).Exists {
-			delta.After = delta.Before
-		}
-		deltas = append(deltas, delta)
-	}
-	for _, path := range status.Untracked {
-		deltas = append(deltas, objects.Delta{Path: path})
-	}
-	return deltas
 }

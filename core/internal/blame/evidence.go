@@ -39,27 +39,37 @@ func (e *Engine) sideMap(s side) Map {
 	return e.foundMap(s.window, s.path(), s.blob(), s.change.Base)
 }
 
-// sides lists both sides of the changes to a path, or to any path, in the last few of some windows, in their order.
-func (e *Engine) sides(positions []store.Position, last int, path string) []side {
+// sides lists both sides of the changes in the last few of some windows, in their order.
+func (e *Engine) sides(positions []store.Position, last int, narrow narrowing) []side {
 	// The index's keys can collide.
-	return slices.DeleteFunc(e.anySides(positions[max(0, len(positions)-last):], path), func(s side) bool { return s.window.Imported })
+	return slices.DeleteFunc(e.anySides(positions[max(0, len(positions)-last):], narrow), func(s side) bool { return s.window.Imported })
 }
 
-func (e *Engine) anySides(positions []store.Position, path string) (sides []side) {
+func (e *Engine) anySides(positions []store.Position, narrow narrowing) (sides []side) {
 	windows, err := e.store.Evidence.Windows(positions)
 	e.check(err)
 	for _, w := range windows {
-		for i := range w.Changes {
-			if change := &w.Changes[i]; path == "" || string(change.Path) == path {
-				sides = append(sides, side{w, change, false}, side{w, change, true})
+		if len(w.Changes) <= maxCompared {
+			for i := range w.Changes {
+				sides = append(sides, side{w, &w.Changes[i], false}, side{w, &w.Changes[i], true})
 			}
+			continue
+		}
+		c := e.crowdOf(crowdKey{at: w.Position}, func() []*store.Window { return []*store.Window{w} })
+		for _, i := range narrow(c) {
+			sides = append(sides, side{w, &w.Changes[i], false}, side{w, &w.Changes[i], true})
 		}
 	}
 	return sides
 }
 
+// only keeps the sides of a path.
+func only(path string, sides []side) []side {
+	return slices.DeleteFunc(sides, func(s side) bool { return s.path() != path })
+}
+
 func (e *Engine) sidesAt(path string, bound store.Position, newest int) []side {
-	return e.sides(e.positions(e.store.Evidence.WithPath(path, bound)), newest, path)
+	return only(path, e.sides(e.positions(e.store.Evidence.WithPath(path, bound)), newest, withPath(path)))
 }
 
 // interruptedAfter lists the file's changes that happened before someone else's, yet were recorded after a position.
@@ -72,7 +82,7 @@ func (e *Engine) interruptedAfter(position store.Position, v version) []side {
 // byContent finds the sides that have some lines which their change added or removed.
 func (e evidence) byContent(marks store.Marks) []side {
 	ranked := e.vote(marks, contentWindows, func(mark uint32) ([]store.Position, error) { return e.store.Evidence.WithMark(mark, e.bound) })
-	return slices.DeleteFunc(e.sides(ranked, contentWindows, ""), func(s side) bool {
+	return slices.DeleteFunc(e.sides(ranked, contentWindows, withMarks(marks)), func(s side) bool {
 		return s.after && s.change.Added.Shared(marks) == 0 || !s.after && s.change.Removed.Shared(marks) == 0
 	})
 }
@@ -107,7 +117,7 @@ func (e evidence) ofFile(d *draft, which search) (offered []witness) {
 			break
 		}
 	}
-	for _, s := range slices.Backward(e.sides(e.positions(e.store.Evidence.WithBlob(d.blob, e.bound)), identicalWindows, "")) {
+	for _, s := range slices.Backward(e.sides(e.positions(e.store.Evidence.WithBlob(d.blob, e.bound)), identicalWindows, withBlob(d.blob, d.path))) {
 		if s.blob() == d.blob {
 			offer(s, false)
 		}
@@ -187,7 +197,7 @@ func (e *Engine) recordedMap(v version, first parent) (Map, bool) {
 	if v.unsaved != nil && v.unsaved.IsUnfolded() && e.erased(v.blob) {
 		return nil, false // The map that an older release kept numbers other lines.
 	}
-	for _, w := range slices.Backward(e.sides(e.positions(e.store.Evidence.WithBlob(v.blob, v.bound)), baseWindows, v.path)) {
+	for _, w := range slices.Backward(only(v.path, e.sides(e.positions(e.store.Evidence.WithBlob(v.blob, v.bound)), baseWindows, withPath(v.path)))) {
 		if w.blob() != v.blob || w.change.Base != first.blob {
 			continue
 		}

@@ -122,13 +122,14 @@ func (f fakeFiles) read(path string) *diff.Text {
 	return parse(f.now[path]).text
 }
 
-func (f fakeFiles) changed(objects.ID) (deltas []objects.Delta) {
+func (f fakeFiles) changed(objects.ID) *changes {
+	var deltas []objects.Delta
 	for _, path := range testPaths {
 		if before, after := blobOf(f.parent[path]), blobOf(f.now[path]); before != after {
 			deltas = append(deltas, objects.Delta{Path: path, Before: objects.Entry{ID: before}, After: objects.Entry{ID: after}})
 		}
 	}
-	return deltas
+	return changesOf(deltas)
 }
 
 var testPaths = []string{"f", "g", "h"}

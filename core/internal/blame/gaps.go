@@ -47,7 +47,7 @@ func (e *Engine) Gaps(path string, text *diff.Text, m Map, from, to int, thoroug
 
 // whyUnclaimed looks for a window that added a line to the file, and did not claim it.
 func (e *Engine) whyUnclaimed(path string, mark uint32, end store.Position) api.GapReason {
-	for _, s := range slices.Backward(e.sides(e.positions(e.store.Evidence.WithMark(mark, end)), recentWindows, path)) {
+	for _, s := range slices.Backward(only(path, e.sides(e.positions(e.store.Evidence.WithMark(mark, end)), recentWindows, withPath(path)))) {
 		if !s.after || !s.change.Added.Has(mark) {
 			continue
 		}

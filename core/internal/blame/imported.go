@@ -29,7 +29,7 @@ func (e *Engine) importedSides(path string) []side {
 	sides, known := e.walk.imported[path]
 	if !known && e.lastImport > 0 {
 		positions := e.positions(e.store.Evidence.ImportsWithPath(path))
-		sides = slices.DeleteFunc(e.anySides(positions, path), func(s side) bool { return !s.after || !s.window.Imported })
+		sides = slices.DeleteFunc(only(path, e.anySides(positions, withPath(path))), func(s side) bool { return !s.after || !s.window.Imported })
 		slices.SortStableFunc(sides, func(a, b side) int { return a.window.Time.Compare(b.window.Time) })
 		e.walk.imported[path] = sides
 	}
@@ -89,7 +89,7 @@ func (m imports) byContent(marks store.Marks) []side {
 		}
 		return positions, err
 	})
-	return slices.DeleteFunc(m.anySides(ranked, ""), func(s side) bool {
+	return slices.DeleteFunc(m.anySides(ranked, withMarks(marks)), func(s side) bool {
 		return !s.after || s.change.Added.Shared(marks) < min(minCopyLines, len(marks), max(1, len(s.change.Added)))
 	})
 }

@@ -34,8 +34,9 @@ func followMoves(d *draft) {
 	paths := pathsOf(witnesses)
 	// If one of their files has been renamed since, any file that changed may have lost the lines.
 	if slices.ContainsFunc(paths, func(path string) bool { return e.blobAt(parent, path).IsZero() }) && !d.done() {
-		for _, delta := range d.changed(parent) {
-			if len(paths) < maxCompared && delta.Before.Exists() && !slices.Contains(paths, delta.Path) {
+		old := d.changed(parent).old
+		for _, delta := range old[:min(len(old), maxCompared)] {
+			if len(paths) < maxCompared && !slices.Contains(paths, delta.Path) {
 				paths = append(paths, delta.Path)
 			}
 		}
@@ -103,8 +104,11 @@ func (d *draft) successor(path string, text *diff.Text) *diff.Text {
 		return current
 	}
 	compared := 0
-	for _, delta := range d.changed(d.first.commit) {
-		if delta.Before.Exists() || delta.Path == d.path || compared == maxCompared {
+	for _, delta := range d.changed(d.first.commit).created {
+		if compared == maxCompared {
+			break
+		}
+		if delta.Path == d.path {
 			continue
 		}
 		compared++

@@ -111,8 +111,8 @@ func (e *Engine) notedSince(path string, content []byte, text *diff.Text) Map {
 	}
 	former, step, blob := path, api.Step{}, objects.Blob(content).ID()
 	if e.blobAt(head, path).IsZero() {
-		deleted := slices.DeleteFunc(workFiles{e}.changed(head), notDeleted)
-		if former = e.bestRename(path, blob, text.Unfolded(), deleted); former == "" {
+		deleted := workFiles{e}.changed(head).renamedTo(path, blob)
+		if former = e.bestRename(blob, text.Unfolded(), deleted); former == "" {
 			return nil
 		}
 		step = stepFrom(api.StepRename, former)

@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"path"
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -10,7 +9,10 @@ import (
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
-func notDeleted(delta objects.Delta) bool { return !delta.Before.Exists() || delta.After.Exists() }
+// renamedTo lists the deleted files that a new one is compared with, the likeliest first.
+func (c *changes) renamedTo(path string, blob objects.ID) []objects.Delta {
+	return withMore(alike(&c.likeDeleted, c.deleted, blob, path), c.deleted)
+}
 
 func isCopy(original, text *diff.Text) bool {
 	added, _ := store.MarksBetween(diff.Parse(nil), text)
@@ -36,8 +38,8 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 	original := func(kind api.StepKind, path string) parent {
 		return parent{commit: commit, blob: e.blobAt(commit, path), lineMap: e.parentMap(commit, path, d.bound), step: stepFrom(kind, path)}
 	}
-	deleted := slices.DeleteFunc(d.changed(commit), notDeleted)
-	if d.formerPath = e.bestRename(d.path, d.blob, d.text, deleted); d.formerPath != "" {
+	deleted := d.changed(commit).renamedTo(d.path, d.blob)
+	if d.formerPath = e.bestRename(d.blob, d.text, deleted); d.formerPath != "" {
 		return original(api.StepRename, d.formerPath)
 	}
 	// An agent may have changed the file beyond recognition before it was renamed.
@@ -57,22 +59,18 @@ func (d *draft) findOriginal(commit objects.ID) parent {
 		return parent{}
 	}
 	// The lines were written in a file that has another name by now. Only the whole tree can tell which.
-	for _, file := range (treeFiles{e, e, c.Tree}).changed(objects.ID{}) {
-		if (file.After.ID == d.blob || path.Base(file.Path) == path.Base(d.path)) && isCopy(e.text(file.After.ID), d.text) {
+	tree := treeFiles{e, e, c.Tree}.changed(objects.ID{})
+	for _, file := range alike(&tree.likeCreated, tree.created, d.blob, d.path) {
+		if isCopy(e.text(file.After.ID), d.text) {
 			return original(api.StepCopy, file.Path)
 		}
 	}
 	return parent{}
 }
 
-// bestRename picks the deleted file that is most like a new one, or none. It tries the likeliest first.
-func (e *Engine) bestRename(name string, blob objects.ID, text *diff.Text, deleted []objects.Delta) string {
-	rank := func(delta objects.Delta) int {
-		return 2*oneIf(delta.Before.ID == blob) + oneIf(path.Base(delta.Path) == path.Base(name))
-	}
-	slices.SortStableFunc(deleted, func(a, b objects.Delta) int { return rank(b) - rank(a) })
+// bestRename picks the deleted file that is most like a new one, or none.
+func (e *Engine) bestRename(blob objects.ID, text *diff.Text, deleted []objects.Delta) string {
 	best, bestOverlap := "", 0.0
-	deleted = deleted[:min(len(deleted), maxCompared)]
 	for _, delta := range deleted {
 		if delta.Before.ID == blob {
 			return delta.Path

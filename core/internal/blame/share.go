@@ -21,7 +21,7 @@ func (e *Engine) Witnesses(id, fork objects.ID) ([]*store.Witness, error) {
 		if !exists || !slices.ContainsFunc(e.brought(id), e.mayShare) {
 			return nil
 		}
-		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)) {
+		for _, delta := range (treeFiles{e, e, commit.Tree}).changed(cmp.Or(commit.Parents...)).all {
 			found := map[string]bool{}
 			e.broughtTo(id, commit, delta, found)
 			if tasklets := slices.Sorted(maps.Keys(found)); slices.ContainsFunc(tasklets, e.mayShare) && !e.coincides(id, delta) {

@@ -22,16 +22,17 @@ func Log(home *catalog.Catalog, params api.LogParams) (api.Log, error) {
 	if err != nil {
 		return api.Log{}, err
 	}
-	log := api.Log{Tasklets: []api.Tasklet{}}
+	log, listed := api.Log{Tasklets: []api.Tasklet{}}, map[string]bool{}
 	for _, in := range scopes {
 		part, err := logIn(in, params)
 		if err != nil {
 			return api.Log{}, err
 		}
 		// A tasklet that worked in two repositories is in both.
-		part.Tasklets = slices.DeleteFunc(part.Tasklets, func(t api.Tasklet) bool {
-			return slices.ContainsFunc(log.Tasklets, func(known api.Tasklet) bool { return known.ID == t.ID })
-		})
+		part.Tasklets = slices.DeleteFunc(part.Tasklets, func(t api.Tasklet) bool { return listed[t.ID] })
+		for _, t := range part.Tasklets {
+			listed[t.ID] = true
+		}
 		log.Tasklets, log.Warnings = append(log.Tasklets, part.Tasklets...), append(log.Warnings, part.Warnings...)
 	}
 	if len(scopes) > 1 {
@@ -49,7 +50,11 @@ func logIn(in scope, params api.LogParams) (api.Log, error) {
 	if err != nil {
 		return api.Log{}, err
 	}
-	entries, err := c.All()
+	list := c.All
+	if params.Limit > 0 && !filter.picks() {
+		list = func() ([]*catalog.Entry, error) { return c.Newest(params.Limit) }
+	}
+	entries, err := list()
 	if err != nil {
 		return api.Log{}, err
 	}
@@ -183,6 +188,11 @@ func parseTime(text string) (time.Time, error) {
 		return parsed, api.Errorf(api.CodeUsage, "the time %q is not RFC 3339", text)
 	}
 	return parsed, nil
+}
+
+// picks reports whether any tasklet could fail it.
+func (f *filter) picks() bool {
+	return f.Session+f.Commit+f.Range+f.Since+f.Until+f.Model+f.Grep+f.Text != "" || len(f.Paths)+len(f.Vars) > 0
 }
 
 func (f *filter) passesEvidence(e *catalog.Entry) bool {

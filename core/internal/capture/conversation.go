@@ -15,7 +15,9 @@ import (
 // journal is where a session's conversation is written first.
 type journal interface {
 	Session(id string) (*tasklet.Session, []string, error)
-	Talk(id string) (*tasklet.Session, []string, error)
+	Tasklet(id, prompt string, detail store.Detail) (*tasklet.Session, []string, error)
+	Turn(id, prompt string, detail store.Detail) (*tasklet.Session, error)
+	Silences(id string, entry tasklet.Entry) (bool, error)
 	Note(session string, entries ...tasklet.Entry) error
 	StartCommand(session, call string, command store.Running) error
 	TakeCommand(session, call string) (store.Running, error)
@@ -68,7 +70,9 @@ func (r *recording) noteInTurn(entry tasklet.Entry, needed func(*tasklet.Session
 	if err != nil || needed != nil && !needed(session) {
 		return err
 	}
-	if session.Silences(entry.Event) { // A copy that was made after the turn was forgotten has no tombstone of its own.
+	if silenced, err := r.journal().Silences(r.event.SessionID, entry); err != nil {
+		return err
+	} else if silenced { // A copy that was made after the turn was forgotten has no tombstone of its own.
 		entry.Event = tasklet.WithoutText(entry.Event)
 	}
 	told := map[*store.Store]bool{}
@@ -88,18 +92,21 @@ func (r *recording) noteInTurn(entry tasklet.Entry, needed func(*tasklet.Session
 }
 
 func (r *recording) isIn(s *store.Store, prompt string) bool {
-	session, _, err := s.Session(r.event.SessionID)
+	session, err := s.Turn(r.event.SessionID, prompt, store.Talk)
 	return err == nil && session.Has(prompt)
 }
 
 func (r *recording) undo() error {
-	session, err := r.sessionWith(r.event.PromptID)
-	if err != nil {
+	if _, err := r.sessionWith(r.event.PromptID); err != nil {
 		return err
 	}
-	prompts := session.From(r.event.PromptID)
-	if !r.event.Onward {
-		prompts = prompts[:1]
+	prompts := []string{r.event.PromptID}
+	if r.event.Onward {
+		session, _, err := r.journal().Session(r.event.SessionID)
+		if err != nil {
+			return err
+		}
+		prompts = session.From(r.event.PromptID)
 	}
 	for _, r.event.PromptID = range prompts {
 		if err := r.addToPrompt(); err != nil {
@@ -109,13 +116,13 @@ func (r *recording) undo() error {
 	return nil
 }
 
-// sessionWith reads the event's session, which must hold the prompt; with none named, any prompt.
+// sessionWith reads a prompt's turn, which the event's session must hold; with none named, the latest.
 func (r *recording) sessionWith(prompt string) (*tasklet.Session, error) {
-	read := r.journal().Talk
+	detail := store.Talk
 	if kind := r.event.Event; kind == api.EventToolEnd || kind == api.EventCommand { // Only these look at earlier commands.
-		read = r.journal().Session
+		detail = store.Whole
 	}
-	session, _, err := read(r.event.SessionID)
+	session, err := r.journal().Turn(r.event.SessionID, prompt, detail)
 	switch {
 	case err != nil:
 		return nil, err
@@ -131,7 +138,7 @@ func (r *recording) sessionWith(prompt string) (*tasklet.Session, error) {
 // repository's store gets the tasklet's conversation too, and no other.
 func (r *recording) endTasklet(s *store.Store, prompt string) error {
 	id := r.event.SessionID
-	session, _, err := r.journal().Session(id)
+	session, err := r.journal().Turn(id, prompt, store.Whole)
 	if err != nil {
 		return err
 	}
@@ -144,6 +151,9 @@ func (r *recording) endTasklet(s *store.Store, prompt string) error {
 	}
 	if slices.Contains(session.Elsewhere(prompt), s.Repo.Root) {
 		return nil
+	}
+	if session, _, err = r.journal().Tasklet(id, prompt, store.Whole); err != nil {
+		return err
 	}
 	if err := s.Note(id, slices.Concat(session.Entries(prompt), r.labels(prompt, r.home, s), []tasklet.Entry{changed})...); err != nil {
 		return err

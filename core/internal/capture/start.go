@@ -32,6 +32,11 @@ func (r *recording) toolStart() error {
 		return err
 	}
 	r.event.PromptID = cmp.Or(r.event.PromptID, session.Latest())
+	if !session.Has(r.event.PromptID) {
+		if session, err = r.journal().Turn(r.event.SessionID, r.event.PromptID, store.Talk); err != nil {
+			return err
+		}
+	}
 	r.startCommand(session)
 
 	// Each start is told the other work trees of the call, so that its end can be followed there.

@@ -73,6 +73,7 @@ type Catalog struct {
 // Of gives a work tree's catalog.
 func (r *Repositories) Of(st *store.Store) *Catalog {
 	c := &Catalog{Repositories: r, Store: st, Engine: r.engine(st)}
+	c.Engine.LookAgain()
 	c.sources = []source{recorded{c, &store.Outliner{Store: st}}, &team{Catalog: c}, notes{c}}
 	return c
 }
@@ -101,6 +102,17 @@ func (c *Catalog) Traced() (bool, error) {
 
 // All lists every tasklet, newest first.
 func (c *Catalog) All() ([]*Entry, error) { return merge(c.sources, source.list) }
+
+// Newest is the first count of All, and reads no more of this clone's journal than those take.
+func (c *Catalog) Newest(count int) ([]*Entry, error) {
+	entries, err := merge(c.sources, func(s source) ([]*Entry, error) {
+		if own, ok := s.(recorded); ok {
+			return own.newest(count)
+		}
+		return s.list()
+	})
+	return entries[:min(count, len(entries))], err
+}
 
 // Stored lists those that the store holds.
 func (c *Catalog) Stored() ([]*Entry, error) { return merge(c.sources[:2], source.list) }

@@ -37,9 +37,16 @@ func (r recorded) add(e *Entry, w *store.Window) *Entry {
 	return e
 }
 
-func (r recorded) list() (entries []*Entry, err error) {
+func (r recorded) list() ([]*Entry, error) { return r.gather(r.Store.Evidence.Scan) }
+
+// newest is a list that may end after its first count.
+func (r recorded) newest(count int) ([]*Entry, error) {
+	return r.gather(func(visit func(*store.Window)) ([]string, error) { return r.Store.Evidence.ScanNewest(count, visit) })
+}
+
+func (r recorded) gather(scan func(visit func(*store.Window)) (problems []string, err error)) (entries []*Entry, err error) {
 	byID := map[string]*Entry{}
-	problems, err := r.Store.Evidence.Scan(func(w *store.Window) {
+	problems, err := scan(func(w *store.Window) {
 		known := byID[w.Tasklet]
 		if e := r.add(known, w); known == nil {
 			byID[e.ID], entries = e, append(entries, e)
@@ -80,11 +87,7 @@ func (r recorded) describe(e *Entry, _ bool) api.Tasklet {
 		t.Absent, t.Title = api.AbsenceUnshared, tasklet.Placeholder(api.AbsenceUnshared)
 		return t
 	}
-	read := r.Store.Session
-	if r.NoCommands {
-		read = r.Store.Talk
-	}
-	session, problems, err := read(e.Session)
+	session, problems, err := r.Store.Tasklet(e.Session, e.prompt, store.Detail(!r.NoCommands))
 	r.Warn(problems...)
 	switch {
 	case err != nil:
@@ -133,7 +136,7 @@ func (recorded) forgettable(*Entry) error { return nil }
 
 // Relabel replaces the variables of a tasklet whose conversation is in this clone's journals.
 func (c *Catalog) Relabel(e *Entry, values map[string]string) error {
-	session, _, err := c.Store.Session(e.Session)
+	session, err := c.Store.Turn(e.Session, e.prompt, store.Talk)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (c *Catalog) Retellable(e *Entry, done string) error {
 	case notes:
 		return refuse("it is in a git-ai note, which Tracelet only reads")
 	}
-	session, _, err := c.Store.Session(e.Session)
+	session, _, err := c.Store.Tasklet(e.Session, e.prompt, store.Talk)
 	switch {
 	case err != nil:
 		return err

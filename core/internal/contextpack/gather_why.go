@@ -109,7 +109,7 @@ func (p *packing) traceable() ([]File, error) {
 	if traced, err := p.catalog.Traced(); err != nil || !traced {
 		return nil, err
 	}
-	if len(p.added) <= few {
+	if len(p.added) <= few || !slices.ContainsFunc(p.added, func(f File) bool { return !f.Focus }) {
 		return p.added, nil
 	}
 	entries, err := p.catalog.All()

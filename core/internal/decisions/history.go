@@ -67,6 +67,8 @@ type follower struct {
 	// uncommitted is the renames since HEAD, and untracked the paths of new files by their digest.
 	uncommitted map[string]string
 	untracked   map[string][]string
+	// inCommits is the renames of each commit that has been asked about.
+	inCommits map[objects.ID]map[string]string
 }
 
 // Present gives the paths that files have now, and leaves out those that were deleted.
@@ -104,12 +106,22 @@ func (f *follower) follow(name, digest string) (string, error) {
 		if commit.IsZero() {
 			break
 		}
-		renamed, err := f.Repo.RenamesIn(commit)
+		renamed, err := f.renamesIn(commit)
 		if name = renamed[name]; err != nil || name == "" || f.IsFile(name) {
 			return name, err
 		}
 	}
 	return f.findUntracked(digest)
+}
+
+func (f *follower) renamesIn(commit objects.ID) (_ map[string]string, err error) {
+	if f.inCommits == nil {
+		f.inCommits = map[objects.ID]map[string]string{}
+	}
+	if f.inCommits[commit] == nil {
+		f.inCommits[commit], err = f.Repo.RenamesIn(commit)
+	}
+	return f.inCommits[commit], err
 }
 
 func (f *follower) followUncommitted(name string, blob objects.ID, digest string) (_ string, err error) {

@@ -77,11 +77,11 @@ func (s *syncing) prepare(p pushed, forgotten map[string]bool) (*outgoing, error
 		}
 	}
 	for _, turn := range noted {
-		session, _, err := s.store.Session(turn.Session)
+		ending, err := s.store.Ending(turn.Session, turn.Prompt)
 		if err != nil {
 			return nil, err
 		}
-		if id := tasklet.ID(turn.Session, session.Ending(turn.Prompt)); files[id] == nil && s.ledger.has(s.key("shared", id)) {
+		if id := tasklet.ID(turn.Session, ending); files[id] == nil && s.ledger.has(s.key("shared", id)) {
 			files[id] = map[gitpath.Path]bool{}
 		}
 	}
@@ -249,7 +249,7 @@ func (s *syncing) describe(p *policy, id string, paths map[gitpath.Path]bool) (*
 		return nil, t, err
 	}
 	first := windows[0]
-	session, _, err := s.store.Session(first.Session)
+	session, _, err := s.store.Tasklet(first.Session, first.Prompt, store.Whole)
 	if err != nil {
 		return nil, t, err
 	}

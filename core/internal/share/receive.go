@@ -103,7 +103,7 @@ func (s *syncing) warnOfForgotten(text *store.SharedText) {
 		if e.Event != tasklet.Forgotten {
 			continue
 		}
-		if session, _, err := s.store.Session(e.SessionID); err == nil && session.Has(e.PromptID) && !session.IsForgotten(e.PromptID) {
+		if session, err := s.store.Turn(e.SessionID, e.PromptID, store.Talk); err == nil && session.Has(e.PromptID) && !session.IsForgotten(e.PromptID) {
 			s.warn("a teammate forgot a prompt of your tasklet %s, so it is no longer shared; 'tracelet forget %s/%s' erases your own copy",
 				text.Tasklet, e.SessionID, e.PromptID)
 		}

@@ -58,13 +58,11 @@ func (s *Store) Erase(id string, prompts []string) error {
 
 // note appends to a journal in which turns may be forgotten, and leaves their words out.
 func (s *journals) note(id string, entries []tasklet.Entry) error {
-	session, _, err := s.Session(id)
-	if err != nil {
-		return err
-	}
 	entries = slices.Clone(entries)
 	for i, entry := range entries {
-		if session.Silences(entry.Event) {
+		if silenced, err := s.Silences(id, entry); err != nil {
+			return err
+		} else if silenced {
 			entries[i].Event = tasklet.WithoutText(entry.Event)
 		}
 	}
@@ -76,11 +74,19 @@ func (s *journals) note(id string, entries []tasklet.Entry) error {
 
 // blankAfter follows an append. If another process has forgotten the turn meanwhile, whichever of the two appended last blanks it.
 func (s *journals) blankAfter(id string, entries []tasklet.Entry) error {
-	session, _, err := s.Session(id)
-	if err != nil || !slices.ContainsFunc(entries, func(entry tasklet.Entry) bool { return session.Silences(entry.Event) }) {
-		return err
+	for _, entry := range entries {
+		if silenced, err := s.Silences(id, entry); err != nil {
+			return err
+		} else if !silenced {
+			continue
+		}
+		session, _, err := s.Session(id)
+		if err != nil {
+			return err
+		}
+		return errors.Join(s.blank(id, session), s.dropCommands(id, session, entries))
 	}
-	return errors.Join(s.blank(id, session), s.dropCommands(id, session, entries))
+	return nil
 }
 
 // blank overwrites the forgotten text in a journal. Each line keeps its length

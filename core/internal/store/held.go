@@ -24,7 +24,10 @@ type Held struct {
 
 // NewHeld touches nothing.
 func NewHeld(d disk.Disk, dir string) *Held {
-	return &Held{newJournals(d, dir, func(name string) string { return dir + "/" + name + ".jsonl" }), dir}
+	ending := func(suffix string) func(string) string {
+		return func(name string) string { return dir + "/" + name + suffix }
+	}
+	return &Held{newJournals(d, dir, ending(".jsonl"), ending(".turns-1")), dir}
 }
 
 // Holds reports whether a session has its journal here.
@@ -48,7 +51,7 @@ func (h *Held) SessionIDs() (ids []string, err error) {
 }
 
 // Release bounds what stays in memory between calls.
-func (h *Held) Release() { h.sessions.Rest() }
+func (h *Held) Release() { h.rest() }
 
 // Expire deletes what has not been written for too long.
 func (h *Held) Expire(now time.Time) {

@@ -102,14 +102,14 @@ func (s *Store) DropImportHorizons() error {
 }
 
 // DropImportedTurns takes a session's imported turns out of its journal. Forgotten ones stay, so that they cannot come back.
-func (s *Store) DropImportedTurns(id string) error {
+func (s *Store) DropImportedTurns(id string) (err error) {
 	session, _, err := s.Session(id)
 	if err != nil {
 		return err
 	}
 	doomed := func(prompt string) bool { return session.IsImported(prompt) && !session.IsForgotten(prompt) }
 	path := s.sessionPath(id)
-	defer s.sessions.Delete(id)
+	defer func() { err = errors.Join(err, s.outdate(id)) }()
 	if !slices.ContainsFunc(session.Prompts(), func(prompt string) bool { return !doomed(prompt) }) {
 		return s.Disk.Delete(path)
 	}

@@ -77,7 +77,7 @@ func (in *inspection) short(name string) string { return strings.TrimPrefix(name
 // folders finds the files that stand where the store needs a folder.
 func (in *inspection) folders() {
 	for _, folder := range []string{
-		"cache", "cache/derived", "cache/index", "cache/scan", "erased", "objects", "objects/info", "objects/pack", "refs", "refs/heads",
+		"cache", "cache/derived", "cache/index", "cache/scan", "cache/turns-1", "erased", "objects", "objects/info", "objects/pack", "refs", "refs/heads",
 		"sessions", "state", "state/agents", "state/overlaps", "state/windows", "sync", "team", "vars",
 	} {
 		name := in.Dir + "/" + folder

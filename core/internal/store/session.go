@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 
@@ -24,14 +23,37 @@ type sessionFile struct {
 
 // journals reads sessions' journals, and remembers how far it has got.
 type journals struct {
-	disk        disk.Disk
-	sessionPath func(id string) string
-	runningDir  string
-	sessions    *lru.Cache[string, *sessionFile]
+	disk                      disk.Disk
+	sessionPath, contentsPath func(id string) string
+	runningDir                string
+	sessions                  *lru.Cache[string, *sessionFile]
+	contents                  *lru.Cache[string, *contents]
+	excerpts                  *lru.Cache[excerptKey, *excerpt]
 }
 
-func newJournals(d disk.Disk, runningDir string, path func(digest string) string) journals {
-	return journals{d, func(id string) string { return path(objects.Digest(id)) }, runningDir, lru.New[string, *sessionFile](16 << 20)}
+// newJournals is given a session's files by the digest of its id.
+func newJournals(d disk.Disk, runningDir string, journal, cached func(digest string) string) journals {
+	const kept = 16 << 20
+	return journals{
+		disk: d, runningDir: runningDir,
+		sessionPath:  func(id string) string { return journal(objects.Digest(id)) },
+		contentsPath: func(id string) string { return cached(objects.Digest(id)) },
+		sessions:     lru.New[string, *sessionFile](kept), contents: lru.New[string, *contents](kept), excerpts: lru.New[excerptKey, *excerpt](kept),
+	}
+}
+
+// rest is for the end of a call.
+func (s *journals) rest() {
+	s.sessions.Rest()
+	s.contents.Rest()
+	s.excerpts.Rest()
+}
+
+// outdate follows a change that takes turns out of a journal.
+func (s *journals) outdate(id string) error {
+	s.sessions.Delete(id)
+	s.contents.Delete(id)
+	return s.disk.Delete(s.contentsPath(id))
 }
 
 // Note appends to a session's journal. The words of a forgotten turn are left out.
@@ -57,31 +79,10 @@ func (s *Store) Note(session string, entries ...tasklet.Entry) error {
 // Problems names the records that had to be left out. The result is good
 // until the next call for the same session.
 func (s *journals) Session(id string) (session *tasklet.Session, problems []string, err error) {
-	return s.readSession(id, id, func([]byte) bool { return false })
-}
-
-// Talk is Session for a reader that lists no commands, and is spared from decoding most of them.
-func (s *journals) Talk(id string) (session *tasklet.Session, problems []string, err error) {
-	if _, whole := s.sessions.Get(id); whole {
-		return s.Session(id)
-	}
-	return s.readSession(id, "\x00"+id, isPlainCommand)
-}
-
-// isPlainCommand is false for a command that may have made a commit, since a title can come from that, and for any entry that bears on one.
-func isPlainCommand(line []byte) bool {
-	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
-	return bytes.HasPrefix(line, []byte(`{"event":"command",`)) && has(`,"text":"`) && !has("commit") && !has(`,"edits":true`)
-}
-
-func (s *journals) readSession(id, key string, skip func(line []byte) bool) (*tasklet.Session, []string, error) {
-	file, ok := s.sessions.Get(key)
-	if !ok {
-		file = &sessionFile{path: s.sessionPath(id)}
-	}
-	path := file.path
+	file, ok := s.sessions.Get(id)
+	path := s.sessionPath(id)
 	info := s.disk.Lstat(path)
-	if info.Inode != file.info.Inode || info.Size < file.read || info != file.info && info.Size == file.info.Size {
+	if !ok || rewritten(file.info, info) {
 		file = &sessionFile{path: path}
 	}
 	if info.Size > file.read {
@@ -89,22 +90,27 @@ func (s *journals) readSession(id, key string, skip func(line []byte) bool) (*ta
 		if err != nil {
 			return nil, nil, err
 		}
-		for offset, line := range disk.Records(data) {
-			if skip(line) {
-				continue
-			}
-			var entry tasklet.Entry
-			if err := json.Unmarshal(line, &entry); err != nil {
-				file.problems = append(file.problems, unreadable(path, file.read+offset, err))
-				continue
-			}
-			file.session.Apply(entry)
-		}
+		file.apply(file.read, data, func([]byte) bool { return false })
 		file.read += int64(len(disk.Finished(data)))
 		file.info = info
-		s.sessions.Put(key, file, int(info.Size))
+		s.sessions.Put(id, file, int(info.Size))
 	}
 	return &file.session, file.problems, nil
+}
+
+// apply decodes the lines that lie at an offset.
+func (f *sessionFile) apply(at int64, data []byte, skip func(line []byte) bool) {
+	for offset, line := range disk.Records(data) {
+		if skip(line) {
+			continue
+		}
+		var entry tasklet.Entry
+		if err := json.Unmarshal(line, &entry); err != nil {
+			f.problems = append(f.problems, unreadable(f.path, at+offset, err))
+			continue
+		}
+		f.session.Apply(entry)
+	}
 }
 
 func unreadable(path string, offset int64, cause error) string {

@@ -36,7 +36,7 @@ func (s *Store) LastHeard() (map[string]time.Time, error) {
 		if _, known := heard[first.Tool]; known || first.Tool == "" {
 			continue
 		}
-		session, _, err := s.Session(first.SessionID)
+		session, err := s.Turn(first.SessionID, "", Talk)
 		if err != nil {
 			return nil, err
 		}

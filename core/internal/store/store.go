@@ -67,9 +67,11 @@ func New(h host.Host, r *repo.Repo) *Store {
 	dir, d := r.CommonDir+"/tracelet", disk.Disk{Files: h.Files}
 	return &Store{
 		Dir: dir, Repo: r, Disk: d, Evidence: newEvidence(d, dir, "evidence"), Team: newEvidence(d, dir, "team"), system: h.System,
-		Ledger:   newEvidence(d, dir, "sync/ledger"),
-		own:      objects.NewFolder(d, dir+"/objects"),
-		journals: newJournals(d, dir+"/state/commands", func(name string) string { return dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl" }),
+		Ledger: newEvidence(d, dir, "sync/ledger"),
+		own:    objects.NewFolder(d, dir+"/objects"),
+		journals: newJournals(d, dir+"/state/commands",
+			func(name string) string { return dir + "/sessions/" + name[:2] + "/" + name[2:] + ".jsonl" },
+			func(name string) string { return dir + "/cache/turns-1/" + name }),
 	}
 }
 
@@ -155,7 +157,7 @@ func (s *Store) Release() {
 	s.Evidence.release()
 	s.Team.release()
 	s.Ledger.release()
-	s.sessions.Rest()
+	s.rest()
 }
 
 // CacheDir holds what can be deleted at any time without changing an answer.

@@ -76,18 +76,6 @@ func (s *Session) HasSummary(last string) bool {
 // IsForgotten reports whether a prompt's turn may hold no text.
 func (s *Session) IsForgotten(prompt string) bool { return s.Has(prompt) && s.byID[prompt].forgotten }
 
-// Ending is the prompt that ends the tasklet to which a prompt belongs, or empty while it waits for one.
-func (s *Session) Ending(prompt string) string {
-	if at := slices.Index(s.turns, s.byID[prompt]); at >= 0 {
-		for _, t := range s.turns[at:] {
-			if t.changed {
-				return t.prompt.PromptID
-			}
-		}
-	}
-	return ""
-}
-
 func (t *turn) tombstone() Entry {
 	return Entry{Event: api.Event{Event: Forgotten, SessionID: t.prompt.SessionID, PromptID: t.prompt.PromptID}}
 }

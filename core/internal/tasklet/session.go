@@ -58,6 +58,8 @@ type turn struct {
 	forgotten       bool
 	imported        bool
 	elsewhere       []string
+	// carriesOn is kept once its prompt has been read for it.
+	carriesOn *bool
 }
 
 // Apply adds an entry. One whose prompt is missing gets an empty prompt, so that it is not lost too.
@@ -78,7 +80,7 @@ func (s *Session) Apply(entry Entry) {
 		}
 		s.turns, s.byID[entry.PromptID] = slices.Insert(s.turns, at, t), t
 	}
-	switch entry.Event.Event {
+	switch t.carriesOn = nil; entry.Event.Event {
 	case api.EventPrompt:
 		t.prompt, t.undone, t.imported = entry.Event, false, entry.Imported
 	case api.EventUndo:

@@ -117,13 +117,11 @@ func choose(prompts []api.Prompt, c change) candidate {
 
 // continued is the title of the tasklet before, if all that the user said since is "go on".
 func (s *Session) continued(last string) string {
-	const farthest = 5
-	for range farthest {
-		group := s.group(last)
-		if len(group) != 1 || !carriesOn(group[0].prompt.Text) {
+	for range MaxContinued {
+		if !s.Continues(last) {
 			break
 		}
-		at := slices.Index(s.turns, group[0])
+		at := slices.Index(s.turns, s.byID[last])
 		if at == 0 || !s.turns[at-1].changed || s.turns[at-1].undone {
 			break
 		}
@@ -138,6 +136,18 @@ func (s *Session) continued(last string) string {
 		}
 	}
 	return ""
+}
+
+// MaxContinued is how many tasklets back a continuation looks for its title.
+const MaxContinued = 5
+
+// Continues reports whether the tasklet that a prompt ends is that prompt alone, which only says to go on.
+func (s *Session) Continues(last string) bool {
+	group := s.group(last)
+	if len(group) == 1 && group[0].carriesOn == nil {
+		group[0].carriesOn = new(carriesOn(group[0].prompt.Text))
+	}
+	return len(group) == 1 && *group[0].carriesOn
 }
 
 func carriesOn(prompt string) bool {

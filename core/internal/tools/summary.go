@@ -7,6 +7,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/publish"
+	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
 
@@ -46,7 +47,7 @@ const summariesByModel = "summaries.byModel"
 
 // SummaryRequest tells whether a model should summarise the tasklet that a prompt ends, and what to ask it.
 func SummaryRequest(c *catalog.Catalog, params api.SummaryParams) (api.SummaryRequest, error) {
-	session, _, err := c.Store.Session(params.SessionID)
+	session, _, err := c.Store.Tasklet(params.SessionID, params.PromptID, store.Whole)
 	if err != nil || !session.HasChanged(params.PromptID) || session.Silences(api.Event{Event: api.EventSummary, PromptID: params.PromptID}) {
 		return api.SummaryRequest{}, err
 	}
