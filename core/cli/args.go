@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -79,22 +77,4 @@ func (a *app) absolute(typed string) string {
 		return disk.Volume(a.env.Dir) + path
 	}
 	return strings.TrimSuffix(a.env.Dir, "/") + "/" + path
-}
-
-// readInput reads a file, or stdin for "-". Empty input is not nil.
-func (a *app) readInput(name string) ([]byte, error) {
-	source := a.host.Stdin
-	if name != "-" {
-		file, err := a.host.Files.Open(a.absolute(name))
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		source = file
-	}
-	content, err := io.ReadAll(source)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	return content, nil
 }

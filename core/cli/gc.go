@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -78,15 +76,8 @@ func (a *app) printCollected(result api.Collected, dryRun bool) {
 		a.println("A gc in an hour or later can remove ", plural(result.WaitingObjects, "more object"), ".")
 	}
 	if dryRun {
-		a.println("The store takes ", byteCount(result.BytesBefore), ".")
+		a.println("The store takes ", term.Bytes(result.BytesBefore), ".")
 	} else {
-		a.println("The store took ", byteCount(result.BytesBefore), " and now takes ", byteCount(result.BytesAfter), ".")
+		a.println("The store took ", term.Bytes(result.BytesBefore), " and now takes ", term.Bytes(result.BytesAfter), ".")
 	}
-}
-
-func byteCount(bytes int64) string {
-	if bytes < 1<<20 {
-		return fmt.Sprintf("%d KiB", bytes>>10)
-	}
-	return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
 }

@@ -121,11 +121,11 @@ func (a *app) readPackInputs(f *packFlags) error {
 		f.VarsFiles = append(f.VarsFiles, api.VarsFile{Name: name, Content: content})
 	}
 	if f.errorFile != "" {
-		content, err := a.readInput(f.errorFile)
+		content, cut, err := a.readEnd(f.errorFile, contextpack.LogBytes(f.MaxTokens))
 		if err != nil {
 			return usagef("the error log %s cannot be read: %v", f.errorFile, err)
 		}
-		f.ErrorLog = config.Decode(content)
+		f.ErrorLog, f.ErrorLogCut = config.Decode(content), cut
 	}
 	return nil
 }

@@ -355,6 +355,23 @@ export interface Diagnosis {
   next?: string;
   tool?: string;
   checks: Finding[];
+  /** Disk is absent where there is no store. */
+  disk?: DiskUse;
+}
+
+/** DiskUse is the size of a store's files in bytes, each rounded up to 4 KiB, and what takes it. */
+export interface DiskUse {
+  bytes: number;
+  budget: number;
+  /** Versions is the versions of files and the checkpoints. Spare is the latest copy of each large file that no agent touched. */
+  versions: number;
+  spare: number;
+  conversations: number;
+  attribution: number;
+  /** Shared is what sync has received, and its mirrors. */
+  shared: number;
+  caches: number;
+  other: number;
 }
 
 /** ErasedPrompt is a prompt that goes, with its replies and questions. */
@@ -826,6 +843,8 @@ export interface PackParams extends Where {
   /** Mode is "debug", "review", "explain" or "refactor". It defaults to the template's, to "review" for a Range, or to "debug". */
   mode?: string;
   error_log?: string;
+  /** ErrorLogCut says that ErrorLog is only the end of a longer one. */
+  error_log_cut?: boolean;
   /** Include and Exclude are globs, from the pack's root. Exclude wins. */
   include?: string[];
   exclude?: string[];

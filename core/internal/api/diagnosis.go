@@ -48,4 +48,6 @@ type Diagnosis struct {
 	Next   string    `json:"next,omitempty"`
 	Tool   string    `json:"tool,omitempty"`
 	Checks []Finding `json:"checks"`
+	// Disk is absent where there is no store.
+	Disk *DiskUse `json:"disk,omitempty"`
 }

@@ -9,6 +9,8 @@ type PackParams struct {
 	// Mode is "debug", "review", "explain" or "refactor". It defaults to the template's, to "review" for a Range, or to "debug".
 	Mode     string `json:"mode,omitempty"`
 	ErrorLog string `json:"error_log,omitempty"`
+	// ErrorLogCut says that ErrorLog is only the end of a longer one.
+	ErrorLogCut bool `json:"error_log_cut,omitempty"`
 	// Include and Exclude are globs, from the pack's root. Exclude wins.
 	Include []string `json:"include,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`

@@ -42,3 +42,18 @@ type Collected struct {
 	Dropped  []Tasklet  `json:"dropped"`
 	Unjudged []Unjudged `json:"unjudged,omitempty"`
 }
+
+// DiskUse is the size of a store's files in bytes, each rounded up to 4 KiB, and what takes it.
+type DiskUse struct {
+	Bytes  int64 `json:"bytes"`
+	Budget int64 `json:"budget"`
+	// Versions is the versions of files and the checkpoints. Spare is the latest copy of each large file that no agent touched.
+	Versions      int64 `json:"versions"`
+	Spare         int64 `json:"spare"`
+	Conversations int64 `json:"conversations"`
+	Attribution   int64 `json:"attribution"`
+	// Shared is what sync has received, and its mirrors.
+	Shared int64 `json:"shared"`
+	Caches int64 `json:"caches"`
+	Other  int64 `json:"other"`
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // version is a file before or after a tasklet, or in a commit.
@@ -94,6 +95,9 @@ func versionOf(c *catalog.Catalog, path string, params api.FileParams) (v versio
 		file, err = objects.LookupIn(c.Store, entry.After, path)
 	default:
 		file, err = objects.LookupIn(c.Store, entry.Before, path)
+	}
+	if change == nil && file.ID == store.Unkept().ID() {
+		return v, api.Errorf(api.CodeNotFound, "the tasklet did not change %s, which is large, so that version of it was not kept", params.Path)
 	}
 	if c.Store.Erased(file.ID) {
 		return v, api.Errorf(api.CodeNotFound, "that version of %s was erased by 'tracelet forget --files'", params.Path)

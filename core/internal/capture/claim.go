@@ -60,7 +60,7 @@ func (r *recording) claim(s *store.Store, w *window) error {
 	if current.Tree.IsZero() || current.Base != w.Snapshot.Base {
 		current = w.Snapshot
 	}
-	if current.Tree, err = r.store(s, w, current.Tree, changes, nil); err != nil {
+	if current.Tree, err = r.store(s, w, current, changes, nil); err != nil {
 		return err
 	}
 	return errors.Join(n.tell(deltas), r.noteDisplaced(s, w, deltas), s.Disk.ReplaceJSON(snapshotPath(s), current))
@@ -93,7 +93,8 @@ func describe(s *store.Store, w *window, step arrival.Step) (store.Change, error
 
 // store writes checkpoints and evidence for a window's changes, and returns the
 // code base after them. A file that changed in several steps is in as many records.
-func (r *recording) store(s *store.Store, w *window, tree objects.ID, changes []store.Change, commits []objects.ID) (objects.ID, error) {
+func (r *recording) store(s *store.Store, w *window, around snapshot, changes []store.Change, commits []objects.ID) (objects.ID, error) {
+	tree := around.Tree
 	if len(changes) == 0 {
 		return tree, nil
 	}
@@ -118,7 +119,12 @@ func (r *recording) store(s *store.Store, w *window, tree objects.ID, changes []
 		if tree, err = objects.Patch(s, before, afters); err != nil {
 			return tree, err
 		}
-		if evidence.Before, evidence.After, err = s.Checkpoint(evidence.Tasklet, before, tree); err != nil {
+		before, beforeErr := withoutSpares(s, around, before)
+		after, afterErr := withoutSpares(s, around, tree)
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return tree, err
+		}
+		if evidence.Before, evidence.After, err = s.Checkpoint(evidence.Tasklet, before, after); err != nil {
 			return tree, err
 		}
 		records, earlier = append(records, store.Record{Window: evidence}), append(earlier, evidence)

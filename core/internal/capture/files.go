@@ -20,6 +20,11 @@ var errTooLarge = fmt.Errorf("it is larger than %d MiB", maxFileSize>>20)
 // neither a file nor a symbolic link is absent. A regular file keeps the mode
 // that git has for it, if any, since not every file system has modes.
 func storeFile(s *store.Store, path string, info host.Info, known filemode.FileMode) (objects.Entry, error) {
+	return keepFile(s, path, info, known, s.Write)
+}
+
+// keepFile is storeFile for a caller that chooses where the bytes go.
+func keepFile(s *store.Store, path string, info host.Info, known filemode.FileMode, keep func(objects.Object) (objects.ID, error)) (objects.Entry, error) {
 	var data []byte
 	var err error
 	mode := filemode.Regular
@@ -44,7 +49,7 @@ func storeFile(s *store.Store, path string, info host.Info, known filemode.FileM
 	if err != nil {
 		return objects.Entry{}, unreadable{err}
 	}
-	id, err := s.Write(objects.Blob(data))
+	id, err := keep(objects.Blob(data))
 	return objects.Entry{Mode: mode, ID: id}, err
 }
 

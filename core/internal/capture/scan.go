@@ -3,6 +3,7 @@ package capture
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"runtime"
 	"slices"
 	"time"
@@ -23,6 +24,8 @@ type snapshot struct {
 	Skipped []gitpath.Path `json:"skipped,omitempty"`
 	// Flooded is those of the folders whose tracked files it does not show either.
 	Flooded []gitpath.Path `json:"flooded,omitempty"`
+	// Bulky lists the files of which the store may have only a spare copy.
+	Bulky []gitpath.Path `json:"bulky,omitempty"`
 }
 
 // scanned is a snapshot, and what else the scan found.
@@ -35,9 +38,10 @@ type scanned struct {
 
 // knownFile spares a scan from reading a file that has not changed since the last.
 type knownFile struct {
-	Info host.Info
-	ID   objects.ID
-	Mode filemode.FileMode
+	Info  host.Info
+	ID    objects.ID
+	Mode  filemode.FileMode
+	Bulky bool `json:",omitempty"`
 }
 
 func snapshotPath(s *store.Store) string { return s.Dir + "/state/" + s.Repo.Name() + ".json" }
@@ -71,8 +75,8 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 	lstat := func(paths []string) []host.Info { return lstatAll(s, paths) }
 	untracked, crowded := limitUntracked(status.Untracked, lstat)
 	paths, flooded := limitUntracked(paths, lstat)
-	var faults map[string]error
-	if result.read, faults, err = r.readChanged(s, cache+"/files.json", append(paths, untracked...), modes); err != nil {
+	faults, err := r.readChanged(s, &result, cache+"/files-2.json", append(paths, untracked...), modes)
+	if err != nil {
 		return result, err
 	}
 	for _, folder := range crowded {
@@ -97,38 +101,44 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 			r.warn("%s is not traced: %v", "./"+path, faults[path])
 		}
 	}
-	if last.Base == result.Base && last.Tree == result.Tree && slices.Equal(last.Skipped, result.Skipped) && slices.Equal(last.Flooded, result.Flooded) {
+	if reflect.DeepEqual(last, result.snapshot) {
 		return result, nil
 	}
 	return result, s.Disk.ReplaceJSON(snapshotPath(s), result.snapshot)
 }
 
 // readChanged stores the files that may have changed since the last scan, and remembers them for the next.
-func (r *recording) readChanged(s *store.Store, memo string, paths []string, modes map[string]filemode.FileMode) (
-	entries map[string]objects.Entry, faults map[string]error, err error,
-) {
+func (r *recording) readChanged(s *store.Store, into *scanned, memo string, paths []string, modes map[string]filemode.FileMode) (faults map[string]error, err error) {
 	known, next := gitpath.Map[knownFile]{}, gitpath.Map[knownFile]{}
 	if s.Disk.ReadJSON(memo, &known) != nil {
 		clear(known)
 	}
-	entries, faults = map[string]objects.Entry{}, map[string]error{}
-	now := r.system.Now()
+	into.read, faults = map[string]objects.Entry{}, map[string]error{}
+	now, nearBudget := r.system.Now(), s.Fullness().Near
 	for i, info := range lstatAll(s, paths) {
 		path := paths[i]
 		file, ok := known[gitpath.Path(path)]
-		if !ok || file.Info != info {
-			entry, err := storeFile(s, path, info, modes[path])
+		if !ok || file.Info != info || file.Bulky && !s.HasSpare(file.ID) {
+			bulky := false
+			entry, err := keepFile(s, path, info, modes[path], func(blob objects.Object) (objects.ID, error) {
+				if bulky = isBulky(blob.Data, nearBudget); bulky {
+					return s.Spare(blob)
+				}
+				return s.Write(blob)
+			})
 			if fault, ok := errors.AsType[unreadable](err); ok {
 				faults[path] = fault
 				continue
 			}
 			if err != nil {
-				return nil, nil, err
+				return nil, err
 			}
-			file = knownFile{info, entry.ID, entry.Mode}
+			file = knownFile{info, entry.ID, entry.Mode, bulky}
 			runtime.Gosched()
 		}
-		entries[path] = objects.Entry{Mode: file.Mode, ID: file.ID}
+		if into.read[path] = (objects.Entry{Mode: file.Mode, ID: file.ID}); file.Bulky {
+			into.Bulky = append(into.Bulky, gitpath.Path(path))
+		}
 		if info.Exists && settled(info, now) {
 			next[gitpath.Path(path)] = file
 		}
@@ -136,7 +146,7 @@ func (r *recording) readChanged(s *store.Store, memo string, paths []string, mod
 	if !maps.Equal(known, next) {
 		_ = s.Disk.ReplaceJSON(memo, next) // Without it the next scan is only slower.
 	}
-	return entries, faults, nil
+	return faults, nil
 }
 
 // settled reports whether a file is old enough that another write would show in its times.

@@ -73,7 +73,7 @@ func (r *recording) claimShell(s *store.Store, w *window) error {
 		}
 	}
 	r.findRestored(s, w, changes)
-	_, err = r.store(s, w, w.Snapshot.Tree, changes, history.Made)
+	_, err = r.store(s, w, w.Snapshot, changes, history.Made)
 	return errors.Join(err, n.tell(deltas), r.noteDisplaced(s, w, deltas))
 }
 

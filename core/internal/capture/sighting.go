@@ -34,6 +34,7 @@ func (r *recording) survey(s *store.Store) (surveyed, error) {
 	if err != nil {
 		return surveyed{}, err
 	}
+	r.dropSpares(s, scan)
 	tips = withHead(tips, scan.Base)
 	return surveyed{scan, tips, stashed}, r.sight(s, tips)
 }

@@ -3,7 +3,6 @@ package contextpack
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -45,24 +44,7 @@ type Builder struct {
 // Start must come before the other methods.
 func (b *Builder) Start() {
 	b.files, b.omitted, b.changed, b.mentioned = map[string]*part{}, map[api.Omission]bool{}, map[string]bool{}, map[string]bool{}
-	log := b.ErrorLog
-	if strings.Contains(log, "\x1b[") {
-		log = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(log, "")
-	}
-	for word := range strings.FieldsFuncSeq(b.Goal+" "+log, func(r rune) bool { return r <= ' ' || strings.ContainsRune("/\\:;,'\"`()<>[]", r) }) {
-		b.mentioned[strings.TrimRight(word, ".?!")] = true
-	}
-	if strings.TrimSpace(log) == "" {
-		return
-	}
-	const tailBytes = 2000
-	log = strings.Trim(b.Filter.Text(log), "\r\n")
-	p := &part{section: sectionLog, name: "error log", garbled: !utf8.ValidString(b.ErrorLog)}
-	if len(log) > 2*tailBytes {
-		p.forms = []form{{markdown.Block("[…]" + strings.ToValidUTF8(log[len(log)-tailBytes:], "")), -1, "cut to its end"}}
-	}
-	p.forms = append(p.forms, form{text: markdown.Block(log), weight: rankMentioned.weight()})
-	b.add(p)
+	b.addLog()
 }
 
 func (b *Builder) add(p *part) { b.parts = append(b.parts, p) }

@@ -11,8 +11,10 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/config"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/problems"
+	"github.com/tracelet/tracelet/core/internal/quota"
 	"github.com/tracelet/tracelet/core/internal/workspace"
 )
 
@@ -25,6 +27,8 @@ type Facts struct {
 	Unreadable error
 	// Root is that repository's work tree.
 	Root string
+	// Disk is nil where there is no store.
+	Disk *quota.Use
 	// Problems are the recent lines of the log at LogPath.
 	Problems []string
 	LogPath  string
@@ -36,6 +40,7 @@ const (
 	storeUnreadable = iota
 	agentBroken
 	noRepository
+	storeFull
 	problemLogged
 	agentHindered
 	recording
@@ -44,13 +49,17 @@ const (
 )
 
 // Of adds what the store and the log know to what a host has found out.
-func Of(h host.Host, registry *workspace.Registry, params api.DiagnoseParams) api.Diagnosis {
+func Of(h host.Host, registry *workspace.Registry, settings *config.Reader, params api.DiagnoseParams) api.Diagnosis {
 	log := problems.Open(h)
 	facts := Facts{Agents: params.Agents, Problems: log.Recent(), LogPath: log.Path, Zone: h.System.Now().Location()}
 	st, err := registry.At(params.Dir)
 	if err == nil {
 		facts.Root = st.Repo.Root
 		facts.Heard, err = st.LastHeard()
+		if st.Exists() {
+			use, _ := quota.Measure(settings, st) // It counts what can be reached.
+			facts.Disk = &use
+		}
 	}
 	if !api.HasCode(err, api.CodeNoRepository) {
 		facts.Unreadable = err
@@ -108,6 +117,12 @@ func Make(f Facts) api.Diagnosis {
 	}
 	if tool := latest(f.Heard); tool != "" {
 		offer(recording, api.VerdictOK, tool, agentOf(tool).Title+" "+f.lastRecorded(f.Heard[tool])+".", "")
+	}
+	if f.Disk != nil {
+		row := f.Disk.Finding()
+		if d.Disk, d.Checks = &f.Disk.DiskUse, append(d.Checks, row); f.Disk.Trouble() != "" {
+			offer(storeFull, row.Status, "", f.Disk.Trouble(), row.Fix)
+		}
 	}
 	if n := len(f.Problems); n > 0 {
 		fix := "To see them all, read " + f.LogPath + ". It is safe to delete."

@@ -24,7 +24,8 @@ func Collect(c *catalog.Catalog, params api.GCParams) (api.Collected, error) {
 	if !c.Store.Exists() {
 		return result, nil
 	}
-	if result.BytesBefore, err = c.Store.Size(); err != nil {
+	size, err := c.Store.Size()
+	if result.BytesBefore = size.Bytes; err != nil {
 		return result, err
 	}
 	err = collect(c, params, cutoff, &result)
@@ -32,7 +33,8 @@ func Collect(c *catalog.Catalog, params api.GCParams) (api.Collected, error) {
 		return result, fmt.Errorf("%w: run tracelet doctor", err)
 	}
 	if err == nil {
-		result.BytesAfter, err = c.Store.Size()
+		size, err = c.Store.Size()
+		result.BytesAfter = size.Bytes
 	}
 	return result, err
 }

@@ -227,7 +227,8 @@ func (f *Folder) Files(tree ID, prefix string, seen map[ID]bool, visit func(path
 	err := scanTree(f, tree, func(name []byte, entry Entry) bool {
 		if entry.Mode == filemode.Dir {
 			below = f.Files(entry.ID, prefix+string(name)+"/", seen, visit)
-		} else {
+		} else if !seen[entry.ID] {
+			seen[entry.ID] = true
 			visit(prefix+string(name), entry.ID)
 		}
 		return below == nil

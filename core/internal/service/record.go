@@ -7,6 +7,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/capture"
 	"github.com/tracelet/tracelet/core/internal/decisions"
 	"github.com/tracelet/tracelet/core/internal/gc"
+	"github.com/tracelet/tracelet/core/internal/quota"
 	"github.com/tracelet/tracelet/core/internal/tools"
 )
 
@@ -30,6 +31,9 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 	case api.EventPrompt:
 		if c, err := s.repos.At(params.Dir); err == nil {
 			c.Engine.Warm(system.Now, warmAtPrompt)
+			if news := quota.Watch(system, c.Config, c.Store); news != "" {
+				recorded.Warnings = append(recorded.Warnings, api.Warning{Text: news})
+			}
 		}
 		gc.Tidy(s.repos, tidyAtPrompt)
 	case api.EventIdle:

@@ -68,7 +68,7 @@ func (s *Service) Roots(where api.Where) (api.Roots, error) { return across(s, w
 // Diagnose tells whether agents' work is being recorded in a repository, given what a host knows of their set-up.
 func (s *Service) Diagnose(params api.DiagnoseParams) (api.Diagnosis, error) {
 	defer s.repos.Registry.Release()
-	return diagnosis.Of(s.repos.Host, s.repos.Registry, params), nil
+	return diagnosis.Of(s.repos.Host, s.repos.Registry, s.repos.Config, params), nil
 }
 
 // GC packs the store and removes what nothing needs.

@@ -113,7 +113,7 @@ func (s *Store) Leftovers() (paths []string, err error) {
 			paths = append(paths, file.Path)
 		}
 	}
-	for _, folder := range []string{"objects", "refs", "state", "vars", "cache"} {
+	for _, folder := range []string{"objects", "refs", "spare", "state", "vars", "cache"} {
 		files, err := s.Disk.Walk(s.Dir + "/" + folder)
 		if err != nil {
 			return nil, err
@@ -140,23 +140,13 @@ func (s *Store) Leftovers() (paths []string, err error) {
 // worktreeOf is the name of the linked work tree that a file of the store belongs to, if any.
 func worktreeOf(name string) string {
 	const digits = 12
-	for _, folder := range []string{"state/", "state/windows/", "state/overlaps/", "vars/", "cache/scan/", "refs/heads/"} {
+	for _, folder := range []string{"state/", "state/windows/", "state/overlaps/", "spare/", "vars/", "cache/scan/", "refs/heads/"} {
 		rest, ok := strings.CutPrefix(name, folder)
 		if ok && len(rest)-len(strings.TrimLeft(rest, "0123456789abcdef")) == digits {
 			return rest[:digits]
 		}
 	}
 	return ""
-}
-
-// Size is the bytes that the store's files take, in blocks of 4 KiB.
-func (s *Store) Size() (size int64, err error) {
-	const block = 4 << 10
-	files, err := s.Disk.Walk(s.Dir)
-	for _, file := range files {
-		size += (file.Size + block - 1) / block * block
-	}
-	return size, err
 }
 
 // Busy reports whether a tool call may be under way in any work tree.

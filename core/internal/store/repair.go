@@ -78,7 +78,7 @@ func (in *inspection) short(name string) string { return strings.TrimPrefix(name
 func (in *inspection) folders() {
 	for _, folder := range []string{
 		"cache", "cache/derived", "cache/index", "cache/scan", "cache/turns-1", "erased", "objects", "objects/info", "objects/pack", "refs", "refs/heads",
-		"sessions", "state", "state/agents", "state/overlaps", "state/windows", "sync", "team", "vars",
+		"sessions", "spare", "state", "state/agents", "state/overlaps", "state/windows", "sync", "team", "vars",
 	} {
 		name := in.Dir + "/" + folder
 		if info := in.Disk.Lstat(name); !info.Exists || !info.Mode.IsRegular() {

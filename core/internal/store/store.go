@@ -163,7 +163,7 @@ func (s *Store) Release() {
 // CacheDir holds what can be deleted at any time without changing an answer.
 func (s *Store) CacheDir() string { return s.Dir + "/cache" }
 
-// Read finds an object that the store borrows from the user's repository, or owns.
+// Read finds an object that the store borrows from the user's repository, owns, or has a spare copy of.
 func (s *Store) Read(id objects.ID) (objects.Object, error) {
 	// A miss costs more than a hit, and a walk of history finds nearly all its objects in one place.
 	if s.borrowing {
@@ -178,6 +178,9 @@ func (s *Store) Read(id objects.ID) (objects.Object, error) {
 	object, borrowErr := s.Repo.Read(id)
 	if errors.Is(borrowErr, objects.ErrNotFound) {
 		s.borrowing = false
+		if spare, ok := s.readSpare(id); ok {
+			return spare, nil
+		}
 		return object, err
 	}
 	return object, borrowErr

@@ -40,7 +40,7 @@ func (s *Store) Remnant(blob objects.ID) (fingerprint.Lines, error) {
 	return s.readOptional(s.remnantPath(blob))
 }
 
-// Unshared visits the files of a checkpoint that the store has and git does not. It passes over the trees in seen, and adds to them.
+// Unshared visits the files of a checkpoint that the store has and git does not. It passes over the objects in seen, and adds to them.
 func (s *Store) Unshared(checkpoint objects.ID, seen map[objects.ID]bool, visit func(path string, blob objects.ID)) error {
 	commit, err := objects.ReadCommit(s, checkpoint)
 	if errors.Is(err, objects.ErrNotFound) {
@@ -56,7 +56,9 @@ func (s *Store) Unshared(checkpoint objects.ID, seen map[objects.ID]bool, visit 
 }
 
 // OnlyHere reports whether the store has an object that git does not.
-func (s *Store) OnlyHere(id objects.ID) bool { return s.own.Has(id) && !s.Repo.Has(id) }
+func (s *Store) OnlyHere(id objects.ID) bool {
+	return s.own.Has(id) && !s.Repo.Has(id) && id != Unkept().ID()
+}
 
 // EachVersion visits every version of a file that the store needs and git does not have.
 func (s *Store) EachVersion(visit func(blob objects.ID, text *diff.Text)) error {
@@ -99,7 +101,7 @@ func (s *Store) EraseVersions(blobs map[objects.ID]bool) error {
 		delete(needed, blob)
 	}
 	// First, or a scan would take a file of the work tree for one that is stored already.
-	if err := util.RemoveAll(s.Disk, s.CacheDir()+"/scan"); err != nil {
+	if err := errors.Join(util.RemoveAll(s.Disk, s.CacheDir()+"/scan"), util.RemoveAll(s.Disk, s.Dir+"/spare")); err != nil {
 		return err
 	}
 	_, err = s.own.Repack(s.system.Now, objects.Sweep{Needed: needed})

@@ -138,9 +138,9 @@ func (v *survey) suspects(e *catalog.Entry, wrote work) ([]string, error) {
 		if _, own := slices.BinarySearch(e.Files, path); own {
 			continue
 		}
-		marks, shared := v.marksOf(path), 0
-		for _, mark := range sought {
-			if marks.Has(mark) {
+		shared := 0
+		for _, mark := range v.marksOf(path) {
+			if sought.Has(mark) {
 				holders[mark], shared = append(holders[mark], path), shared+1
 			}
 		}

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -65,4 +66,15 @@ func Wrap(line string, width int) []string {
 		end, used = end+len(word), used+columns+1
 	}
 	return append(lines, indent+body[start:])
+}
+
+// Bytes writes a size for a person.
+func Bytes(size int64) string {
+	switch {
+	case size < 1<<20:
+		return fmt.Sprintf("%d KiB", size>>10)
+	case size < 1<<30:
+		return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20))
+	}
+	return fmt.Sprintf("%.1f GiB", float64(size)/(1<<30))
 }
