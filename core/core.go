@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
@@ -15,11 +16,12 @@ import (
 // for concurrent use; any number of Cores may share a repository.
 type Core struct {
 	service *service.Service
+	host    host.Host
 }
 
 // New returns a Core that reaches the outside through h.
 func New(h host.Host) *Core {
-	return &Core{service: service.New(h)}
+	return &Core{service: service.New(h), host: h}
 }
 
 //go:generate go test -run TestTypeScriptIsCurrent -update
@@ -122,24 +124,40 @@ func (c *Core) call(name string, params []byte) (result any, err error) {
 	if !ok {
 		return nil, api.Errorf(api.CodeUsage, "there is no method %q", name)
 	}
-	return m.run(c.service, params)
+	return m.run(c, params)
 }
 
 // Close releases the files that the Core holds open. It can be used again afterwards.
 func (c *Core) Close() { c.service.Close() }
 
 type method interface {
-	run(s *service.Service, params []byte) (any, error)
+	run(c *Core, params []byte) (any, error)
 }
 
 type typedMethod[P, R any] func(*service.Service, P) (R, error)
 
 func bind[P, R any](f func(*service.Service, P) (R, error)) method { return typedMethod[P, R](f) }
 
-func (f typedMethod[P, R]) run(s *service.Service, params []byte) (any, error) {
+func (f typedMethod[P, R]) run(c *Core, params []byte) (any, error) {
 	var p P
 	if err := json.Unmarshal(params, &p); err != nil {
 		return nil, api.Errorf(api.CodeUsage, "the parameters cannot be read: %v", err)
 	}
-	return f(s, p)
+	if asked, ok := any(p).(interface{ WantsProgress() bool }); ok && asked.WantsProgress() {
+		c.service.Listen(c.reporter())
+		defer c.service.Listen(nil)
+	}
+	return f(c.service, p)
+}
+
+// reporter writes progress to stdout: each stage's first step and last, and ten of the others a second.
+func (c *Core) reporter() func(api.Progress) {
+	var last api.Progress
+	var next time.Time
+	return func(p api.Progress) {
+		if now := c.host.System.Now(); p != last && (p.Stage != last.Stage || p.Done == p.Total || now.After(next)) {
+			last, next = p, now.Add(100*time.Millisecond)
+			_ = json.NewEncoder(c.host.Stdout).Encode(p) // The work does not depend on a listener.
+		}
+	}
 }

@@ -49,6 +49,7 @@ type app struct {
 	// out keeps its first error, so Main's last Flush reports any failed write.
 	out   *bufio.Writer
 	color colorMode
+	meter *meter
 	// started is whether cobra accepted the command line.
 	started bool
 	// anchor is that of the latest prompt that record was given.
@@ -58,7 +59,8 @@ type app struct {
 // Main runs one command line and returns its exit status: 0 when done, 1 when
 // it failed, 2 for wrong usage.
 func Main(h host.Host, env Invocation) int {
-	a := &app{host: h, env: env, service: service.New(h), out: bufio.NewWriterSize(h.Stdout, 64<<10)}
+	meter, h := newMeter(h, env)
+	a := &app{meter: meter, host: h, env: env, service: service.New(h), out: bufio.NewWriterSize(h.Stdout, 64<<10)}
 	defer a.service.Close()
 
 	root := a.rootCommand()

@@ -55,9 +55,9 @@ nothing that was imported until you have run --share.`,
 			}
 			params.Sources = append(params.Sources, a.path(source))
 		}
-		meter := a.newMeter()
-		result, err := a.service.ImportReporting(params, meter.show)
-		if meter.clear(); err != nil {
+		a.meter.logs = true
+		result, err := a.service.Import(params)
+		if err != nil {
 			return err
 		}
 		a.warn(result.Warnings)

@@ -135,9 +135,9 @@ func (a *app) runPack(f packFlags) error {
 		return err
 	}
 	f.WithText = f.stdout || f.copy
-	meter := a.newMeter()
-	result, err := a.service.PackReporting(f.PackParams, meter.show)
-	if meter.clear(); err != nil {
+	a.meter.logs = true
+	result, err := a.service.Pack(f.PackParams)
+	if err != nil {
 		return err
 	}
 	defer a.warn(result.Warnings)

@@ -104,6 +104,10 @@ func (a *app) prepare(command *cobra.Command) {
 	if run := command.RunE; run != nil {
 		command.RunE = func(command *cobra.Command, args []string) error {
 			a.started = true
+			if command.GroupID != groupProgram {
+				a.service.Listen(a.meter.hear)
+				defer a.meter.start()()
+			}
 			return run(command, args)
 		}
 	}

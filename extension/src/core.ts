@@ -8,6 +8,9 @@ import { gitPath } from "./settings.ts";
 /** Work that ends sooner than this shows no notification. */
 const PATIENCE_MS = 600;
 
+/** What shows the progress of the calls that are given a signal of `withProgress`. */
+const watchers = new WeakMap<AbortSignal, (progress: Progress) => void>();
+
 /** Why a call failed. `code` is one of the core's error codes. */
 export interface Failure {
   code: string;
@@ -56,7 +59,7 @@ export class Core implements vscode.Disposable {
     signal?: AbortSignal,
   ): Promise<Methods[M]["result"]> {
     const lane = method === "blame" || method === "status" ? this.#blame : this.#others;
-    return this.#logged(lane.call(method, params, signal));
+    return this.#logged(lane.call(method, params, signal, signal && watchers.get(signal)));
   }
 
   /** Runs a slow method that must not be repeated, on an instance of its own. Cancelling ends that instance only. */
@@ -64,10 +67,10 @@ export class Core implements vscode.Disposable {
     method: M,
     params: Methods[M]["params"],
     signal?: AbortSignal,
-    onProgress?: (progress: Progress) => void,
+    onProgress: ((progress: Progress) => void) | undefined = signal && watchers.get(signal),
   ): Promise<Methods[M]["result"]> {
     const client = new Client({ ...this.options, onProgress });
-    const done = this.#logged(client.call(method, params));
+    const done = this.#logged(client.call(method, onProgress ? { ...params, progress: true } : params));
     this.#writers.add(client);
     if (signal?.aborted) client.cancel();
     signal?.addEventListener("abort", () => client.cancel());
@@ -98,12 +101,15 @@ export class Core implements vscode.Disposable {
 }
 
 /** Shows a call's progress in a notification, whose bar can only advance. */
-export function progressIn(bar: vscode.Progress<{ message: string; increment: number }>): (progress: Progress) => void {
+export function progressIn(
+  bar: vscode.Progress<{ message: string; increment?: number }>,
+): (progress: Progress) => void {
   let shown = 0;
   return ({ stage, done, total }) => {
     const percent = total > 0 ? (100 * done) / total : 0;
-    const message = `${stage}, ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
-    bar.report({ message, increment: Math.max(0, percent - shown) });
+    const count = `, ${done.toLocaleString("en")}${total > 0 ? ` of ${total.toLocaleString("en")}` : ""}`;
+    const message = done + total > 0 ? stage + count : stage;
+    bar.report({ message, increment: percent > shown ? percent - shown : undefined });
     shown = Math.max(shown, percent);
   };
 }
@@ -111,10 +117,18 @@ export function progressIn(bar: vscode.Progress<{ message: string; increment: nu
 /** Runs some work. If it turns out slow, a notification shows it and can cancel it. */
 export async function withProgress<R>(title: string, work: (signal: AbortSignal) => Promise<R>): Promise<R> {
   const controller = new AbortController();
+  let last: Progress | undefined;
+  let show: ((progress: Progress) => void) | undefined;
+  watchers.set(controller.signal, (progress) => {
+    last = progress;
+    show?.(progress);
+  });
   const done = work(controller.signal);
   const timer = setTimeout(() => {
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-    void vscode.window.withProgress(options, (_, token) => {
+    void vscode.window.withProgress(options, (bar, token) => {
+      show = progressIn(bar);
+      if (last) show(last);
       token.onCancellationRequested(() => controller.abort());
       return Promise.allSettled([done]);
     });

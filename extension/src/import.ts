@@ -33,7 +33,7 @@ export const importing: Feature = (services) => {
         controller.abort();
         tell("The import was stopped. Run it again to add the rest.");
       });
-      return core.write("import", { dir, progress: true }, controller.signal, progressIn(bar));
+      return core.write("import", { dir }, controller.signal, progressIn(bar));
     });
   }
 
@@ -82,10 +82,7 @@ export const importing: Feature = (services) => {
     ];
     if (!(await agrees(`Undo all imports into ${basename(dir)}?`, detail, "Undo Import"))) return;
     try {
-      const done = await vscode.window.withProgress(
-        { title: "Undoing the import…", location: vscode.ProgressLocation.Window },
-        () => core.write("import_undo", { dir }),
-      );
+      const done = await withProgress("Undoing the import…", (signal) => core.write("import_undo", { dir }, signal));
       tell(`Took out ${plural(done.sessions, "imported session")} and ${plural(done.tasklets, "tasklet")}.`);
     } finally {
       refresh();

@@ -45,11 +45,16 @@ export const reveal: Feature = (services) => {
     }
     if (asked?.now) await open(root, asked.now, asked.line);
     else if (asked) await vscode.commands.executeCommand("tracelet.openChanges", { target });
-    await panel.pin(root, taskletView(await core.read("show", { dir: root, id })));
+    await panel.pin(
+      root,
+      taskletView(await withProgress("Reading the tasklet…", (signal) => core.read("show", { dir: root, id }, signal))),
+    );
   }
 
   async function showPrompt({ root, session = "", prompt }: Target): Promise<void> {
-    const { turns } = await core.read("history", { dir: root, session });
+    const { turns } = await withProgress("Reading the session…", (signal) =>
+      core.read("history", { dir: root, session }, signal),
+    );
     await panel.pin(root, turnView(turns, prompt));
   }
 

@@ -706,8 +706,6 @@ export interface ImportParams extends Where {
   sources?: string[];
   /** DryRun reads the sessions and stores nothing. */
   dry_run?: boolean;
-  /** Progress writes a Progress to stdout now and then. */
-  progress?: boolean;
 }
 
 /** Imported is the result of "import". It counts only what was new. */
@@ -866,11 +864,6 @@ export interface PackParams extends Where {
   output?: string;
   /** WithText asks for the text as well as the file. */
   with_text?: boolean;
-  /**
-   * Progress asks for a line of JSON on the module's stdout whenever the work has advanced:
-   * {"stage": "Reading files", "done": 150, "total": 900}.
-   */
-  progress?: boolean;
 }
 
 /** Part is a stretch of a prompt's text. A prompt's parts, joined, are its whole text. */
@@ -1814,6 +1807,11 @@ export interface VerifyParams extends Where {
 export interface Where {
   /** Dir is an absolute path inside a work tree. */
   dir: string;
+  /**
+   * Progress asks for a line of JSON on the module's stdout now and then, as the work advances:
+   * {"stage": "Reading files", "done": 150, "total": 900}.
+   */
+  progress?: boolean;
 }
 
 /** Work is what some tasklets wrote and cost. */

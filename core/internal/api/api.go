@@ -13,6 +13,21 @@ const Version = "0.1.0"
 type Where struct {
 	// Dir is an absolute path inside a work tree.
 	Dir string `json:"dir"`
+	// Progress asks for a line of JSON on the module's stdout now and then, as the work advances:
+	// {"stage": "Reading files", "done": 150, "total": 900}.
+	Progress bool `json:"progress,omitempty"`
+}
+
+// WantsProgress serves whoever has a method's parameters without knowing their type.
+func (w Where) WantsProgress() bool { return w.Progress }
+
+// Progress is how far one stage of a slow call has come.
+type Progress struct {
+	// Stage is a phrase such as "Reading files".
+	Stage string `json:"stage"`
+	Done  int    `json:"done"`
+	// Total is zero where it is not known. With Done zero too, the stage is a wait for another program.
+	Total int `json:"total"`
 }
 
 // About is the result of "version".

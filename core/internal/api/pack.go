@@ -38,9 +38,6 @@ type PackParams struct {
 	Output string `json:"output,omitempty"`
 	// WithText asks for the text as well as the file.
 	WithText bool `json:"with_text,omitempty"`
-	// Progress asks for a line of JSON on the module's stdout whenever the work has advanced:
-	// {"stage": "Reading files", "done": 150, "total": 900}.
-	Progress bool `json:"progress,omitempty"`
 }
 
 // VarsFile is a JSON object of variables.
@@ -56,14 +53,6 @@ type Excerpt struct {
 	Path  string `json:"path"`
 	Start int    `json:"start"`
 	End   int    `json:"end"`
-}
-
-// Progress is how far one stage of a slow call has come.
-type Progress struct {
-	// Stage is a phrase such as "Reading files".
-	Stage string `json:"stage"`
-	Done  int    `json:"done"`
-	Total int    `json:"total"`
 }
 
 // Pack is the result of "pack". Its paths start from Root.

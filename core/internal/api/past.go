@@ -7,8 +7,6 @@ type ImportParams struct {
 	Sources []string `json:"sources,omitempty"`
 	// DryRun reads the sessions and stores nothing.
 	DryRun bool `json:"dry_run,omitempty"`
-	// Progress writes a Progress to stdout now and then.
-	Progress bool `json:"progress,omitempty"`
 }
 
 // Imported is the result of "import". It counts only what was new.

@@ -32,7 +32,7 @@ const (
 	maxListed      = 10_000   // Commits that git lists when asked about one, so that its ancestors need no asking.
 	maxWarmed      = 32       // Files that Warm tries. Its deadline seldom allows more.
 	savedNewest    = 4        // A file's newest maps go to disk, since its next walk reaches them first.
-	savedStride    = 64       // So does one in this many of the older, for walks that start further back.
+	savedStride    = 64       // So does one in this many on the way, for walks that start further back or were cancelled.
 	maxCachedRuns  = 600_000  // Runs kept in memory between calls. A module's memory never shrinks.
 	textBytes      = 24 << 20 // Parsed texts kept, for the same reason. Each is needed again as a parent or a witness.
 	smallBytes     = 4 << 20  // Commits kept, and maps of notes, which are small.

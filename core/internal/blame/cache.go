@@ -112,6 +112,10 @@ func (e *Engine) recall(key mapKey) (cached, bool) {
 func (e *Engine) keep(key mapKey, m cached) {
 	if e.err == nil && e.cache.put(key, m) && key.kind == ofCommit {
 		e.cache.unsaved = append(e.cache.unsaved, key)
+		// A long walk that is cancelled can go on from here.
+		if len(e.cache.unsaved)%savedStride == 0 && e.damage == nil && !e.locked {
+			e.save("maps", key, m.stamp, flatten(m.lineMap))
+		}
 	}
 }
 
@@ -135,11 +139,11 @@ func (e *Engine) recallCommit(key mapKey) (c cached, ok bool) {
 	return c, ok
 }
 
-// finish saves each file's maps that its next walk will reach first, and some on the way back for walks that start there.
+// finish saves each file's maps that its next walk will reach first.
 func (e *Engine) finish() {
 	c, newer := &e.cache, map[string]int{}
 	for _, key := range slices.Backward(c.unsaved) {
-		if m, n := c.maps[key], newer[key.path]; n < savedNewest || n%savedStride == 0 {
+		if m, n := c.maps[key], newer[key.path]; n < savedNewest {
 			e.save("maps", key, m.stamp, flatten(m.lineMap))
 		}
 		newer[key.path]++

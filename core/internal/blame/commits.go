@@ -50,6 +50,7 @@ func (e *Engine) Commits(head objects.ID, since store.Position) (map[string][]st
 			for _, parent := range commit.Parents {
 				visit(parent)
 			}
+			e.store.Progress.Count("Tracing commits")
 			for _, tasklet := range e.brought(id) {
 				commits[tasklet] = append(commits[tasklet], id.String())
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/repo"
 )
 
@@ -31,7 +32,7 @@ func (e *Engine) Introduced(id objects.ID, withNote bool) (map[string]Introducti
 	}
 	parents := slices.DeleteFunc(slices.Clone(commit.Parents), func(p objects.ID) bool { return !e.store.Repo.Has(p) })
 	introduced := map[string]Introduction{}
-	for _, delta := range deltas {
+	for _, delta := range progress.Each(e.store.Progress, "Blaming files", deltas) {
 		if !delta.After.Exists() || e.isSealed(delta.Path) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 )
 
 // A git-ai note names lines of one commit by number, to be read through `git blame`. So notes are no source
@@ -131,7 +132,7 @@ func (e *Engine) NotedIn(commits []objects.ID) (tasklets []*interop.Tasklet) {
 	if !e.Notes.Refresh() {
 		return nil
 	}
-	for _, commit := range commits {
+	for _, commit := range progress.Each(e.store.Progress, "Reading notes", commits) {
 		if note := e.Notes.On(commit); note != nil {
 			tasklets = append(tasklets, note.Tasklets...)
 		}

@@ -51,6 +51,7 @@ func (e *Engine) versionMap(v version) Map {
 	if text.Len() == 0 {
 		return nil
 	}
+	e.store.Progress.Count("Tracing versions")
 	d := &draft{version: v, engine: e, sources: e.sources(v.bound, v.team, v.imports.until), first: first, published: published}
 	d.start(text)
 	for _, pass := range passes() {

@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 	"github.com/tracelet/tracelet/core/internal/vars"
@@ -63,7 +64,7 @@ func logIn(in scope, params api.LogParams) (api.Log, error) {
 	}
 	log := api.Log{Tasklets: []api.Tasklet{}}
 	oldest, search := store.Position(math.MaxInt64), newPickaxe(c, params.Text)
-	for _, entry := range entries {
+	for _, entry := range progress.Each(c.Store.Progress, "Reading tasklets", entries) {
 		if params.Limit > 0 && len(log.Tasklets) == params.Limit {
 			break
 		}

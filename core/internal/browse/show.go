@@ -10,6 +10,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/effect"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -39,7 +40,7 @@ func Show(c *catalog.Catalog, params api.ShowParams) (api.Shown, error) {
 			}
 		}
 	}
-	for i, delta := range deltas {
+	for i, delta := range progress.Each(c.Store.Progress, "Comparing files", deltas) {
 		change, err := describeChange(c.Store, delta, former[i])
 		if err != nil {
 			c.Warn("the change to " + change.Path + " cannot be shown: " + err.Error())

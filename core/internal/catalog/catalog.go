@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/blame"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -302,7 +303,7 @@ func (c *Catalog) Histories(only string, visit func(session string, turns []api.
 		}
 	}
 	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
+	for _, id := range progress.Each(c.Store.Progress, "Reading sessions", slices.Compact(ids)) {
 		runtime.Gosched()
 		for _, s := range c.sources {
 			if turns := s.history(id, within[key{s, id}]); len(turns) > 0 {

@@ -26,7 +26,6 @@ type packing struct {
 	catalog *catalog.Catalog
 	// within is the file or folder that was asked for.
 	within string
-	report func(api.Progress)
 
 	// listed is what git tracks or would add, in order.
 	listed []string
@@ -42,8 +41,8 @@ type packing struct {
 }
 
 // Make gathers a pack, fits it to its budget and saves it if asked to.
-func Make(repos *catalog.Repositories, params api.PackParams, report func(api.Progress)) (api.Pack, error) {
-	p, err := Gather(repos, params, report)
+func Make(repos *catalog.Repositories, params api.PackParams) (api.Pack, error) {
+	p, err := Gather(repos, params)
 	if err == nil {
 		err = p.Fit()
 	}
@@ -61,14 +60,14 @@ func Make(repos *catalog.Repositories, params api.PackParams, report func(api.Pr
 }
 
 // Gather checks the whole request before it reads the first file.
-func Gather(repos *catalog.Repositories, params api.PackParams, report func(api.Progress)) (*packing, error) {
+func Gather(repos *catalog.Repositories, params api.PackParams) (*packing, error) {
 	request, err := newRequest(params)
 	if err != nil {
 		return nil, err
 	}
 	p := &packing{
 		Builder: &Builder{Request: request, Filter: publish.Plain(repos.Config.Home()), sealed: map[string]string{}},
-		repos:   repos, disk: disk.Disk{Files: repos.Host.Files}, report: report, tasklets: map[string]api.Tasklet{},
+		repos:   repos, disk: disk.Disk{Files: repos.Host.Files}, tasklets: map[string]api.Tasklet{},
 	}
 	if params.Dir == "" {
 		return nil, api.Errorf(api.CodeUsage, "dir is missing")
@@ -190,9 +189,6 @@ func (p *packing) applyTemplate(folder string) error {
 	return cmp.Or(err, p.Apply(t))
 }
 
-// advance reports about a hundred times in a stage, whatever its length.
 func (p *packing) advance(stage string, done, total int) {
-	if done == total || done%(total/100+1) == 0 {
-		p.report(api.Progress{Stage: stage, Done: done, Total: total})
-	}
+	p.repos.Registry.Progress.Tell(stage, done, total)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/capture"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/publish"
 	"github.com/tracelet/tracelet/predicate"
 )
@@ -67,7 +68,7 @@ func Generate(c *catalog.Catalog, params api.PredicateGenerateParams) (api.Predi
 	if err != nil {
 		return g.result, err
 	}
-	for _, source := range slices.Compact(slices.Sorted(slices.Values(append(sources, named...)))) {
+	for _, source := range progress.Each(g.Store.Progress, "Drafting predicates", slices.Compact(slices.Sorted(slices.Values(append(sources, named...))))) {
 		g.generate(source, slices.Contains(named, source))
 	}
 	return g.result, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/interop"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/publish"
 )
 
@@ -75,7 +76,7 @@ func GitAI(c *catalog.Catalog, params api.ExportParams) (api.ExportedNotes, erro
 		return result, err
 	}
 	write := x.Store.Repo.NoteWriter()
-	for _, commit := range x.commits {
+	for _, commit := range progress.Each(c.Store.Progress, "Exporting commits", x.commits) {
 		note, err := x.note(commit)
 		if err != nil {
 			return result, err
@@ -126,7 +127,7 @@ func AgentTrace(c *catalog.Catalog, params api.ExportParams) (api.ExportedTraces
 	if err != nil {
 		return result, err
 	}
-	for _, id := range x.commits {
+	for _, id := range progress.Each(c.Store.Progress, "Exporting commits", x.commits) {
 		missed := x.Engine.Notes.Watch()
 		files, filesErr := x.Engine.Introduced(id, true)
 		x.Warn(missed()...)

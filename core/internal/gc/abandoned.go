@@ -12,6 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -103,7 +104,7 @@ func (f *sifting) keepCommitted(c *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	for _, id := range commits {
+	for _, id := range progress.Each(c.Store.Progress, "Tracing commits", commits) {
 		brought, err := c.Engine.Brought(id)
 		if err = errors.Join(err, c.Engine.Damage()); err != nil {
 			return err

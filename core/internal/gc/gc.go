@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -62,6 +63,7 @@ func collect(c *catalog.Catalog, params api.GCParams, cutoff time.Time, result *
 			}
 		}
 	}
+	c.Store.Progress.Tell("Packing the store", 0, 1)
 	census, err := c.Store.Collect(grace, params.DryRun)
 	result.Objects, result.WaitingObjects, result.DroppedObjects = census.Kept, census.Waiting, census.Dropped
 	return err
@@ -110,7 +112,7 @@ func Verify(c *catalog.Catalog, params api.VerifyParams) (api.Health, error) {
 	}
 	c.Warnings = append(findings.Problems, problems...)
 	entries, err := c.Stored()
-	for _, entry := range entries {
+	for _, entry := range progress.Each(c.Store.Progress, "Reading tasklets", entries) {
 		c.Describe(entry, true)
 	}
 	health.Tasklets = len(entries)

@@ -12,7 +12,7 @@ import (
 )
 
 // count blames the files that were written to, the busiest first.
-func (m *importing) count(deadline time.Time, report func(api.Progress)) (*api.Answered, error) {
+func (m *importing) count(deadline time.Time) (*api.Answered, error) {
 	answered, imported, most := &api.Answered{Root: m.Store.Repo.Root}, map[string]bool{}, 0
 	paths := slices.SortedFunc(maps.Keys(m.written), func(a, b string) int { return cmp.Or(m.written[b]-m.written[a], cmp.Compare(a, b)) })
 	// Any file that has come since may be one of them under a new name.
@@ -27,7 +27,7 @@ func (m *importing) count(deadline time.Time, report func(api.Progress)) (*api.A
 		if answered.Partial = m.Host.System.Now().After(deadline); answered.Partial {
 			break
 		}
-		report(api.Progress{Stage: "Counting lines", Done: i, Total: len(paths)})
+		m.Store.Progress.Tell("Counting lines", i, len(paths))
 		_, lineMap, err := m.LineMap(path, api.BlameParams{Path: path})
 		if api.HasCode(err, api.CodeNotFound) {
 			continue

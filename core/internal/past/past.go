@@ -38,7 +38,7 @@ type importing struct {
 }
 
 // Import adds the past sessions that the store lacks.
-func Import(c *catalog.Catalog, params api.ImportParams, report func(api.Progress)) (api.Imported, error) {
+func Import(c *catalog.Catalog, params api.ImportParams) (api.Imported, error) {
 	began := c.Host.System.Now()
 	m := &importing{
 		Catalog: c, dryRun: params.DryRun, result: api.Imported{ByTool: map[string]int{}, Skipped: []api.Skip{}, Folders: []string{}},
@@ -62,19 +62,19 @@ func Import(c *catalog.Catalog, params api.ImportParams, report func(api.Progres
 		}
 		return unchanged
 	})
-	if err := m.readAll(found, report); err != nil {
+	if err := m.readAll(found); err != nil {
 		return m.result, err
 	}
 	if m.result.Files = len(m.written); !params.DryRun && m.result.Tasklets > 0 {
 		// Counting takes a first blame of each file, so it gets half as long as the import took.
 		now := c.Host.System.Now()
-		m.result.Answered, err = m.count(now.Add(max(minCounting, now.Sub(began)/2)), report)
+		m.result.Answered, err = m.count(now.Add(max(minCounting, now.Sub(began)/2)))
 	}
 	m.result.Warnings = c.Warnings
 	return m.result, err
 }
 
-func (m *importing) readAll(found []transcript, report func(api.Progress)) (err error) {
+func (m *importing) readAll(found []transcript) (err error) {
 	if len(found) == 0 {
 		return nil
 	}
@@ -91,7 +91,7 @@ func (m *importing) readAll(found []transcript, report func(api.Progress)) (err 
 	}
 	defer m.saveStamps()
 	for i, t := range found {
-		m.beat = func() { report(api.Progress{Stage: "Reading sessions", Done: i, Total: len(found)}) }
+		m.beat = func() { m.Store.Progress.Tell("Reading sessions", i, len(found)) }
 		m.beat()
 		if err := m.read(t); err != nil {
 			return fmt.Errorf("importing %s: %w", t.Name, err)

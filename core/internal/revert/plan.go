@@ -18,6 +18,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/effect"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -60,7 +61,7 @@ type plan struct {
 
 func makePlan(c *catalog.Catalog, e *catalog.Entry, subjects []subject) (*plan, error) {
 	p, size := &plan{Catalog: c, entry: e}, 0
-	for _, s := range subjects {
+	for _, s := range progress.Each(c.Store.Progress, "Merging files", subjects) {
 		runtime.Gosched()
 		it, err := p.planFile(s)
 		if err != nil {

@@ -86,8 +86,9 @@ func without(lines []string, unwanted func(string) bool) []string {
 }
 
 func TestPropertyARevertChangesNoLineThatItsTaskletDidNotTouch(outer *testing.T) {
-	clean := 0
+	clean, tried := 0, 0
 	rapid.Check(outer, func(t *rapid.T) {
+		tried++
 		h := &history{T: t, p: coretest.New(outer), path: "code.py"}
 		for len(h.lines) < 24 {
 			h.lines = append(h.lines, h.fresh()...)
@@ -125,7 +126,7 @@ func TestPropertyARevertChangesNoLineThatItsTaskletDidNotTouch(outer *testing.T)
 			t.Fatalf("after a conflict or an undo the file is\n%s\nand was\n%s", got, want)
 		}
 	})
-	if clean < 15 {
+	if 2*clean < tried {
 		outer.Errorf("only %d reverts had no conflict", clean)
 	}
 }

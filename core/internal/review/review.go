@@ -12,6 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/browse"
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/effect"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/story"
 	"github.com/tracelet/tracelet/core/internal/survival"
 )
@@ -35,7 +36,7 @@ func Of(c *catalog.Catalog, params api.ReviewParams) (api.Review, error) {
 		return api.Review{}, err
 	}
 	result, ids := api.Review{Base: name, Commit: base.String(), Unexplained: []api.Unexplained{}}, map[string]bool{}
-	for _, f := range k.files {
+	for _, f := range progress.Each(c.Store.Progress, "Tracing files", k.files) {
 		runtime.Gosched()
 		rest, err := k.divide(f, ids)
 		if err != nil {
@@ -64,7 +65,7 @@ func describe(c *catalog.Catalog, ids map[string]bool) ([]api.Reviewed, error) {
 		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Position, b.Position))
 	})
 	reviewed, locator, verdict := []api.Reviewed{}, survival.NewLocator(c), browse.OwnVerdicts(c)
-	for _, e := range entries {
+	for _, e := range progress.Each(c.Store.Progress, "Reading tasklets", entries) {
 		files, err := effect.Of(c, e)
 		if err != nil {
 			return nil, err

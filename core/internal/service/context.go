@@ -10,13 +10,7 @@ import (
 
 // Pack makes a context pack.
 func (s *Service) Pack(params api.PackParams) (api.Pack, error) {
-	return s.PackReporting(params, s.reporter(params.Progress))
-}
-
-// PackReporting is Pack for a caller that shows progress itself.
-func (s *Service) PackReporting(params api.PackParams, report func(api.Progress)) (api.Pack, error) {
-	defer s.repos.Registry.Release()
-	return contextpack.Make(s.repos, params, report)
+	return across(s, params, contextpack.Make)
 }
 
 // Templates lists the goals that a pack can start from.

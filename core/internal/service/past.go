@@ -2,20 +2,12 @@ package service
 
 import (
 	"github.com/tracelet/tracelet/core/internal/api"
-	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/past"
 )
 
 // Import adds past sessions to the store.
 func (s *Service) Import(params api.ImportParams) (api.Imported, error) {
-	return s.ImportReporting(params, s.reporter(params.Progress))
-}
-
-// ImportReporting is Import for a caller that shows progress itself.
-func (s *Service) ImportReporting(params api.ImportParams, report func(api.Progress)) (api.Imported, error) {
-	return within(s, params.Dir, params, func(c *catalog.Catalog, params api.ImportParams) (api.Imported, error) {
-		return past.Import(c, params, report)
-	})
+	return within(s, params.Dir, params, past.Import)
 }
 
 // PastSessions counts those that wait to be imported.

@@ -2,8 +2,6 @@
 package service
 
 import (
-	"encoding/json"
-
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/browse"
@@ -41,16 +39,8 @@ func within[P, R any](s *Service, dir string, params P, feature func(*catalog.Ca
 	return feature(c, params)
 }
 
-// reporter writes each new progress to stdout, if that is wanted.
-func (s *Service) reporter(wanted bool) func(api.Progress) {
-	var last api.Progress
-	return func(progress api.Progress) {
-		if wanted && progress != last {
-			last = progress
-			_ = json.NewEncoder(s.repos.Host.Stdout).Encode(progress) // The work does not depend on a listener.
-		}
-	}
-}
+// Listen has a function hear the progress of the calls that follow. It may be nil.
+func (s *Service) Listen(listener func(api.Progress)) { s.repos.Registry.Progress.Listen(listener) }
 
 // Version tells the release and the store format.
 func (s *Service) Version(struct{}) (api.About, error) {

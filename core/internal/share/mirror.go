@@ -53,11 +53,11 @@ type mirror struct {
 	dir   string
 	store *store.Store
 	lock  *lock
-	progress
+	bookmark
 }
 
-// progress is how far this clone has got with a remote. Losing it costs time and a question, and changes no result.
-type progress struct {
+// bookmark is how far this clone has got with a remote. Losing it costs time and a question, and changes no result.
+type bookmark struct {
 	// Tips reach the commits that have been examined.
 	Tips []objects.ID `json:"tips,omitempty"`
 	// SentTo is the places that a push has reached. Release 0.1.0 did not write it.
@@ -81,8 +81,8 @@ func mirrorsDir(s *store.Store) string { return s.SyncDir() + "/remotes" }
 func openMirror(s *store.Store, l *lock, name string) (*mirror, error) {
 	dir := mirrorsDir(s) + "/" + name
 	m := &mirror{Folder: objects.NewFolder(s.Disk, dir+"/objects"), dir: dir, store: s, lock: l}
-	if s.Disk.ReadJSON(dir+"/progress.json", &m.progress) != nil {
-		m.progress = progress{}
+	if s.Disk.ReadJSON(dir+"/progress.json", &m.bookmark) != nil {
+		m.bookmark = bookmark{}
 	}
 	// A git that was killed leaves its locks.
 	err := errors.Join(s.Disk.Delete(dir+"/"+fetchedRef+".lock"), s.Disk.Delete(dir+"/packed-refs.lock"))
@@ -95,7 +95,7 @@ func openMirror(s *store.Store, l *lock, name string) (*mirror, error) {
 	return m, err
 }
 
-func (m *mirror) save() error { return m.store.Disk.ReplaceJSON(m.dir+"/progress.json", m.progress) }
+func (m *mirror) save() error { return m.store.Disk.ReplaceJSON(m.dir+"/progress.json", m.bookmark) }
 
 // ref reads one of the mirror's two refs, which are never packed. One that is absent is the zero ID.
 func (m *mirror) ref(name string) objects.ID {

@@ -10,6 +10,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
@@ -24,7 +25,7 @@ type outgoing struct {
 	parcels []parcel
 	// keys go into the ledger, and next into the mirror, when the push has succeeded.
 	keys      map[objects.ID]bool
-	next      progress
+	next      bookmark
 	revision  int64
 	witnesses int
 	tasklets  int
@@ -38,7 +39,7 @@ type parcel struct {
 
 // prepare finds what is new. Each position is read before what it stands for, so that nothing falls between two syncs.
 func (s *syncing) prepare(p pushed, forgotten map[string]bool) (*outgoing, error) {
-	out := &outgoing{keys: map[objects.ID]bool{}, next: s.mirror.progress, revision: s.host.System.Now().UnixMicro()}
+	out := &outgoing{keys: map[objects.ID]bool{}, next: s.mirror.bookmark, revision: s.host.System.Now().UnixMicro()}
 	out.next.Recent = slices.Clone(out.next.Recent)
 	noted, end, err := s.store.NotedSince(s.mirror.Noted)
 	if err != nil {
@@ -208,7 +209,7 @@ func (s *syncing) addTasklets(out *outgoing, files map[string]map[gitpath.Path]b
 			first[id] = windows[0].Position
 		}
 	}
-	for _, id := range slices.SortedStableFunc(maps.Keys(first), func(a, b string) int { return cmp.Compare(first[a], first[b]) }) {
+	for _, id := range progress.Each(s.store.Progress, "Preparing tasklets", slices.SortedStableFunc(maps.Keys(first), func(a, b string) int { return cmp.Compare(first[a], first[b]) })) {
 		record, described, err := s.describe(out.policy, id, files[id])
 		if err = cmp.Or(err, s.mirror.lock.breathe()); err != nil {
 			return err

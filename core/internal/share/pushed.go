@@ -11,6 +11,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
@@ -80,7 +81,7 @@ type sentCommit struct {
 }
 
 // due lists the pushed commits to examine, parents first: those that are new, and those that evidence has arrived for since.
-func (s *syncing) due(p pushed, next *progress) (commits []objects.ID, err error) {
+func (s *syncing) due(p pushed, next *bookmark) (commits []objects.ID, err error) {
 	var again []objects.ID
 	if next.Evidence, err = s.store.Evidence.Refresh(); err != nil {
 		return nil, err
@@ -133,11 +134,11 @@ func (s *syncing) due(p pushed, next *progress) (commits []objects.ID, err error
 }
 
 // witnesses describes what some pushed commits brought of this clone's tasklets.
-func (s *syncing) witnesses(p pushed, commits []objects.ID, next *progress) ([]*store.Witness, error) {
+func (s *syncing) witnesses(p pushed, commits []objects.ID, next *bookmark) ([]*store.Witness, error) {
 	const maxRecent = 200
 	byCommit := map[objects.ID][]*store.Witness{}
 	var all []*store.Witness
-	for _, id := range commits {
+	for _, id := range progress.Each(s.store.Progress, "Tracing commits", commits) {
 		if _, done := byCommit[id]; done {
 			continue
 		}

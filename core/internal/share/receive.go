@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/tasklet"
 )
@@ -29,14 +30,14 @@ func (s *syncing) receive(u *union, tombstones []string) error {
 			return err
 		}
 	}
-	for _, file := range u.arrived {
+	for _, file := range progress.Each(s.store.Progress, "Taking in conversations", u.arrived) {
 		if isText(file.Path) {
 			if err := s.eachLine(u, file, func(line []byte) error { return s.receiveText(u, line) }); err != nil {
 				return err
 			}
 		}
 	}
-	for _, file := range u.arrived {
+	for _, file := range progress.Each(s.store.Progress, "Taking in attribution", u.arrived) {
 		if isEvidence(file.Path) {
 			if err := s.receiveEvidence(u, file); err != nil {
 				return err

@@ -185,7 +185,7 @@ func (s *syncing) exchange() (err error) {
 	if err != nil || s.FetchOnly {
 		return err
 	}
-	out := &outgoing{next: s.mirror.progress}
+	out := &outgoing{next: s.mirror.bookmark}
 	if recorded, err := s.store.Evidence.HasWindows(); err != nil {
 		return err
 	} else if recorded {
@@ -313,7 +313,7 @@ func (s *syncing) deliver(u *union, out *outgoing) error {
 	if out.next.SentTo = s.sentTo(); len(u.edits) > 0 && !slices.Contains(out.next.SentTo, s.pushPlace) {
 		out.next.SentTo = append(out.next.SentTo, s.pushPlace)
 	}
-	s.mirror.progress = out.next
+	s.mirror.bookmark = out.next
 	return s.mirror.save()
 }
 

@@ -64,14 +64,15 @@ func batchSSH(system host.System, user settings, timeout time.Duration) []string
 	return []string{fmt.Sprintf("GIT_SSH_COMMAND=%s -o BatchMode=yes -o ConnectTimeout=%.0f", command, timeout.Seconds()+1)}
 }
 
-func (t *transport) git(r remote, timeout time.Duration, args ...string) ([]byte, error) {
+func (t *transport) git(stage string, r remote, timeout time.Duration, args ...string) ([]byte, error) {
+	t.mirror.store.Progress.Await(stage)
 	env := slices.Concat(t.env, slices.Concat(t.settings, r.settings()).environment())
 	return t.mirror.git(host.Command{Args: args, Env: env, Timeout: timeout})
 }
 
 // branches asks a remote what it has now.
 func (t *transport) branches(r remote) (map[string]objects.ID, error) {
-	out, err := t.git(r, t.timeout, "ls-remote", "--heads", alias)
+	out, err := t.git("Asking the remote", r, t.timeout, "ls-remote", "--heads", alias)
 	branches := map[string]objects.ID{}
 	for line := range strings.Lines(string(out)) {
 		tip, name, _ := strings.Cut(strings.TrimSpace(line), "\trefs/heads/")
@@ -84,14 +85,14 @@ func (t *transport) branches(r remote) (map[string]objects.ID, error) {
 
 // fetch brings the remote's traces, and is the zero ID if it has none. A pattern, unlike a name, may match nothing.
 func (t *transport) fetch(r remote) (objects.ID, error) {
-	_, err := t.git(r, transferFactor*t.timeout, "fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
+	_, err := t.git("Fetching traces", r, transferFactor*t.timeout, "fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
 		"--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph", alias, "+"+tracesRef+"*:"+fetchedRef+"*")
 	return t.mirror.ref(fetchedRef), err
 }
 
 // push succeeds only if the remote's traces are still at old.
 func (t *transport) push(r remote, commit, old objects.ID) error {
-	_, err := t.git(r, transferFactor*t.timeout, "push", "--porcelain", "--no-verify", "--no-signed", "--no-follow-tags",
+	_, err := t.git("Sending traces", r, transferFactor*t.timeout, "push", "--porcelain", "--no-verify", "--no-signed", "--no-follow-tags",
 		"--recurse-submodules=no", "--force-with-lease="+tracesRef+":"+old.String(), alias, commit.String()+":"+tracesRef)
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/catalog"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/core/internal/survival"
@@ -94,7 +95,7 @@ func (c *Census) take(text string) error {
 	if c.generated, err = c.Store.Repo.Generated(paths); err != nil {
 		return err
 	}
-	for _, change := range changes {
+	for _, change := range progress.Each(c.Store.Progress, "Blaming files", changes) {
 		file := Compared{FileChange: change, Generated: c.generated[change.Path], Tally: api.Tally{Untraced: change.Added}}
 		if !change.Binary && (text != "" || traceable[change.Path]) {
 			if err := c.count(&file); err != nil {
@@ -114,7 +115,7 @@ func (c *Census) findCommits(text string) (err error) {
 		if c.Span, err = c.Store.Repo.Span(text); err != nil {
 			return err
 		}
-		for _, commit := range c.Span.Commits {
+		for _, commit := range progress.Each(c.Store.Progress, "Tracing commits", c.Span.Commits) {
 			ids, err := c.Engine.Brought(commit)
 			if err != nil {
 				return err
@@ -223,7 +224,7 @@ func (c *Census) findTasklets() error {
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(c.brought)), maps.Keys(c.counted))
 	slices.Sort(ids)
 	user, positions := c.User(), map[string]store.Position{}
-	for _, id := range slices.Compact(ids) {
+	for _, id := range progress.Each(c.Store.Progress, "Counting tasklets", slices.Compact(ids)) {
 		runtime.Gosched()
 		found, err := c.Get(id)
 		if err != nil {

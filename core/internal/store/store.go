@@ -18,6 +18,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/repo"
 )
 
@@ -52,6 +53,8 @@ type Store struct {
 	Evidence, Team *Evidence
 	// Ledger remembers what sync has sent and received.
 	Ledger *Evidence
+	// Progress hears of slow work on it.
+	Progress *progress.Meter
 
 	system host.System
 	own    *objects.Folder

@@ -13,6 +13,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
@@ -91,7 +92,7 @@ func (v *survey) survival(e *catalog.Entry, wrote work) (api.Survival, error) {
 }
 
 func (v *survey) collect(found *api.Survival, paths []string) error {
-	for _, path := range paths {
+	for _, path := range progress.Each(v.Store.Progress, "Blaming files", paths) {
 		ranges, err := v.blame(path)
 		if err != nil {
 			return err

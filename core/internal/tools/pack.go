@@ -49,7 +49,7 @@ func packForAgent(c *toolCall) error {
 		return err
 	}
 	params.MaxTokens = maxRecords / 4
-	p, err := contextpack.Gather(c.home.Repositories, params, func(api.Progress) {})
+	p, err := contextpack.Gather(c.home.Repositories, params)
 	if err != nil {
 		return err
 	}

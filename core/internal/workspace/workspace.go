@@ -15,12 +15,16 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
+	"github.com/tracelet/tracelet/core/internal/progress"
 	"github.com/tracelet/tracelet/core/internal/repo"
 	"github.com/tracelet/tracelet/core/internal/store"
 )
 
 // Registry is the work trees that have been asked for.
 type Registry struct {
+	// Progress is that of all their stores.
+	Progress *progress.Meter
+
 	host host.Host
 	open map[marker]*store.Store
 	held *store.Held
@@ -33,7 +37,9 @@ type marker struct {
 }
 
 // NewRegistry returns an empty Registry.
-func NewRegistry(h host.Host) *Registry { return &Registry{host: h, open: map[marker]*store.Store{}} }
+func NewRegistry(h host.Host) *Registry {
+	return &Registry{Progress: new(progress.Meter), host: h, open: map[marker]*store.Store{}}
+}
 
 // Release closes the files held open for one call, and bounds what stays in memory.
 func (r *Registry) Release() {
@@ -77,6 +83,7 @@ func (r *Registry) at(dir string) (*store.Store, error) {
 			return nil, err
 		}
 		s = store.New(r.host, found)
+		s.Progress = r.Progress
 		if err := s.Check(); err != nil {
 			return nil, err
 		}

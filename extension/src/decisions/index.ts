@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { withProgress } from "../core.ts";
 import { command, type Feature, type Services, tell } from "../feature.ts";
 import { fileUri } from "../repositories.ts";
 import { Diagnostics } from "./diagnostics.ts";
@@ -50,9 +51,8 @@ async function generate({ core }: Services, { fsPath }: vscode.Uri): Promise<voi
   if (vscode.workspace.textDocuments.some(({ uri, isDirty }) => isDirty && both.includes(uri.fsPath))) {
     throw new Error("save the file and its predicate first, since the predicate is made from what is on disk");
   }
-  const progress = { location: vscode.ProgressLocation.Window, title: "Generating the predicate" };
-  const { files } = await vscode.window.withProgress(progress, () =>
-    core.read("predicate_generate", { dir: root, paths: [source] }),
+  const { files } = await withProgress("Generating the predicate…", (signal) =>
+    core.read("predicate_generate", { dir: root, paths: [source] }, signal),
   );
   if (files[0]?.error) throw new Error(files[0].error);
   if (files[0]?.status === "skipped") tell(`No decision about ${source} is recorded, so no predicate was written.`);

@@ -11,7 +11,7 @@ import { Changes } from "./changes.ts";
 import { checkCore } from "./doctor.ts";
 import { editors } from "./editors.ts";
 import { offerFirstImport, offerImport } from "./past.ts";
-import { formatFindings, neutralise } from "./report.ts";
+import { formatFindings, neutralise, showing } from "./report.ts";
 import { broken, type Context, reinstall, type Target } from "./target.ts";
 
 export const targets: Target[] = [...agents, ...editors];
@@ -40,7 +40,9 @@ export async function runSetup(args: string[]): Promise<number> {
   const dist = dirname(fileURLToPath(import.meta.url));
   const context: Context = { dist, version, env: process.env, changes: new Changes() };
   const changing = command === "install" || command === "uninstall";
-  const report: Report = changing ? { checks: await change(command, line, context) } : await examine(command, context);
+  const report: Report = changing
+    ? { checks: await showing("Changing your agents and editors…", change(command, line, context)) }
+    : await showing("Asking your agents…", examine(command, context));
   const faults = report.checks.filter(({ status }) => status === "broken");
   const ok = faults.length === 0 && report.status !== "broken";
 
@@ -70,7 +72,7 @@ function clientOf({ dist }: Context): Client {
 async function endWithOffer(context: Context): Promise<void> {
   const client = clientOf(context);
   try {
-    const offer = await offerImport(client, process.cwd());
+    const offer = await showing("Looking for past sessions…", offerImport(client, process.cwd()));
     if (offer) await write(process.stdout, `\n${offer.detail} ${offer.fix}\n`);
   } catch {
     // The current folder has been deleted, so it is in no repository.

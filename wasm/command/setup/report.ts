@@ -26,3 +26,18 @@ export function neutralise(line: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+/** Says in a terminal what is going on while some work proves slow. */
+export async function showing<T>(doing: string, work: Promise<T>): Promise<T> {
+  const patienceMs = 700;
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return work;
+  let shown = false;
+  const timer = setTimeout(() => {
+    shown = true;
+    process.stderr.write(doing);
+  }, patienceMs);
+  return work.finally(() => {
+    clearTimeout(timer);
+    if (shown) process.stderr.write("\r\x1b[K");
+  });
+}

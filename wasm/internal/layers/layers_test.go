@@ -38,7 +38,7 @@ interop config agents markdown imports publish/internal/redact
 store
 repo tasklet fingerprint
 objects diff story rank outline
-shell
+shell progress
 disk
 api term gitpath lru core/host predicate
 lang budget predicate/charset
