@@ -64,40 +64,45 @@ func (e *Engine) Knows(tasklet string) bool {
 	return len(windows) > 0 || shared != nil
 }
 
-// notedAt is the notes' map of a file in a commit.
-func (e *Engine) notedAt(id objects.ID, path string) Map {
-	if e.blobAt(id, path).IsZero() {
-		return nil
-	}
-	return e.notedOnce(id, path, func() Map {
-		last, err := e.store.Repo.LastChange(id, path)
-		if !e.check(err) || last.IsZero() || last == id {
-			return e.readNotes(id, path)
-		}
-		return e.notedOnce(last, path, func() Map { return e.readNotes(last, path) })
-	})
-}
-
 // notedMap is a map of the notes as it is cached, with the warnings that its derivation gave.
 type notedMap struct {
 	savedMap
 	Warnings []string `json:"warnings"`
+	// Commit is the one that it was derived for. It holds for any other in which the file's last change is the same.
+	Commit objects.ID `json:"commit"`
+	// LastChange is zero until another commit has been asked about.
+	LastChange objects.ID `json:"last_change,omitzero"`
 }
 
-func (e *Engine) notedOnce(id objects.ID, path string, derive func() Map) Map {
-	key := mapKey{id: id, path: path, shallow: e.shallow + e.Notes.State()}
+// notedAt is the notes' map of a file in a commit.
+func (e *Engine) notedAt(id objects.ID, path string) Map {
+	blob := e.blobAt(id, path)
+	if blob.IsZero() {
+		return nil
+	}
+	key := mapKey{id: blob, path: path, shallow: e.shallow + e.Notes.State()}
 	saved, found := e.noted.Get(key)
 	if !found {
 		_, found = e.load("noted", key, &saved)
+	}
+	known := found && saved.Commit == id
+	if found && !known {
+		last, err := e.store.Repo.LastChange(id, path)
+		if saved.LastChange.IsZero() {
+			saved.LastChange, _ = e.store.Repo.LastChange(saved.Commit, path) // That commit may have been pruned.
+		}
+		found = e.check(err) && !last.IsZero() && last == saved.LastChange
 	}
 	if found {
 		e.warnings = append(e.warnings, saved.Warnings...)
 	} else {
 		warned, missed := len(e.warnings), e.Notes.Watch()
-		saved = notedMap{savedMap: flatten(derive())}
+		saved = notedMap{savedMap: flatten(e.readNotes(id, path))}
 		if saved.Warnings = slices.Clone(e.warnings[warned:]); e.err != nil || e.damage != nil || missed() != nil {
 			return saved.lineMap()
 		}
+	}
+	if saved.Commit = id; !known {
 		e.save("noted", key, e.stamped(func() {}), saved)
 	}
 	e.noted.Put(key, saved, 24*len(saved.Runs)+200*len(saved.Owners))

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -123,11 +122,18 @@ func (n *Notes) blobOf(commit objects.ID) objects.ID {
 // startingWith lists the commits that have a note, and whose ids start with some digits.
 func (n *Notes) startingWith(digits string, tree objects.ID, above string) (commits []objects.ID) {
 	entries := n.folder(tree)
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
+	var names []string
+	for name := range entries {
+		if rest := digits[min(len(above), len(digits)):]; strings.HasPrefix(name, rest) || strings.HasPrefix(rest, name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range names {
 		path := above + name
-		if id, err := objects.ParseID(path); err == nil && strings.HasPrefix(path, digits) {
+		if id, err := objects.ParseID(path); err == nil {
 			commits = append(commits, id)
-		} else if len(name) == 2 && (strings.HasPrefix(path, digits) || strings.HasPrefix(digits, path)) {
+		} else if len(name) == 2 {
 			commits = append(commits, n.startingWith(digits, entries[name].ID, path)...)
 		}
 	}

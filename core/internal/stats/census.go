@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"runtime"
 	"slices"
 
@@ -95,9 +96,15 @@ func (c *Census) take(text string) error {
 	if c.generated, err = c.Store.Repo.Generated(paths); err != nil {
 		return err
 	}
-	for _, change := range progress.Each(c.Store.Progress, "Blaming files", changes) {
+	blamed := func(change repo.FileChange) bool { return !change.Binary && (text != "" || traceable[change.Path]) }
+	prepare := func(helper *catalog.Catalog, change repo.FileChange) {
+		if blamed(change) {
+			_, _ = helper.Engine.Committed(c.Span.Tip, change.Path)
+		}
+	}
+	for _, change := range catalog.Ahead(c.Catalog, "Blaming files", changes, prepare) {
 		file := Compared{FileChange: change, Generated: c.generated[change.Path], Tally: api.Tally{Untraced: change.Added}}
-		if !change.Binary && (text != "" || traceable[change.Path]) {
+		if blamed(change) {
 			if err := c.count(&file); err != nil {
 				return err
 			}
@@ -132,7 +139,27 @@ func (c *Census) findCommits(text string) (err error) {
 	if c.Span.Tip.IsZero() {
 		return api.Errorf(api.CodeNotFound, "there is no commit yet, and only committed lines are counted")
 	}
+	if err := c.readNotes(); err != nil {
+		return err
+	}
 	c.brought, err = c.Engine.AllCommits(c.Span.Tip)
+	return err
+}
+
+// readNotes gets every note of the history into the cache. Real ones run to hundreds of megabytes.
+func (c *Census) readNotes() error {
+	if !c.Engine.Notes.Refresh() {
+		return nil
+	}
+	commits, err := c.Store.Repo.Commits([]objects.ID{c.Span.Tip}, nil, math.MaxInt32)
+	read := func(in *catalog.Catalog, commit objects.ID) {
+		if noted := in.Engine.NotedIn([]objects.ID{commit}); len(noted) > 0 {
+			in.Engine.Notes.Written(noted[0])
+		}
+	}
+	for _, commit := range catalog.Ahead(c.Catalog, "Reading notes", commits, read) {
+		c.Engine.Notes.On(commit)
+	}
 	return err
 }
 
