@@ -9,8 +9,13 @@ import { hooks } from "./bench/hooks.ts";
 import { importing } from "./bench/import.ts";
 import { pack } from "./bench/pack.ts";
 import { buildRuntimes, RUNTIMES } from "./bench/runtimes.ts";
+import { stats } from "./bench/stats.ts";
+import { tenfold } from "./bench/tenfold.ts";
 import { runSteps } from "./lib/programs.ts";
 
 await buildRuntimes();
 console.log(`| Work | ${RUNTIMES.join(" | ")} |\n|---|${"---|".repeat(RUNTIMES.length)}`);
-await runSteps({ capture, disk, blame, commands, scale, memory, clone, pack, hooks, import: importing }, () => false);
+await runSteps(
+  { capture, disk, blame, commands, scale, memory, clone, pack, hooks, stats, tenfold, import: importing },
+  () => false,
+);

@@ -6,7 +6,7 @@ import { Failure } from "../lib/programs.ts";
 import type { Folder } from "../testing/sandbox.ts";
 import { command, inTurn, type Medians, ratio, row } from "./measure.ts";
 import { HOT, history, teammate, undoing } from "./repositories.ts";
-import { nativeCommand, npmCommand, type Runtime, Server } from "./runtimes.ts";
+import { moduleCommand, npmCommand, type Runtime, Server } from "./runtimes.ts";
 
 const SIZES = [500, 5000];
 
@@ -64,18 +64,13 @@ export async function commands(): Promise<void> {
   for (const commits of SIZES) {
     const repo = await history(commits);
     await undoing(repo, async () => {
-      const native = await inTurn(
-        command(repo, ...nativeCommand, "blame", HOT),
-        command(repo, "git", "blame", HOT),
-        7,
-        1,
-      );
-      const npm = await inTurn(
-        command(repo, ...npmCommand, "blame", HOT),
-        command(repo, process.execPath, "-e", "0"),
-        7,
-      );
-      console.log(`| \`tracelet blame\`, ${commits} commits | ${ratio(npm)} of \`node -e 0\` | | | ${ratio(native)} |`);
+      const [git, node] = [command(repo, "git", "blame", HOT), command(repo, process.execPath, "-e", "0")];
+      const both = async (): Promise<number> => (await node()) + (await git());
+      const cells: string[] = [];
+      for (const program of [moduleCommand, npmCommand]) {
+        cells.push(ratio(await inTurn(command(repo, ...program, "blame", HOT), both, 11, 1)));
+      }
+      console.log(`| \`tracelet blame\` through npm, ${commits} commits | ${cells[0]} | | | ${cells[1]} |`);
     });
   }
 }

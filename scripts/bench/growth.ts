@@ -41,12 +41,12 @@ export async function memory(): Promise<void> {
     for (let calls = 20; calls <= 10_000; calls += 20) {
       await agent.change("src/net/http/cookie.go", "edit");
       for (let key = 0; key < 18; key++) await blameOnce(server, repo, `${repo.read(HOT)}// ${calls + key}\n`);
-      if (calls % 2500 === 0) found.push(((await server.call("version", {})).rss / 2 ** 20).toFixed(0));
+      if (calls % 2500 === 0) found.push(((await server.call("version", {})).added / 2 ** 20).toFixed(0));
     }
     return found;
   });
   repo.git("checkout", "--quiet", "--", ".");
-  console.log(`| Resident memory after each 2,500 calls | ${sizes.join(", ")} MB | | | |`);
+  console.log(`| Memory that the module adds, after each 2,500 calls | ${sizes.join(", ")} MB | | | |`);
 }
 
 export async function disk(): Promise<void> {

@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Folder } from "../testing/sandbox.ts";
 import { command, inTurn, ratio, type Trial } from "./measure.ts";
-import { nativeCommand, npmCommand, sandbox } from "./runtimes.ts";
+import { moduleCommand, npmCommand, sandbox } from "./runtimes.ts";
 
 const SESSIONS = 200;
 const TURNS = 10;
@@ -21,9 +21,9 @@ function code(name: string, lines: number): string {
 }
 
 /** Writes Claude Code's transcripts of sessions that each read much and edit one file, and commits their work. */
-function play(repo: Folder, folder: string): void {
+export function play(repo: Folder, folder: string, sessions: number): void {
   let clock = Date.now() - 30 * 86_400_000;
-  for (let session = 0; session < SESSIONS; session++) {
+  for (let session = 0; session < sessions; session++) {
     const name = `part${session}.go`;
     const [path, lines] = [repo.path(name), [] as string[]];
     let text = code(`old${session}`, 350);
@@ -60,9 +60,9 @@ export async function importing(): Promise<void> {
   const repo = sandbox.repository({ "README.md": "A sample.\n" });
   const folder = `${repo.dir}-transcripts`;
   mkdirSync(folder);
-  play(repo, folder);
+  play(repo, folder, SESSIONS);
   const cells: string[] = [];
-  for (const program of [npmCommand, nativeCommand]) {
+  for (const program of [moduleCommand, npmCommand]) {
     const fresh: Trial = () => {
       rmSync(repo.path(".git/tracelet"), { recursive: true, force: true });
       return command(repo, ...program, "import", folder)();

@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync, wr
 import { join } from "node:path";
 import { Failure, root, run } from "../lib/programs.ts";
 import { Sandbox } from "../testing/sandbox.ts";
+import { dist } from "./runtimes.ts";
 
 /** Newer releases of repomix need Node 22. */
 const REPOMIX = Number.parseInt(process.versions.node, 10) >= 22 ? "1.19.0" : "1.14.0";
@@ -57,7 +58,7 @@ export function benchPack(rounds = 3): Packed[] {
     writeFileSync(config, JSON.stringify(settings));
     const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
     const programs: [string, string[]][] = [
-      [`tracelet ${version}`, [join(root, "dist", "tracelet.js"), "pack", "-s", String(MAX_FILE_BYTES)]],
+      [`tracelet ${version}`, [join(dist, "tracelet.js"), "pack", "-s", String(MAX_FILE_BYTES)]],
       [`repomix ${REPOMIX}`, [repomix, "--config", config, "--style", "markdown"]],
     ];
     const runs = Array.from({ length: rounds }, () =>

@@ -1,10 +1,12 @@
 // The four ways to run the core, each in a process of its own that times its own calls.
-// A request is a line {method, params}, and its reply a line {ms, rss, answer}.
+// A request is a line {method, params}, and its reply a line {ms, added, answer}.
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { nativePath } from "../../wasm/command/native.ts";
 import type { Methods } from "../../wasm/js/api.ts";
 import { bundle } from "../lib/bundle.ts";
 import { Failure, root, run } from "../lib/programs.ts";
@@ -18,24 +20,32 @@ export const home: string = join(root, ".cache", "bench");
 export const sandbox: Sandbox = new Sandbox();
 process.on("exit", () => sandbox.remove());
 
-const dist = join(root, "dist");
+/** The package as npm installs it from the tarball. */
+export const dist: string = join(home, "installed", "node_modules", "tracelet", "dist");
 const suffix = process.platform === "win32" ? ".exe" : "";
 const goServer = join(home, `server${suffix}`);
 const jsServer = join(home, "server.mjs");
-export const nativeCommand: string[] = [join(home, `tracelet${suffix}`)];
+export const nativeCommand: string[] = [nativePath(dist)];
 export const npmCommand: string[] = [process.execPath, join(dist, "tracelet.js")];
+/** The same where the package has no native build. */
+export const moduleCommand: string[] = ["env", "TRACELET_NATIVE=0", ...npmCommand];
 
 export async function buildRuntimes(): Promise<void> {
-  run([process.execPath, join("scripts", "run.js"), "build", "wasm", "js"]);
+  run([process.execPath, join("scripts", "run.js"), "build"]);
+  const prefix = join(home, "installed");
+  rmSync(prefix, { recursive: true, force: true });
+  mkdirSync(prefix, { recursive: true });
+  writeFileSync(join(prefix, "package.json"), "{}");
+  const tarball = run(["npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", prefix], { capture: true });
+  run(["npm", "install", "--silent", "--offline", "--prefix", prefix, join(prefix, tarball.trim())]);
   run(["go", "build", "-o", goServer, "./wasm/internal/benchserver"]);
-  run(["go", "build", "-o", ...nativeCommand, "./core/cmd/tracelet"]);
   await bundle("scripts/bench/server.ts", jsServer, { format: "esm" });
 }
 
 export interface Timed<R> {
   ms: number;
-  /** The process's resident memory in bytes, under Node and Bun. */
-  rss: number;
+  /** The bytes by which the process's resident memory has grown since before it loaded the module, under Node and Bun. */
+  added: number;
   result: R;
 }
 
@@ -74,8 +84,8 @@ export class Server {
     this.#child.stdin?.write(`${JSON.stringify({ method, params })}\n`);
     const reply = await this.#replies.next();
     if (reply.done) throw new Failure(`the core stopped during ${method}`);
-    const { ms, rss, answer } = JSON.parse(reply.value);
+    const { ms, added, answer } = JSON.parse(reply.value);
     if (answer.error) throw new Failure(`${method}: ${answer.error.message}`);
-    return { ms, rss, result: answer.result };
+    return { ms, added, result: answer.result };
   }
 }

@@ -6,6 +6,7 @@ import { Client } from "../../wasm/js/client.ts";
 
 const dist = process.argv[2] ?? "";
 const client = new Client({ module: join(dist, "tracelet.wasm"), worker: join(dist, "worker.cjs") });
+const bare = process.memoryUsage.rss();
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { method, params } = JSON.parse(line);
@@ -14,6 +15,6 @@ for await (const line of createInterface({ input: process.stdin })) {
     (result) => ({ result }),
     (cause: Error) => ({ error: { message: cause.message } }),
   );
-  console.log(JSON.stringify({ ms: performance.now() - began, rss: process.memoryUsage.rss(), answer }));
+  console.log(JSON.stringify({ ms: performance.now() - began, added: process.memoryUsage.rss() - bare, answer }));
 }
 await client.close();
