@@ -31,6 +31,7 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 	case api.EventPrompt:
 		if c, err := s.repos.At(params.Dir); err == nil {
 			c.Engine.Warm(system.Now, warmAtPrompt)
+			c.Store.OutlineLatest()
 			if news := quota.Watch(system, c.Config, c.Store); news != "" {
 				recorded.Warnings = append(recorded.Warnings, api.Warning{Text: news})
 			}
@@ -40,6 +41,7 @@ func (s *Service) Record(params api.RecordParams) (api.Recorded, error) {
 		// The sender is told to refresh predicates. Doing that here would hold up the next tool.
 		c, err := s.repos.At(params.Dir)
 		if err == nil {
+			c.Store.OutlineLatest()
 			recorded.RefreshPredicates, err = decisions.Refreshes(c)
 		}
 		if err != nil && !api.HasCode(err, api.CodeNoRepository) {

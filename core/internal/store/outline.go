@@ -29,14 +29,7 @@ func (o *Outliner) Outline(windows []*Window) outline.Outline {
 	if len(windows) == 0 {
 		return nil
 	}
-	var files outline.Outline
-	path := o.CachePath("outline", windows[0].Tasklet, "1", windows[len(windows)-1].After.String())
-	if json.Unmarshal(ReadCached(o.Disk, path), &files) != nil {
-		files = o.compare(windows)
-		if data, err := json.Marshal(files); err == nil {
-			o.Cache(path, data)
-		}
-	}
+	files := o.cachedOutline(windows)
 	if o.seals == nil {
 		o.seals = new(o.Repo.MaySeal())
 	}
@@ -51,6 +44,17 @@ func (o *Outliner) Outline(windows []*Window) outline.Outline {
 	for i, f := range files {
 		if err != nil || sealed[f.Path] != "" {
 			files[i].Names = outline.Names{}
+		}
+	}
+	return files
+}
+
+func (s *Store) cachedOutline(windows []*Window) (files outline.Outline) {
+	path := s.CachePath("outline", windows[0].Tasklet, "1", windows[len(windows)-1].After.String())
+	if json.Unmarshal(ReadCached(s.Disk, path), &files) != nil {
+		files = s.compare(windows)
+		if data, err := json.Marshal(files); err == nil {
+			s.Cache(path, data)
 		}
 	}
 	return files
@@ -102,4 +106,14 @@ func (s *Store) outlined(version objects.Entry) (text string, ok bool) {
 		return "", false
 	}
 	return string(data), true
+}
+
+// OutlineLatest caches the outline of the tasklet that changed files last, so that a first blame need not read the diff of each that it names.
+func (s *Store) OutlineLatest() {
+	// After a failure the outline is made when it is first needed.
+	if windows, _, err := s.Evidence.newest(1); err == nil && len(windows) > 0 {
+		if windows, err = s.Evidence.OfTasklet(windows[0].Tasklet); err == nil {
+			s.cachedOutline(windows)
+		}
+	}
 }
