@@ -140,7 +140,7 @@ func bind[P, R any](f func(*service.Service, P) (R, error)) method { return type
 
 func (f typedMethod[P, R]) run(c *Core, params []byte) (any, error) {
 	var p P
-	if err := json.Unmarshal(params, &p); err != nil {
+	if err := api.Decode(params, &p); err != nil {
 		return nil, api.Errorf(api.CodeUsage, "the parameters cannot be read: %v", err)
 	}
 	if asked, ok := any(p).(interface{ WantsProgress() bool }); ok && asked.WantsProgress() {

@@ -6,7 +6,7 @@ import { blameOnce } from "./blame.ts";
 import { withAgent } from "./capture.ts";
 import { inTurn, row } from "./measure.ts";
 import { crowded, HOT, history } from "./repositories.ts";
-import { nativeCommand } from "./runtimes.ts";
+import { nativeCommand, Server } from "./runtimes.ts";
 
 export async function scale(): Promise<void> {
   const [many, few] = [await crowded(50_000), await history(500)];
@@ -33,18 +33,26 @@ export async function scale(): Promise<void> {
   }
 }
 
-/** One call in ten records, and the rest blame after a keystroke. */
+/** One call in ten records, and the rest blame after a keystroke. A Node without the module is sent the same files. */
 export async function memory(): Promise<void> {
   const repo = await history(500);
-  const sizes = await withAgent("Node", repo, async (agent, server) => {
-    const found: string[] = [];
-    for (let calls = 20; calls <= 10_000; calls += 20) {
-      await agent.change("src/net/http/cookie.go", "edit");
-      for (let key = 0; key < 18; key++) await blameOnce(server, repo, `${repo.read(HOT)}// ${calls + key}\n`);
-      if (calls % 2500 === 0) found.push(((await server.call("version", {})).added / 2 ** 20).toFixed(0));
-    }
-    return found;
-  });
+  const sizes: string[] = [];
+  const rss = async (server: Server): Promise<number> => (await server.call("version", {})).rss / 2 ** 20;
+  await Server.with("bare Node", (bare) =>
+    withAgent("Node", repo, async (agent, server) => {
+      for (let calls = 20; calls <= 10_000; calls += 20) {
+        await agent.change("src/net/http/cookie.go", "edit");
+        for (let key = 0; key < 18; key++) {
+          const text = `${repo.read(HOT)}// ${calls + key}\n`;
+          await blameOnce(server, repo, text);
+          await bare.call("blame", { dir: repo.dir, path: HOT, contents: Buffer.from(text).toString("base64") });
+        }
+        if (calls % 2500 > 0) continue;
+        const [whole, own] = [await rss(server), await rss(bare)];
+        sizes.push(`${(whole - own).toFixed(0)} of ${whole.toFixed(0)}`);
+      }
+    }),
+  );
   repo.git("checkout", "--quiet", "--", ".");
   console.log(`| Memory that the module adds, after each 2,500 calls | ${sizes.join(", ")} MB | | | |`);
 }

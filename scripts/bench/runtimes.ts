@@ -1,5 +1,5 @@
 // The four ways to run the core, each in a process of its own that times its own calls.
-// A request is a line {method, params}, and its reply a line {ms, added, answer}.
+// A request is a line {method, params}, and its reply a line {ms, rss, answer}.
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -44,8 +44,8 @@ export async function buildRuntimes(): Promise<void> {
 
 export interface Timed<R> {
   ms: number;
-  /** The bytes by which the process's resident memory has grown since before it loaded the module, under Node and Bun. */
-  added: number;
+  /** The process's resident memory in bytes, under Node and Bun. */
+  rss: number;
   result: R;
 }
 
@@ -62,8 +62,9 @@ export class Server {
   }
 
   /** Lends a core that has loaded and done nothing else. */
-  static async with<T>(runtime: Runtime, work: (server: Server) => Promise<T>): Promise<T> {
-    const commands: Record<Runtime, () => string[]> = {
+  static async with<T>(runtime: Runtime | "bare Node", work: (server: Server) => Promise<T>): Promise<T> {
+    const commands: Record<typeof runtime, () => string[]> = {
+      "bare Node": () => [process.execPath, jsServer],
       Node: () => [process.execPath, jsServer, dist],
       Bun: () => [openCodeBinary(1), jsServer, dist],
       wazero: () => [goServer, join(dist, "tracelet.wasm")],
@@ -84,8 +85,8 @@ export class Server {
     this.#child.stdin?.write(`${JSON.stringify({ method, params })}\n`);
     const reply = await this.#replies.next();
     if (reply.done) throw new Failure(`the core stopped during ${method}`);
-    const { ms, added, answer } = JSON.parse(reply.value);
+    const { ms, rss, answer } = JSON.parse(reply.value);
     if (answer.error) throw new Failure(`${method}: ${answer.error.message}`);
-    return { ms, added, result: answer.result };
+    return { ms, rss, result: answer.result };
   }
 }

@@ -2,24 +2,16 @@
 
 import { isatty } from "node:tty";
 import { setFlagsFromString } from "node:v8";
-import { compile, Instance, type Streams } from "../js/instance.ts";
+import { compile } from "../js/compile.ts";
+import { Instance, type Streams } from "../js/instance.ts";
 import { runHook } from "./hook.ts";
 import { invocation, streams } from "./terminal.ts";
-
-/**
- * A command runs a small part of the module, briefly. So V8 should check only
- * the functions that run, and optimise only those that run for long.
- */
-function tuneForShortRuns(): void {
-  if (process.versions.bun) return;
-  setFlagsFromString("--wasm-lazy-validation");
-  setFlagsFromString("--wasm-tiering-budget=200000000");
-}
 
 /** Returns the exit status. It throws a Trap. */
 export function runModule(path: string, args: string[]): number {
   function start(io: Streams): Instance {
-    tuneForShortRuns();
+    // A command runs a small part of the module, so V8 should check only the functions that run.
+    if (!process.versions.bun) setFlagsFromString("--wasm-lazy-validation");
     return new Instance(compile(path), io);
   }
   // A person who asks for help, or types the command, gets the module's answer.

@@ -1,6 +1,6 @@
 // The loader: one instance of the module with its imports, in Node or Bun.
 
-import { closeSync, readFileSync, readSync, writeSync } from "node:fs";
+import { closeSync, readSync, writeSync } from "node:fs";
 import { type Handlers, type Name, operations, Reader, Writer } from "./abi.ts";
 import { fileHandlers } from "./files.ts";
 import { uninterrupted } from "./interrupted.ts";
@@ -44,10 +44,6 @@ export class Trap extends Error {
 
 const lastStream = 2;
 const outputLimit = 1 << 14;
-
-export function compile(path: string): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(path));
-}
 
 export class Instance {
   readonly #exports: Exports;

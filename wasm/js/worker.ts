@@ -1,7 +1,8 @@
 // The thread behind a Client. It answers each request before it reads the next.
 
 import { parentPort, workerData } from "node:worker_threads";
-import { compile, Instance, type Streams } from "./instance.ts";
+import { compile } from "./compile.ts";
+import { Instance, type Streams } from "./instance.ts";
 import type { Request, WorkerSetup } from "./messages.ts";
 import { surround } from "./programs.ts";
 

@@ -1,6 +1,9 @@
 package blame
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/diff"
 	"github.com/tracelet/tracelet/core/internal/fingerprint"
@@ -50,7 +53,9 @@ type draft struct {
 	// formerPath is the name that the file was renamed from.
 	formerPath string
 	// tried marks the ids of the witnesses that have had their turn to lend.
-	tried      map[any]bool
+	tried map[any]bool
+	// alignments has those of the texts that it has been aligned with, since a witness is often a parent too.
+	alignments map[*diff.Text]strictAlignment
 	vocabulary *fingerprint.Vocabulary
 	// allWords also has the settled lines and the parents', for rebuilding an erased version.
 	allWords *fingerprint.Vocabulary
@@ -64,7 +69,18 @@ type similarLine struct {
 // start opens every line of a text.
 func (d *draft) start(text *diff.Text) {
 	d.builder, d.inherited, d.unanchored = newBuilder(text.Named(d.path), d.commit.String()), make([]bool, text.Len()), make([]bool, text.Len())
-	d.similar, d.tried = map[int]similarLine{}, map[any]bool{}
+	d.similar, d.tried, d.alignments = map[int]similarLine{}, map[any]bool{}, map[*diff.Text]strictAlignment{}
+}
+
+// align gives an alignment that the caller may change.
+func (d *draft) align(old *diff.Text) strictAlignment {
+	a, known := d.alignments[old]
+	if !known {
+		a = alignStrictly(old, d.text)
+		d.alignments[old] = a
+	}
+	a.Links, a.Gone, a.isolated = slices.Clone(a.Links), slices.Clone(a.Gone), maps.Clone(a.isolated)
+	return a
 }
 
 // ofFile joins what the sources have of the file, in their order.
@@ -90,7 +106,7 @@ func (d *draft) inherit(p parent) {
 		return
 	}
 	old := withOwners(d.engine.text(p.blob), p.lineMap)
-	a := alignStrictly(old.text, d.text)
+	a := d.align(old.text)
 	for _, i := range a.unanchored {
 		d.unanchored[i] = d.unanchored[i] || d.open[i]
 	}

@@ -52,7 +52,7 @@ func oneIf(condition bool) int {
 // compare aligns a witness with the draft. Its owners, which can take a walk through history, wait until it lends.
 func (d *draft) compare(w witness) *candidate {
 	old := w.text(d)
-	a := alignStrictly(old, d.text)
+	a := d.align(old)
 	if w.excerpt {
 		a.relink(func(i int) bool { return d.inherited[i] && d.text.Weight(i) > 0 })
 	}

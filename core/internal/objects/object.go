@@ -1,19 +1,19 @@
 // Package objects reads and writes git objects.
 //
-// Hashing, modes, deltas, the reading of a pack's entries and the codec of whole
+// Modes, deltas, the reading of a pack's entries and the codec of whole
 // indexes are go-git's. Its storage layer is not used: that loads every index
 // whole, and overlooks the packs of `git maintenance`. Each codec that is written
 // here says why, with figures from bench_test.go as WebAssembly under Node.
 package objects
 
 import (
+	"crypto/sha1"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/hash"
 )
 
 // ID is the SHA-1 of an object. The zero ID stands for no object.
@@ -59,7 +59,14 @@ type Object struct {
 func Blob(data []byte) Object { return Object{plumbing.BlobObject, data} }
 
 // ID hashes the object.
-func (o Object) ID() ID { return ID(plumbing.ComputeHash(o.Type, o.Data)) }
+// Go-git's hash looks for collisions, which makes it half as fast in the module, and blame takes one at each keystroke.
+func (o Object) ID() (id ID) {
+	h := sha1.New()
+	_, _ = fmt.Fprintf(h, "%s %d\x00", o.Type, len(o.Data)) // A hash takes all that it is given.
+	_, _ = h.Write(o.Data)
+	h.Sum(id[:0])
+	return id
+}
 
 // Digest names something by its parts, in 40 hexadecimal digits.
 func Digest(parts ...string) string {
@@ -114,9 +121,6 @@ func ReadBlob(r Reader, id ID) ([]byte, error) {
 }
 
 // checksum is the SHA-1 that ends a pack or its index.
-func checksum(data []byte) (sum [idSize]byte) {
-	h := hash.New(hash.CryptoType)
-	_, _ = h.Write(data) // It cannot fail.
-	h.Sum(sum[:0])
-	return sum
+func checksum(data []byte) [idSize]byte {
+	return sha1.Sum(data)
 }
