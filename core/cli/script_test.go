@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 			h.System = stoppedClock{h.System, now}
 		}
 		interactive := term.IsTerminal(int(os.Stdin.Fd()))
-		os.Exit(Main(h, Invocation{Args: os.Args[1:], Dir: filepath.ToSlash(dir), Terminal: width > 0, Width: width, Interactive: interactive, Watched: os.Getenv("WATCHED") != ""}))
+		os.Exit(Main(h, Invocation{Args: os.Args[1:], Dir: filepath.ToSlash(dir), Terminal: width > 0, Width: width, Interactive: interactive}))
 	}, "auto-sync": autoSync})
 }
 

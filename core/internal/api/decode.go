@@ -14,12 +14,11 @@ func Decode(data []byte, params any) error {
 		return json.Unmarshal(data, params)
 	}
 	// An editor sends the whole file at each keystroke, and encoding/json would go over it four times: a quarter of that blame.
-	// Inside a JSON string these quotes would have backslashes.
-	const key = `"contents":"`
-	before, rest, _ := bytes.Cut(data, []byte(key))
-	if encoded, after, found := bytes.Cut(rest, []byte(`"`)); found {
+	// So if it is the last parameter, as the extension has it, it is taken out first.
+	before, rest, _ := bytes.Cut(data, []byte(`,"contents":"`))
+	if encoded, last := bytes.CutSuffix(rest, []byte(`"}`)); last && bytes.IndexByte(encoded, '\n') < 0 && bytes.IndexByte(encoded, '\r') < 0 {
 		contents, err := base64.StdEncoding.AppendDecode([]byte{}, encoded)
-		if err == nil && json.Unmarshal(slices.Concat(before, []byte(key+`AA=="`), after), blame) == nil && string(blame.Contents) == "\x00" {
+		if err == nil && json.Unmarshal(append(slices.Clip(before), `,"contents":""}`...), blame) == nil {
 			blame.Contents = contents
 			return nil
 		}
