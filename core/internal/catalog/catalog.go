@@ -185,10 +185,20 @@ func (c *Catalog) Resolve(prefix string) (*Entry, error) {
 	return c.Get(entries[0].ID)
 }
 
-// listStarting is starting for a source that has no index of its ids.
-func listStarting(s source, prefix string) ([]*Entry, error) {
-	entries, err := s.list()
-	return slices.DeleteFunc(entries, func(e *Entry) bool { return !strings.HasPrefix(e.ID, prefix) }), err
+// findStarting is starting for a source whose journal has its ids in a field.
+func findStarting(s source, journal *store.Evidence, field, prefix string) (entries []*Entry, err error) {
+	ids, err := journal.Starting(field, prefix)
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		e, err := s.find(id)
+		if err != nil {
+			return nil, err
+		} else if e != nil {
+			entries = append(entries, e)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return b.Time.Compare(a.Time) })
+	return entries, err
 }
 
 // Describe adds the conversation, and with brief only what is derived from it.

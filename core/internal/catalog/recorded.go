@@ -62,7 +62,9 @@ func (r recorded) gather(scan func(visit func(*store.Window)) (problems []string
 	return interleave(slices.DeleteFunc(entries, func(e *Entry) bool { return e.Imported }), imported), err
 }
 
-func (r recorded) starting(prefix string) ([]*Entry, error) { return listStarting(r, prefix) }
+func (r recorded) starting(prefix string) ([]*Entry, error) {
+	return findStarting(r, r.Store.Evidence, "tasklet", prefix)
+}
 
 func (r recorded) find(id string) (e *Entry, err error) {
 	windows, err := r.Store.Evidence.OfTasklet(id)

@@ -36,7 +36,9 @@ func (s *team) list() (entries []*Entry, err error) {
 	return entries, err
 }
 
-func (s *team) starting(prefix string) ([]*Entry, error) { return listStarting(s, prefix) }
+func (s *team) starting(prefix string) ([]*Entry, error) {
+	return findStarting(s, s.Store.Team, "id", prefix)
+}
 
 func (s *team) find(id string) (*Entry, error) {
 	if _, err := s.Store.Team.Refresh(); err != nil {

@@ -152,6 +152,24 @@ func (e *Evidence) Scan(visit func(*Window)) (problems []string, err error) {
 	return problems, err
 }
 
+// Starting lists the values of a field that have a prefix, in any record. It decodes none, so the caller checks each.
+func (e *Evidence) Starting(field, prefix string) (values []string, err error) {
+	sought := []byte(`"` + field + `":"` + prefix)
+	for from, size := Position(0), e.size(); from < size; {
+		data, err := e.readLines(from, int(min(size-from, 1<<20)))
+		if err != nil || len(data) == 0 {
+			return values, err
+		}
+		for _, rest := range bytes.Split(data, sought)[1:] {
+			rest, _, _ = bytes.Cut(rest, []byte(`"`))
+			values = append(values, prefix+string(rest))
+		}
+		from += Position(len(data))
+		runtime.Gosched()
+	}
+	return values, nil
+}
+
 // Since visits the readable records from a position on.
 func (e *Evidence) Since(from Position, visit func(Record)) error {
 	_, err := e.scan(from, func(_ Position, record Record, _ error) { visit(record) })
