@@ -15,6 +15,7 @@ const (
 	// patience is how long a command runs before a terminal shows that it is at work.
 	patience   = 700 * time.Millisecond
 	redrawTime = 100 * time.Millisecond
+	working    = "Working…"
 	clearLine  = "\r\x1b[K"
 )
 
@@ -38,7 +39,7 @@ type meter struct {
 
 // newMeter also returns the host that the command must use.
 func newMeter(h host.Host, env Invocation) (*meter, host.Host) {
-	m := &meter{host: h, env: env, line: "Working…"}
+	m := &meter{host: h, env: env, line: working}
 	if m.env.Watched = env.Watched && h.System.Getenv("TERM") != "dumb"; m.env.Watched {
 		h.Stdin, h.Stdout, h.Stderr = meteredInput{m}, meteredOutput{m, h.Stdout, env.Terminal}, meteredOutput{m, h.Stderr, true}
 	}
@@ -88,6 +89,9 @@ func (m *meter) hear(p api.Progress) {
 			m.put(line + "\n")
 		}
 		m.line, m.awaiting = progressText(p), waits && m.env.Interactive
+		if p.Done == p.Total && !waits {
+			m.line = working
+		}
 	})
 }
 

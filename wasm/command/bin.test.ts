@@ -32,6 +32,12 @@ describe.each([
     expect(spawnSync(link, ["--version"], options).stdout).toContain(version);
   });
 
+  test.skipIf(process.platform === "win32")("it reads a descriptor that the shell opened", () => {
+    const log = sandbox.folder({ log: "It broke\n" }).path("log");
+    const line = ['"$@" pack --stdout --error /dev/fd/3 3<"$0"', log, process.execPath, bin];
+    expect(spawnSync("sh", ["-c", ...line], options).stdout).toContain("It broke");
+  });
+
   test("a missing module is named, with no stack trace", () => {
     const copy = sandbox.folder().path("tracelet.mjs");
     copyFileSync(bin, copy);

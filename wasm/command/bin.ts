@@ -8,10 +8,12 @@ import { findNative, runNative } from "./native.ts";
 
 const dist = dirname(fileURLToPath(import.meta.url));
 
-/** Node decodes its arguments as UTF-8, and cannot pass on a name that was not. The module can be given its bytes. */
+/** Node can pass on neither a name that was not UTF-8, nor a descriptor such as a shell's `<(…)` makes. */
+const NEEDS_THIS_PROCESS = /\ufffd|\/(?:dev|proc\/self)\/fd\//;
+
 async function natively(args: string[]): Promise<number | undefined> {
   const program = findNative(dist, process.env);
-  if (!program || args.some((arg) => arg.includes("\ufffd"))) return undefined;
+  if (!program || args.some((arg) => NEEDS_THIS_PROCESS.test(arg))) return undefined;
   const end = await runNative(program, args).catch(() => undefined); // Doctor says why it does not start.
   return typeof end === "string" ? 128 + constants.signals[end] : end;
 }

@@ -77,6 +77,16 @@ describe.skipIf(process.platform === "win32")("an installed package", () => {
     expect(traces()).toBe(true);
   });
 
+  test("has hooks that doctor calls broken if the native build cannot be run", () => {
+    tracelet("install", "claude-code");
+    chmodSync(nativePath(dist), 0o644);
+    expect(traces()).toBe(false);
+    expect(check("Claude Code hooks")).toMatchObject({
+      status: "broken",
+      detail: expect.stringContaining("cannot be run"),
+    });
+  });
+
   test("blocks no agent if the native build crashes", () => {
     tracelet("install", "claude-code");
     writeFileSync(nativePath(dist), "#!/bin/sh\nexit 2\n");

@@ -17,12 +17,15 @@ export function nativePath(dist: string, { platform, arch }: System = process): 
 
 /** This system's build, unless the package lacks it or the user has turned it off. */
 export function findNative(dist: string, env: NodeJS.ProcessEnv): string | undefined {
-  if (env.TRACELET_NATIVE === "0") return undefined;
+  return env.TRACELET_NATIVE !== "0" && isRunnable(nativePath(dist)) ? nativePath(dist) : undefined;
+}
+
+export function isRunnable(program: string): boolean {
   try {
-    accessSync(nativePath(dist), constants.X_OK);
-    return nativePath(dist);
+    accessSync(program, constants.X_OK);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 

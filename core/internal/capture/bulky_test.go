@@ -111,3 +111,43 @@ func TestNearItsBudgetTheStoreKeepsLessAndSaysSoOnce(t *testing.T) {
 		t.Errorf("the prompt said %q", said)
 	}
 }
+
+func TestCopiesOfLargeFilesStayWithinTheBudget(t *testing.T) {
+	p := coretest.New(t)
+	p.Git("config", "tracelet.store.budget", "1m")
+	var data strings.Builder
+	for n := range 50_000 {
+		fmt.Fprintln(&data, "measurement number", n, "was taken")
+	}
+	p.Say("s", "Look around", "")
+	p.Write("z.log", data.String())
+	for turn := range byte(8) {
+		p.Write(fmt.Sprint("part", turn), noise(turn))
+		if p.Do("Count", func() { p.Write(fmt.Sprint("n", turn), fmt.Sprintln("counted_so_far =", turn)) }) == "" {
+			t.Fatal("the call was not traced")
+		}
+	}
+	if use := diskUse(p); use.Spare == 0 || use.Bytes > use.Budget {
+		t.Errorf("the store holds %+v", use)
+	}
+
+	p.Say("s", "Rebuild", "")
+	p.Record("s", start("c", "make; head z.log > first.txt"))
+	p.Write("part7", noise(20))
+	p.Write("made.bin", noise(21))
+	p.Write("first.txt", strings.Join(strings.SplitAfter(data.String(), "\n")[:10], ""))
+	event := api.Event{Event: api.EventToolEnd, SessionID: "s", CallID: "c"}
+	ended := coretest.Call[struct {
+		Tasklet  string
+		Warnings []string
+	}](p, "record", api.RecordParams{Where: p.Where, Event: event})
+	if said := strings.Join(ended.Warnings, "\n"); !strings.Contains(said, "part7 is not traced: it is large, and the store's budget") {
+		t.Errorf("the call's end said %q", said)
+	}
+	made, _ := version(p, ended.Tasklet, "made.bin", "after")
+	p.Equal(made == noise(21), true)
+	p.Equal(len(p.Agents("first.txt")), 0)
+
+	coretest.Call[api.Collected](p, "gc", api.GCParams{Where: p.Where})
+	p.Equal(diskUse(p).Spare, int64(0))
+}

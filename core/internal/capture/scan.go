@@ -26,6 +26,8 @@ type snapshot struct {
 	Flooded []gitpath.Path `json:"flooded,omitempty"`
 	// Bulky lists the files of which the store may have only a spare copy.
 	Bulky []gitpath.Path `json:"bulky,omitempty"`
+	// Uncopied is those of them for which the budget has no room.
+	Uncopied []gitpath.Path `json:"uncopied,omitempty"`
 }
 
 // scanned is a snapshot, and what else the scan found.
@@ -38,10 +40,10 @@ type scanned struct {
 
 // knownFile spares a scan from reading a file that has not changed since the last.
 type knownFile struct {
-	Info  host.Info
-	ID    objects.ID
-	Mode  filemode.FileMode
-	Bulky bool `json:",omitempty"`
+	Info host.Info
+	ID   objects.ID
+	Mode filemode.FileMode
+	Bulk bulk `json:",omitempty"`
 }
 
 func snapshotPath(s *store.Store) string { return s.Dir + "/state/" + s.Repo.Name() + ".json" }
@@ -56,7 +58,7 @@ func lastSnapshot(s *store.Store) snapshot {
 }
 
 // scan takes a snapshot: git says which files differ from HEAD, and only those are read.
-func (r *recording) scan(s *store.Store) (scanned, error) {
+func (r *recording) scan(s *store.Store, closing bool) (scanned, error) {
 	cache := s.CacheDir() + "/scan/" + s.Repo.Name()
 	status, err := s.Repo.Status(cache)
 	if err != nil {
@@ -75,7 +77,7 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 	lstat := func(paths []string) []host.Info { return lstatAll(s, paths) }
 	untracked, crowded := limitUntracked(status.Untracked, lstat)
 	paths, flooded := limitUntracked(paths, lstat)
-	faults, err := r.readChanged(s, &result, cache+"/files-2.json", append(paths, untracked...), modes)
+	faults, err := r.readChanged(newKeeper(s, closing), &result, cache+"/files-2.json", append(paths, untracked...), modes)
 	if err != nil {
 		return result, err
 	}
@@ -101,6 +103,10 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 			r.warn("%s is not traced: %v", "./"+path, faults[path])
 		}
 	}
+	if len(result.Uncopied) > 0 && len(last.Uncopied) == 0 {
+		r.warn("to stay within its budget, the store keeps no copy of large binary files such as ./%s, so a shell call that changes one is not traced there: "+
+			"ignore or commit them, or raise tracelet.store.budget", result.Uncopied[0])
+	}
 	if reflect.DeepEqual(last, result.snapshot) {
 		return result, nil
 	}
@@ -108,24 +114,18 @@ func (r *recording) scan(s *store.Store) (scanned, error) {
 }
 
 // readChanged stores the files that may have changed since the last scan, and remembers them for the next.
-func (r *recording) readChanged(s *store.Store, into *scanned, memo string, paths []string, modes map[string]filemode.FileMode) (faults map[string]error, err error) {
-	known, next := gitpath.Map[knownFile]{}, gitpath.Map[knownFile]{}
+func (r *recording) readChanged(k *keeper, into *scanned, memo string, paths []string, modes map[string]filemode.FileMode) (faults map[string]error, err error) {
+	s, known, next := k.Store, gitpath.Map[knownFile]{}, gitpath.Map[knownFile]{}
 	if s.Disk.ReadJSON(memo, &known) != nil {
 		clear(known)
 	}
 	into.read, faults = map[string]objects.Entry{}, map[string]error{}
-	now, nearBudget := r.system.Now(), s.Fullness().Near
+	now := r.system.Now()
 	for i, info := range lstatAll(s, paths) {
 		path := paths[i]
 		file, ok := known[gitpath.Path(path)]
-		if !ok || file.Info != info || file.Bulky && !s.HasSpare(file.ID) {
-			bulky := false
-			entry, err := keepFile(s, path, info, modes[path], func(blob objects.Object) (objects.ID, error) {
-				if bulky = isBulky(blob.Data, nearBudget); bulky {
-					return s.Spare(blob)
-				}
-				return s.Write(blob)
-			})
+		if !ok || file.Info != info || !k.has(file) {
+			file, err = k.keep(path, info, modes[path])
 			if fault, ok := errors.AsType[unreadable](err); ok {
 				faults[path] = fault
 				continue
@@ -133,12 +133,10 @@ func (r *recording) readChanged(s *store.Store, into *scanned, memo string, path
 			if err != nil {
 				return nil, err
 			}
-			file = knownFile{info, entry.ID, entry.Mode, bulky}
 			runtime.Gosched()
 		}
-		if into.read[path] = (objects.Entry{Mode: file.Mode, ID: file.ID}); file.Bulky {
-			into.Bulky = append(into.Bulky, gitpath.Path(path))
-		}
+		into.read[path] = objects.Entry{Mode: file.Mode, ID: file.ID}
+		k.list(gitpath.Path(path), file, &into.snapshot)
 		if info.Exists && settled(info, now) {
 			next[gitpath.Path(path)] = file
 		}

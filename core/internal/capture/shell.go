@@ -8,6 +8,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/api"
 	"github.com/tracelet/tracelet/core/internal/capture/arrival"
 	"github.com/tracelet/tracelet/core/internal/disk"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"
 	"github.com/tracelet/tracelet/core/internal/store"
 	"github.com/tracelet/tracelet/predicate"
@@ -15,7 +16,7 @@ import (
 
 // claimShell compares two scans, and takes away what others did and what git brought.
 func (r *recording) claimShell(s *store.Store, w *window) error {
-	end, err := r.scan(s)
+	end, err := r.scan(s, true)
 	if err != nil {
 		return err
 	}
@@ -124,6 +125,9 @@ func (r *recording) describeSteps(s *store.Store, w *window, end scanned, steps 
 		inGit := step.Delta
 		step.Delta, err = r.asOnDisk(s, step.Delta, end, filtered[step.Path])
 		if fault, ok := errors.AsType[unreadable](err); ok {
+			if slices.Contains(w.Snapshot.Uncopied, gitpath.Path(step.Path)) {
+				fault.error = errNoRoom
+			}
 			r.warn("%s is not traced: %v", step.Path, fault)
 			continue
 		}

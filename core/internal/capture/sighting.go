@@ -30,7 +30,7 @@ func (r *recording) survey(s *store.Store) (surveyed, error) {
 	if err != nil {
 		return surveyed{}, err
 	}
-	scan, err := r.scan(s)
+	scan, err := r.scan(s, false)
 	if err != nil {
 		return surveyed{}, err
 	}

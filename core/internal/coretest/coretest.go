@@ -132,7 +132,7 @@ func Call[R any](p *Project, method string, params any) R {
 // Record sends an event of the latest prompt, and gives the tasklet that it made.
 func (p *Project) Record(session string, event api.Event) string {
 	event.SessionID, event.PromptID = session, fmt.Sprint(p.Prompts)
-	return Call[api.Recorded](p, "record", api.RecordParams{Where: p.Where, Event: event}).Tasklet
+	return Call[struct{ Tasklet string }](p, "record", api.RecordParams{Where: p.Where, Event: event}).Tasklet
 }
 
 // Say plays a prompt which, given a text for app.py, writes it and returns its tasklet.

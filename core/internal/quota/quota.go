@@ -65,6 +65,10 @@ func parseSize(text string) (int64, error) {
 }
 
 func (u Use) near() bool { return u.Bytes >= u.Budget/5*4 }
+
+// room leaves some way to go, so that spare copies alone do not bring the store near its budget.
+func (u Use) room() int64 { return max(0, u.Budget/4*3-(u.Bytes-u.Spare)) }
+
 func (u Use) over() bool { return u.Bytes >= u.Budget }
 
 // Trouble is a sentence on a store that is near its budget, or empty.
@@ -76,7 +80,7 @@ func (u Use) Trouble() string {
 	if u.over() {
 		where = "over"
 	}
-	return fmt.Sprintf("The store takes %s, which is %s its budget of %s, so checkpoints leave out large files that no agent touched. Prompts and attribution are still recorded.",
+	return fmt.Sprintf("The store takes %s, which is %s its budget of %s, so large files that no agent touched are no longer kept. Prompts and attribution are still recorded.",
 		term.Bytes(u.Bytes), where, term.Bytes(u.Budget))
 }
 
@@ -121,7 +125,7 @@ func Watch(system host.System, settings *config.Reader, s *store.Store) (news st
 	size.Budget = budget
 	use, until := Use{DiskUse: size}, began.Add(min(restFactor*system.Now().Sub(began), longestRest))
 	switch {
-	case err != nil || s.SetFullness(store.Fullness{Budget: budget, Near: use.near(), Over: use.over(), Until: until}) != nil:
+	case err != nil || s.SetFullness(store.Fullness{Budget: budget, Near: use.near(), Over: use.over(), Room: use.room(), Until: until}) != nil:
 		return "" // Recording fails for the same cause, and says so.
 	case use.near() && !before.Near || use.over() && !before.Over:
 		return use.Trouble()

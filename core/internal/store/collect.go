@@ -113,6 +113,7 @@ func (s *Store) Leftovers() (paths []string, err error) {
 			paths = append(paths, file.Path)
 		}
 	}
+	idle := !s.Busy()
 	for _, folder := range []string{"objects", "refs", "spare", "state", "vars", "cache"} {
 		files, err := s.Disk.Walk(s.Dir + "/" + folder)
 		if err != nil {
@@ -123,7 +124,8 @@ func (s *Store) Leftovers() (paths []string, err error) {
 			_, registered := worktrees[worktreeOf(name)]
 			abandoned := temporary(file) || strings.HasSuffix(name, ".lock") ||
 				strings.HasPrefix(name, "state/windows/") || strings.HasPrefix(name, "state/overlaps/")
-			if abandoned && s.old(file) || worktreeOf(name) != "" && !registered {
+			// The next scan makes the spare copies that are still of use.
+			if abandoned && s.old(file) || idle && folder == "spare" || worktreeOf(name) != "" && !registered {
 				paths = append(paths, file.Path)
 			}
 		}

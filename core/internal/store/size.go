@@ -33,6 +33,8 @@ type Fullness struct {
 	// Near is set from four fifths of the budget on, and Over from all of it.
 	Near bool `json:"near,omitempty"`
 	Over bool `json:"over,omitempty"`
+	// Room is how many bytes of spare copies the budget allows.
+	Room int64 `json:"room"`
 	// Until is when to measure again.
 	Until time.Time `json:"until"`
 }
