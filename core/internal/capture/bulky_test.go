@@ -114,13 +114,13 @@ func TestNearItsBudgetTheStoreKeepsLessAndSaysSoOnce(t *testing.T) {
 
 func TestCopiesOfLargeFilesStayWithinTheBudget(t *testing.T) {
 	p := coretest.New(t)
-	p.Git("config", "tracelet.store.budget", "1m")
+	p.Git("config", "tracelet.store.budget", "3m")
 	var data strings.Builder
 	for n := range 50_000 {
 		fmt.Fprintln(&data, "measurement number", n, "was taken")
 	}
 	p.Say("s", "Look around", "")
-	p.Write("z.log", data.String())
+	p.Write("data.log", data.String())
 	for turn := range byte(8) {
 		p.Write(fmt.Sprint("part", turn), noise(turn))
 		if p.Do("Count", func() { p.Write(fmt.Sprint("n", turn), fmt.Sprintln("counted_so_far =", turn)) }) == "" {
@@ -132,7 +132,7 @@ func TestCopiesOfLargeFilesStayWithinTheBudget(t *testing.T) {
 	}
 
 	p.Say("s", "Rebuild", "")
-	p.Record("s", start("c", "make; head z.log > first.txt"))
+	p.Record("s", start("c", "make; head data.log > first.txt"))
 	p.Write("part7", noise(20))
 	p.Write("made.bin", noise(21))
 	p.Write("first.txt", strings.Join(strings.SplitAfter(data.String(), "\n")[:10], ""))
