@@ -25,7 +25,10 @@ export function buildNative(system: System, output: string): void {
 
 /** Builds for every system when npm is making a tarball, and otherwise for this one. No build of older sources stays. */
 export function buildNatives(): void {
-  const [dist, packing] = [join(root, "dist"), ["pack", "publish"].includes(process.env.npm_command ?? "")];
+  const { npm_command: command = "", npm_config_ignore_scripts: unasked } = process.env;
+  // Some versions of npm run this script even when told to run none.
+  const packing = ["pack", "publish"].includes(command) && unasked !== "true";
+  const dist = join(root, "dist");
   const wanted = SYSTEMS.filter((system) => packing || nativePath(dist, system) === nativePath(dist));
   const kept = wanted.map((system) => basename(dirname(nativePath(dist, system))));
   const folder = join(dist, "native");
