@@ -191,7 +191,8 @@ owner.git("push", "--quiet");
 tracelet(owner, ["sync"]);
 tracelet(owner, ["revert", JSON.parse(tracelet(owner, ["log", "--json", "--grep", "Drop the line"]))[0].id]);
 
-// Loose objects, work that is not committed, and work in another repository.
+// Loose objects, work that is not committed, a large file that no agent touched, and work in another repository.
+owner.write({ "dump.bin": "\0".repeat(40_000) });
 second.prompt("Count the items");
 second.append("cart.py", "\ndef size(items):\n    return sum(item.count for item in items)\n");
 const other = clone("other");

@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { AutoSync } from "../../wasm/hosts/auto-sync.ts";
 import type { Synced, SyncParams, SyncQuestion } from "../../wasm/js/api.ts";
-import { progressIn } from "./core.ts";
+import { withProgress } from "./core.ts";
 import { command, type Feature, reporting, tell } from "./feature.ts";
 import { plural, synced, unlinked } from "./words.ts";
 
@@ -43,17 +43,14 @@ export const sync: Feature = (services) => {
     return state?.kind === "ready" && state.status.unsynced ? state.blame.root : undefined;
   }
 
-  function exchange(params: SyncParams & { dir: string }): Thenable<Synced> {
+  function exchange(params: SyncParams & { dir: string }): Promise<Synced> {
     const { dir } = params;
     const title = unlinked(`${params.fetch_only ? "Fetching" : "Syncing"} the traces of ${basename(dir)}…`);
-    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-    return vscode.window.withProgress(options, (bar, token) => {
-      const controller = new AbortController();
-      token.onCancellationRequested(() => controller.abort());
+    return withProgress(title, (signal) => {
       const ticket = randomUUID();
-      return core.write("sync", { ...params, ticket }, controller.signal, progressIn(bar)).finally(() => {
+      return core.write("sync", { ...params, ticket }, signal).finally(() => {
         // At worst the lock runs out by itself.
-        if (controller.signal.aborted) core.write("sync_cancelled", { dir, ticket }).catch(() => undefined);
+        if (signal.aborted) core.write("sync_cancelled", { dir, ticket }).catch(() => undefined);
       });
     });
   }

@@ -7,6 +7,7 @@ import { sides } from "./compare.ts";
 import {
   blame,
   CART,
+  clear,
   column,
   eventually,
   hasColumn,
@@ -26,7 +27,6 @@ const picture = (name) =>
 const toastButton = (name) => vscode.page.locator(".notifications-toasts").getByRole("button", { name });
 const dialog = () => vscode.page.locator(".monaco-dialog-box");
 const answer = (name) => dialog().getByRole("button", { name, exact: true }).click();
-const clear = () => vscode.command("Notifications: Clear All Notifications");
 
 /** A session wrote cart.py, and changed a line of a tax.py that git never saw. Another changed nothing. */
 function worked() {

@@ -7,6 +7,7 @@ import {
   agent,
   blame,
   CART,
+  clear,
   column,
   eventually,
   fourthFolder,
@@ -40,7 +41,6 @@ const picture = (name) =>
 const toastButton = (name) => vscode.page.locator(".notifications-toasts").getByRole("button", { name });
 const dialog = () => vscode.page.locator(".monaco-dialog-box");
 const answer = (name) => dialog().getByRole("button", { name, exact: true }).click();
-const clear = () => vscode.command("Notifications: Clear All Notifications");
 
 export function teamSuite() {
   test("a fresh clone offers to fetch, and then names the author", async () => {

@@ -131,3 +131,9 @@ export const CART_COLUMN = [
   "Add up the cart|",
   "3 days ago · coder-32b|",
 ];
+
+/** VS Code shows at most three notifications in 800 ms, and those that were cleared count. */
+export async function clear() {
+  await vscode.command("Notifications: Clear All Notifications");
+  await vscode.page.waitForTimeout(800);
+}

@@ -54,7 +54,12 @@ test("status and doctor offer the import, and take it for no proof of recording"
 
   expect(tracelet(repo, "import").stdout).toContain("Imported 1 session");
   const after = JSON.parse(tracelet(repo, "status", "--json").stdout);
-  expect(after).toEqual({ ...before, next: before.next.replace(`\n${OFFER}`, "") });
+  expect(after).toEqual({
+    ...before,
+    next: before.next.replace(`\n${OFFER}`, ""),
+    checks: [...before.checks, expect.objectContaining({ name: "Disk", status: "ok" })],
+    disk: expect.objectContaining({ budget: 2 ** 31 }),
+  });
   const { stdout } = tracelet(repo, "doctor");
   expect(stdout).toContain("never recorded in this repository");
   expect(stdout).not.toMatch(/last recorded|tracelet import/);
