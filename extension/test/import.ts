@@ -81,7 +81,17 @@ export function importSuite() {
     await press("All changes");
     await eventually(notifications).toContain("Left out 1 file");
     // The diff takes the focus once it is drawn, which would close a quick pick.
-    await vscode.page.locator(".multiDiffEntry .editor.modified .view-line").first().click();
+    // It keeps spare editors outside the window.
+    const line = await until("the diff to be drawn", () =>
+      vscode.page
+        .locator(".multiDiffEntry .editor.modified .view-line")
+        .evaluateAll((lines) =>
+          lines
+            .map((each) => each.getBoundingClientRect().toJSON())
+            .find(({ x, y, height }) => height > 0 && x >= 0 && x < innerWidth && y >= 0 && y < innerHeight),
+        ),
+    );
+    await vscode.page.mouse.click(line.x + 2, line.y + line.height / 2);
     await blame(repo.path("tax.py"));
     await eventually(column).toEqual(["", `${PROMPT}|`]);
     await vscode.goToLine(2);
