@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { pastSession } from "../../scripts/testing/past-session.ts";
-import { projectRoot } from "../../scripts/testing/sandbox.ts";
+import { projectRoot, until } from "../../scripts/testing/sandbox.ts";
 import { sides } from "./compare.ts";
 import {
   blame,
