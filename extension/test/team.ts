@@ -84,7 +84,7 @@ export function teamSuite() {
     await until("the sync to hang", silent.requests);
     await vscode.titleButton("AI Blame").click();
     await eventually(column).toEqual(["Add tax|"]);
-    expect(await notifications()).toMatch(/Asking the remote|Fetching traces/);
+    await eventually(notifications).toMatch(/Asking the remote|Fetching traces/);
     await picture("progress");
     await toastButton("Cancel").click();
     await eventually(notifications).toBe("");
