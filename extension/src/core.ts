@@ -125,7 +125,12 @@ export async function withProgress<R>(title: string, work: (signal: AbortSignal)
   });
   const done = work(controller.signal);
   const timer = setTimeout(() => {
-    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    // VS Code puts a colon between the title and the step.
+    const options = {
+      title: title.replace(/…$/, ""),
+      location: vscode.ProgressLocation.Notification,
+      cancellable: true,
+    };
     void vscode.window.withProgress(options, (bar, token) => {
       show = progressIn(bar);
       if (last) show(last);

@@ -76,7 +76,7 @@ export function compareSuite() {
     await eventually(column).toContain("Add tax|");
     await vscode.command("Tracelet: Compare Before and After");
     await eventually(sides).toEqual([BEFORE, AFTER]);
-    expect(await panelText()).toContain("Add tax");
+    await eventually(panelText).toContain("Add tax");
   });
 
   test("survival and the current file follow a rename", async () => {

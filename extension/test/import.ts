@@ -70,7 +70,7 @@ export function importSuite() {
     await eventually(column).toContain(`${PROMPT}|`);
     await eventually(() => panelText(".tasklet .facts")).toContain("imported");
     await eventually(panelText).toContain("7 of 7 lines remain");
-    expect(await panelText(".untold")).toBe('tax.py · no "before" is known');
+    await eventually(() => panelText(".untold")).toBe('tax.py · no "before" is known');
     await vscode.pointAt(3);
     const hover = () => vscode.editor.locator(".monaco-hover:visible").first().innerText();
     await eventually(hover).toMatch(/imported\s+No "before" is known for tax\.py\./);

@@ -32,7 +32,7 @@ export function notesSuite() {
     await vscode.goToLine(2);
     await eventually(panelText).toContain("2 of 2 lines remain");
     for (const text of ["Add up the <b>cart</b>", "Added total.", "cursor", "composer-2", "A git-ai note"]) {
-      expect(await panelText()).toContain(text);
+      await eventually(panelText).toContain(text);
     }
     await picture("messages");
 

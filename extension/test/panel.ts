@@ -74,11 +74,11 @@ export function panelSuite() {
     expect(await panelTexts(".input")).toEqual(["Plan *the* greeting", "Anything else?", "Write it"]);
     expect(await panelTexts(".prompt time")).toHaveLength(3);
     expect(await panelTexts(".chosen .plain")).toEqual(["Frisian"]);
-    expect(await panelText(".prompt:nth-child(2)")).toContain("Dismissed without an answer");
+    await eventually(() => panelText(".prompt:nth-child(2)")).toContain("Dismissed without an answer");
     expect(await panelTexts(".reply strong")).toEqual(["print"]);
     const colour = (selector) => vscode.panel.locator(selector).evaluate((element) => getComputedStyle(element).color);
     expect(await colour(".hljs-keyword")).not.toBe(await colour("pre code"));
-    expect(await panelText("dl")).toMatch(/app\.py[\s\S]*local\/coder-32b[\s\S]*\$1\.25/);
+    await eventually(() => panelText("dl")).toMatch(/app\.py[\s\S]*local\/coder-32b[\s\S]*\$1\.25/);
   });
 
   test("the summary leads a tasklet, under a heading that is not broken", async () => {
@@ -109,9 +109,9 @@ export function panelSuite() {
     const text = "<b>it's</b> x[a](command:x) \\ $(zap) www.example.invalid";
     const reply = `<img src="a.png"> ![b](https://example.invalid/b.png) [c](command:x)`;
     await show({ text, reply, question: { text, options: [text], answers: [text] }, files: CODE });
-    expect(await column()).toEqual([`${text}|`]);
-    expect(await panelText(".input")).toBe(text);
-    expect(await panelText(".reply")).toContain('<img src="a.png">');
+    await eventually(column).toEqual([`${text}|`]);
+    await eventually(() => panelText(".input")).toBe(text);
+    await eventually(() => panelText(".reply")).toContain('<img src="a.png">');
     expect(await vscode.panel.locator("main :is(b, a, img)").count()).toBe(0);
 
     await vscode.pointAt(1);

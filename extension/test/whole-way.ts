@@ -107,9 +107,11 @@ export function wholeWaySuite() {
       await eventually(column).toEqual(["", `${PROMPTS[0]}|`, expect.stringMatching(/ · demo\|$/)]);
       await vscode.clickMarker(3);
       await eventually(() => panelTexts(".input:visible")).toEqual(PROMPTS);
-      expect(await panelText("h1")).toMatch(/^Line 3\s1 tasklet$/);
+      await eventually(() => panelText("h1")).toMatch(/^Line 3\s1 tasklet$/);
       expect(await panelTexts(".type")).toEqual(["Plan", "Plan", "Build"]);
-      expect(await panelText(".body > :first-child")).toMatch(/^Summary.*Which way do halves go\? → To even/s);
+      await eventually(() => panelText(".body > :first-child")).toMatch(
+        /^Summary.*Which way do halves go\? → To even/s,
+      );
       expect(await panelTexts(".reply")).toEqual([
         "I would round to cents.",
         "Halves will go to even.",
@@ -117,7 +119,7 @@ export function wholeWaySuite() {
       ]);
       expect(await panelTexts(".question .plain")).toEqual(["Which way do halves go?", "Up", "To even"]);
       expect(await panelTexts(".chosen .plain")).toEqual(["To even"]);
-      expect(await panelText("dl")).toContain(commit.slice(0, 7));
+      await eventually(() => panelText("dl")).toContain(commit.slice(0, 7));
     },
   );
 
