@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { projectRoot } from "../../scripts/testing/sandbox.ts";
 import { sides } from "./compare.ts";
 import { blame, CART, column, eventually, panelText, sandbox, vscode, workspace } from "./window.ts";
