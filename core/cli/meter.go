@@ -82,13 +82,14 @@ func (m *meter) hear(p api.Progress) {
 		m.log(p)
 		return
 	}
+	line, asks := progressText(p), waits && m.env.Interactive
 	m.locked(func() {
 		// A line of its own leaves room for a question about a password.
-		if line := progressText(p); waits && m.env.Interactive && line != m.line {
+		if asks && line != m.line {
 			m.clear()
 			m.put(line + "\n")
 		}
-		m.line, m.awaiting = progressText(p), waits && m.env.Interactive
+		m.line, m.awaiting = line, asks
 		if p.Done == p.Total && !waits {
 			m.line = working
 		}

@@ -1,7 +1,7 @@
 // The native build of the command, where the package has one for this system.
 
 import { spawn } from "node:child_process";
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { join } from "node:path";
 
 /** A system, in Node's words. */
@@ -17,13 +17,13 @@ export function nativePath(dist: string, { platform, arch }: System = process): 
 
 /** This system's build, unless the package lacks it or the user has turned it off. */
 export function findNative(dist: string, env: NodeJS.ProcessEnv): string | undefined {
-  return env.TRACELET_NATIVE !== "0" && isRunnable(nativePath(dist)) ? nativePath(dist) : undefined;
+  return env.TRACELET_NATIVE !== "0" && isProgram(nativePath(dist)) ? nativePath(dist) : undefined;
 }
 
-export function isRunnable(program: string): boolean {
+export function isProgram(program: string): boolean {
   try {
     accessSync(program, constants.X_OK);
-    return true;
+    return statSync(program).isFile();
   } catch {
     return false;
   }

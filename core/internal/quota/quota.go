@@ -19,7 +19,7 @@ import (
 
 const (
 	budgetKey = "store.budget"
-	// defaultBudget is some 400,000 ordinary tasklets, and leaves a laptop room for many repositories.
+	// defaultBudget is some 200,000 ordinary tasklets, and leaves a laptop room for many repositories.
 	defaultBudget = 2 << 30
 	// After a measuring, a store rests restFactor times as long as that took, and at most longestRest.
 	restFactor  = 200

@@ -11,7 +11,7 @@ import (
 // textKind is what the ledger calls a tasklet's text. It changes with each new title, since one
 // that goes back to an earlier title would otherwise be taken for sent.
 func (s *syncing) textKind(t *store.SharedTasklet) string {
-	if session, err := s.store.Turn(t.Session, t.Prompt, store.Whole); err == nil && session.Retitles(t.Prompt) > 0 { // It has just been read.
+	if session, err := s.store.Turn(t.Session, t.Prompt, store.Talk); err == nil && session.Retitles(t.Prompt) > 0 {
 		return "text " + strconv.Itoa(session.Retitles(t.Prompt))
 	}
 	return "text"

@@ -123,21 +123,28 @@ func (e *Evidence) line(position Position) ([]byte, error) {
 	return line, err
 }
 
-// scan visits the records from a position on, and returns where they end.
-func (e *Evidence) scan(from Position, visit func(Position, Record, error)) (Position, error) {
+// eachPiece visits the journal from a position on, in pieces of whole lines, and returns where they end.
+func (e *Evidence) eachPiece(from Position, visit func(at Position, lines []byte)) (Position, error) {
 	for size := e.size(); from < size; {
 		data, err := e.readLines(from, int(min(size-from, 1<<20)))
 		if err != nil || len(data) == 0 {
 			return from, err
 		}
-		for offset, line := range disk.Records(data) {
-			record, err := e.decode(from+Position(offset), line)
-			visit(from+Position(offset), record, err)
-		}
+		visit(from, data)
 		from += Position(len(data))
 		runtime.Gosched()
 	}
 	return from, nil
+}
+
+// scan visits the records from a position on, and returns where they end.
+func (e *Evidence) scan(from Position, visit func(Position, Record, error)) (Position, error) {
+	return e.eachPiece(from, func(at Position, lines []byte) {
+		for offset, line := range disk.Records(lines) {
+			record, err := e.decode(at+Position(offset), line)
+			visit(at+Position(offset), record, err)
+		}
+	})
 }
 
 // Scan visits every window, oldest first, and names the records that cannot be read.
@@ -155,19 +162,13 @@ func (e *Evidence) Scan(visit func(*Window)) (problems []string, err error) {
 // Starting lists the values of a field that have a prefix, in any record. It decodes none, so the caller checks each.
 func (e *Evidence) Starting(field, prefix string) (values []string, err error) {
 	sought := []byte(`"` + field + `":"` + prefix)
-	for from, size := Position(0), e.size(); from < size; {
-		data, err := e.readLines(from, int(min(size-from, 1<<20)))
-		if err != nil || len(data) == 0 {
-			return values, err
-		}
-		for _, rest := range bytes.Split(data, sought)[1:] {
+	_, err = e.eachPiece(0, func(_ Position, lines []byte) {
+		for _, rest := range bytes.Split(lines, sought)[1:] {
 			rest, _, _ = bytes.Cut(rest, []byte(`"`))
 			values = append(values, prefix+string(rest))
 		}
-		from += Position(len(data))
-		runtime.Gosched()
-	}
-	return values, nil
+	})
+	return values, err
 }
 
 // Since visits the readable records from a position on.

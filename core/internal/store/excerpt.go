@@ -111,9 +111,12 @@ func isPlainCommand(line []byte) bool {
 
 // Silences reports whether an entry belongs to a forgotten turn, or could quote one.
 func (s *journals) Silences(id string, entry tasklet.Entry) (bool, error) {
-	session, err := s.Turn(id, entry.PromptID, Talk)
+	var session *tasklet.Session
+	var err error
 	if tasklet.IsRetelling(entry.Event) {
 		session, _, err = s.Tasklet(id, entry.PromptID, Talk)
+	} else {
+		session, err = s.Turn(id, entry.PromptID, Talk)
 	}
 	return err == nil && session.Silences(entry.Event), err
 }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { HookSetup } from "../../js/agents.ts";
 import type { Finding } from "../../js/api.ts";
-import { isRunnable } from "../native.ts";
+import { isProgram } from "../native.ts";
 import { accountHomeOf, homeOf } from "./home.ts";
 import { distOf, type Entry, entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
 import { parse, property } from "./jsonc.ts";
@@ -114,9 +114,7 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
         }
         const gone = installed.flatMap(({ words }) => words).find((word) => isAbsolute(word) && !existsSync(word));
         if (gone) return { status: "broken", detail: `${file.path} names ${gone}, which is missing`, fix: runInstall };
-        const unfit = installed
-          .map(({ words }) => words[0] ?? "")
-          .find((word) => isAbsolute(word) && !isRunnable(word));
+        const unfit = installed.map(({ words }) => words[0] ?? "").find((word) => isAbsolute(word) && !isProgram(word));
         if (unfit)
           return { status: "broken", detail: `${file.path} names ${unfit}, which cannot be run`, fix: runInstall };
         // An agent that is too old to be asked leaves its files to tell.

@@ -1,12 +1,13 @@
 // Finding and running the user's programs.
 
 import { spawn } from "node:child_process";
-import { accessSync, constants, mkdtempSync, statSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { programFolders } from "../../js/windows.ts";
+import { isProgram } from "../native.ts";
 
 const windows = process.platform === "win32";
 const RUN_SECONDS = 120;
@@ -21,15 +22,6 @@ export function findProgram(name: string, env: NodeJS.ProcessEnv, usual: string[
   return [...programFolders(env), ...usual]
     .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
     .find(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** A program that is running. */
