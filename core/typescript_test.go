@@ -52,13 +52,19 @@ export interface AgentTools {
 }
 
 export interface HookSetup {
-  program: string;
+  program?: string;
+  signs?: string[];
   file: string;
-  folderVariable: string;
+  folderVariable?: string;
+  homeVariable?: string;
   folder: string;
   accountHome?: boolean;
-  offSwitch?: string;
-  hooks: { event: string; matcher?: string; timeout: number }[];
+  shares?: string;
+  flat?: boolean;
+  strict?: boolean;
+  offSwitch?: { file: string; key: string[]; value: boolean };
+  note?: string;
+  hooks: { event: string; matcher?: string; fields: Record<string, string | number> }[];
 }
 
 export interface KnownAgent {

@@ -30,6 +30,8 @@ type Invocation struct {
 	Interactive bool
 	// Watched is whether stderr is a terminal, on which progress is then drawn.
 	Watched bool
+	// Self is the words that start this command again. Without them a hook leaves no work running behind it.
+	Self []string
 }
 
 const (

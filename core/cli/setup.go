@@ -6,23 +6,32 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tracelet/tracelet/core/internal/agents/known"
 )
 
 // The npm command carries out these four itself, in wasm/command/setup, because they
 // wire the files of the npm package into other programs, and talk to those. They
 // are declared here for help, completions and the reference.
 
-// setupNames are what install and uninstall take. A test holds them to the npm command's list.
-var setupNames = slices.Concat([]string{"opencode"}, hookAgents(), strings.Fields("vscode vscode-insiders vscodium cursor windsurf positron kiro"))
+// agentNames and editorNames are what install and uninstall take. A test holds them to the npm command's list.
+var editorNames = strings.Fields("vscode vscode-insiders vscodium cursor windsurf positron kiro")
+
+func agentNames() (names []string) {
+	for _, agent := range known.Agents {
+		names = append(names, agent.Name())
+	}
+	return names
+}
 
 func installCommand() *cobra.Command {
 	return takesNames(&cobra.Command{
 		Use:   "install [--dry-run] [NAME...]",
 		Short: "Add Tracelet to your agents and editors",
-		Long: `Register the plugin in OpenCode's global configuration, add hooks to Claude Code
-and Codex if you have them, and install the extension in VS Code and each fork
-of it that you have. Your other settings, hooks and comments are kept. Codex
-runs the hooks only once you have trusted them, with /hooks.
+		Long: `Register the plugin in OpenCode's global configuration, add hooks to each other
+agent that you have, and install the extension in VS Code and each fork of it
+that you have. Your other settings, hooks and comments are kept. Codex runs the
+hooks only once you have trusted them, with /hooks.
 
 It is safe to repeat. Run it again after you upgrade or move Tracelet.`,
 		Example: `  tracelet install
@@ -34,8 +43,8 @@ func uninstallCommand() *cobra.Command {
 	return takesNames(&cobra.Command{
 		Use:   "uninstall [--dry-run] [NAME...]",
 		Short: "Remove Tracelet from your agents and editors",
-		Long: `Remove the plugin from OpenCode's global configuration, the hooks from Claude
-Code and Codex, and the extension from your editors. Each repository keeps its
+		Long: `Remove the plugin from OpenCode's global configuration, the hooks from your
+other agents, and the extension from your editors. Each repository keeps its
 traces in .git/tracelet until you delete that folder.`,
 		Example: `  tracelet uninstall
   tracelet uninstall codex`,
@@ -73,14 +82,15 @@ and exits 1 when something is broken.`,
 
 func takesNames(command *cobra.Command) *cobra.Command {
 	npmOnly(command)
-	agents, editors := strings.Join(setupNames[:3], ", "), strings.Join(setupNames[3:], ", ")
-	command.Long += "\n\nA NAME limits it to an agent (" + agents + ") or an editor\n(" + editors + ")."
+	agents, editors := strings.Join(agentNames(), ", "), strings.Join(editorNames, ", ")
+	command.Long += "\n\nA NAME limits it to an agent or an editor. cursor is both.\n  " + agents + "\n  " + editors
+	setupNames := slices.Compact(slices.Sorted(slices.Values(append(agentNames(), editorNames...))))
 	command.Flags().Bool("dry-run", false, "change nothing, and list each file that would change")
 	command.ValidArgsFunction = cobra.FixedCompletions(setupNames, cobra.ShellCompDirectiveNoFileComp)
 	command.Args = func(_ *cobra.Command, args []string) error {
 		for _, name := range args {
 			if !slices.Contains(setupNames, name) {
-				return usagef("there is no agent or editor %q: choose from %s, %s", name, agents, editors)
+				return usagef("there is no agent or editor %q: choose from %s", name, strings.Join(setupNames, ", "))
 			}
 		}
 		return nil

@@ -86,6 +86,8 @@ type Command struct {
 	StdoutFile string
 	// Timeout, unless zero, is how long the program may run before it is killed.
 	Timeout time.Duration
+	// Detached starts the program and does not wait. It has no input, output or time limit, and outlives its starter.
+	Detached bool
 }
 
 // Output is what a finished program left. A signal makes ExitCode -1.

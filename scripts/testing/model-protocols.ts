@@ -28,6 +28,8 @@ export interface ChatRequest {
   tools?: unknown[];
   /** Codex's conversation. In code mode its first item lists the tools. */
   input?: { tools?: unknown[] }[];
+  /** Gemini's conversation. */
+  contents?: { role: string; parts: { text?: string }[] }[];
 }
 
 type Reply = Omit<Answer, "tools" | "tokens"> & {
@@ -133,14 +135,44 @@ const responses: Protocol = {
     return [
       event("response.created", { response: { id } }),
       ...items.map((item) => event("response.output_item.done", { item })),
-      event("response.completed", { response: { id, usage } }),
+      event("response.completed", { response: { id, usage, output: items } }),
     ];
   },
 };
 
-/** By route: OpenCode's, Claude Code's and Codex's. */
+const gemini: Protocol = {
+  said: ({ contents = [] }) =>
+    userTexts(contents.map(({ role, parts }) => ({ role, content: parts }))).filter((text) => text.trim()),
+  stream({ reasoning, text, tools, tokens: { input, output } }, serial, model) {
+    const parts = [
+      ...(reasoning ? [{ text: reasoning, thought: true }] : []),
+      ...(text || !tools ? [{ text: text ?? "Nothing to add." }] : []),
+      ...(tools ?? []).map(({ name, args }) => ({ functionCall: { name, args } })),
+    ];
+    const answer = {
+      candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
+      usageMetadata: { promptTokenCount: input, candidatesTokenCount: output, totalTokenCount: input + output },
+      responseId: `resp_${serial}`,
+      modelVersion: model,
+    };
+    return [`data: ${JSON.stringify(answer)}\n\n`];
+  },
+};
+
+/** By the end of the route. */
 export const protocols: Record<string, Protocol> = {
   "/v1/chat/completions": chat,
   "/v1/messages": messages,
   "/v1/responses": responses,
+  ":streamGenerateContent": gemini,
+};
+
+/** The answer with which Gemini CLI's router picks a model for a prompt. */
+export const routing: object = {
+  candidates: [
+    {
+      content: { role: "model", parts: [{ text: '{"complexity_reasoning": "Small.", "complexity_score": 10}' }] },
+      finishReason: "STOP",
+    },
+  ],
 };

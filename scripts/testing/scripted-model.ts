@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { type Answer, type ChatRequest, protocols, type ToolCall } from "./model-protocols.ts";
+import { type Answer, type ChatRequest, protocols, routing, type ToolCall } from "./model-protocols.ts";
 
 /** A function runs when the request arrives, so it can act or wait while the model "thinks". */
 export type Step = Answer | (() => Answer | Promise<Answer>);
@@ -47,7 +47,7 @@ export const tool = {
   }),
 };
 
-/** A language model on loopback that speaks the protocols of the three agents and follows scripts. */
+/** A language model on loopback that speaks the protocols of the agents and follows scripts. */
 export class ScriptedModel {
   /** Every request so far, oldest first. */
   readonly requests: ChatRequest[] = [];
@@ -86,9 +86,15 @@ export class ScriptedModel {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const protocol = protocols[request.url?.split("?")[0] ?? ""];
+    const route = request.url?.split("?")[0] ?? "";
+    if (route.endsWith(":generateContent")) {
+      response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(routing));
+      return;
+    }
+    const protocol = Object.entries(protocols).find(([end]) => route.endsWith(end))?.[1];
     if (!protocol || request.method !== "POST") return refuse(response, 404, "no such route");
     const body = (await json(request)) as ChatRequest;
+    body.model ??= /models\/(.*):/.exec(route)?.[1] ?? "";
     const answer = await this.answer(body, protocol.said(body));
     if (answer.status) return refuse(response, answer.status, "scripted failure");
 

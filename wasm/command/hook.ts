@@ -17,6 +17,8 @@ interface Fields {
   session_id?: string;
   permission_mode?: string;
   tool_name?: string;
+  /** Cursor needs an answer to every hook. */
+  cursor_version?: string;
 }
 
 /** Runs the command line in the module if the payload needs it. It never throws. */
@@ -26,7 +28,7 @@ export function runHook(args: string[], run: (streams: Streams, invocation: Invo
     let payload = readPayload();
     fields = fieldsOf(payload);
     const agent = AGENTS.find(({ names }) => names.includes(args[1] ?? ""));
-    if (agent?.tools.at(-1)?.readOnly.includes(fields.tool_name ?? "")) return;
+    if (!fields.cursor_version && agent?.tools.at(-1)?.readOnly.includes(fields.tool_name ?? "")) return;
     const read = (into: Uint8Array): number => {
       const count = payload.copy(into);
       payload = payload.subarray(count);
@@ -34,12 +36,14 @@ export function runHook(args: string[], run: (streams: Streams, invocation: Invo
     };
     // The process's own folder may be gone. The payload names the one that counts.
     const dir = toCorePath(dirname(process.execPath));
-    run({ read, write }, { args, dir, terminal: false, width: 0, interactive: false, watched: false });
+    const self = [process.execPath, process.argv[1] ?? ""];
+    run({ read, write }, { args, dir, terminal: false, width: 0, interactive: false, watched: false, self });
   } catch (error) {
     const { hook_event_name: event, session_id: session, permission_mode: mode } = fields;
     const cause = `${error instanceof Error ? error.message : error}`.replace(/\s+/g, " ");
     write(2, Buffer.from(`tracelet: ${cause}\n`));
     const isNews = logProblem(`${args[1]}, ${event} in session ${session}: ${cause}`);
+    if (fields.cursor_version) write(1, Buffer.from("{}"));
     // Only Claude Code and Codex send a mode, and only they are known to show such a message.
     if (!isNews || !mode || event !== "UserPromptSubmit") return;
     const systemMessage = `Tracelet: nothing can be recorded: ${cause}. Run "tracelet doctor" to check.`;

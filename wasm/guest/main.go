@@ -44,7 +44,7 @@ func command(size uint32) (status int32) {
 		}
 	}()
 	args := port.Arguments(size)
-	invocation := cli.Invocation{Args: args.Texts(), Dir: args.Text(), Terminal: args.Bool(), Width: int(args.Uint()), Interactive: args.Bool(), Watched: args.Bool()}
+	invocation := cli.Invocation{Args: args.Texts(), Dir: args.Text(), Terminal: args.Bool(), Width: int(args.Uint()), Interactive: args.Bool(), Watched: args.Bool(), Self: args.Texts()}
 	time.Local = port.LocalZone()
 	return int32(cli.Main(outside, invocation))
 }

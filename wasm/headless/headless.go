@@ -85,7 +85,7 @@ func (in *Instance) Call(method string, params []byte) ([]byte, error) {
 
 // Command runs a command line as cli.Main does.
 func (in *Instance) Command(c cli.Invocation) (status int, err error) {
-	results, err := in.enter("command", abi.Message{}.Texts(c.Args).Text(c.Dir).Bool(c.Terminal).Uint(uint32(c.Width)).Bool(c.Interactive).Bool(c.Watched))
+	results, err := in.enter("command", abi.Message{}.Texts(c.Args).Text(c.Dir).Bool(c.Terminal).Uint(uint32(c.Width)).Bool(c.Interactive).Bool(c.Watched).Texts(c.Self))
 	if err != nil {
 		return 0, err
 	}

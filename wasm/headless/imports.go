@@ -156,6 +156,7 @@ func (in *Instance) serve(op abi.Op, request *abi.Reader) (reply abi.Message, er
 		out, err := system.Run(host.Command{
 			Args: request.Texts(), Dir: request.Text(), Env: request.Texts(),
 			Stdin: bytes.Clone(request.Bytes()), Timeout: time.Duration(request.Int()), StdoutFile: request.Text(),
+			Detached: request.Bool(),
 		})
 		return reply.Bytes(out.Stdout).Bytes(out.Stderr).Int(int64(out.ExitCode)), err
 	case abi.OpGetenv:

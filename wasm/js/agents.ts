@@ -9,13 +9,19 @@ export interface AgentTools {
 }
 
 export interface HookSetup {
-  program: string;
+  program?: string;
+  signs?: string[];
   file: string;
-  folderVariable: string;
+  folderVariable?: string;
+  homeVariable?: string;
   folder: string;
   accountHome?: boolean;
-  offSwitch?: string;
-  hooks: { event: string; matcher?: string; timeout: number }[];
+  shares?: string;
+  flat?: boolean;
+  strict?: boolean;
+  offSwitch?: { file: string; key: string[]; value: boolean };
+  note?: string;
+  hooks: { event: string; matcher?: string; fields: Record<string, string | number> }[];
 }
 
 export interface KnownAgent {
@@ -173,51 +179,77 @@ export const AGENTS: KnownAgent[] = [
       "file": "settings.json",
       "folderVariable": "CLAUDE_CONFIG_DIR",
       "folder": ".claude",
-      "offSwitch": "disableAllHooks",
+      "offSwitch": {
+        "file": "settings.json",
+        "key": [
+          "disableAllHooks"
+        ],
+        "value": true
+      },
       "hooks": [
         {
           "event": "UserPromptSubmit",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PreToolUse",
           "matcher": "^(?!(Agent|BashOutput|CronCreate|CronDelete|CronList|EnterPlanMode|Glob|Grep|KillShell|LS|LSP|ListAgents|ListMcpResourcesTool|NotebookRead|PushNotification|Read|ReadMcpResourceDirTool|ReadMcpResourceTool|ReportFindings|ScheduleWakeup|SendMessage|Skill|Task|TaskCreate|TaskGet|TaskList|TaskOutput|TaskStop|TaskUpdate|TodoWrite|ToolSearch|WebFetch|WebSearch|Workflow|mcp__tracelet__tracelet_why|mcp__tracelet__tracelet_search|mcp__tracelet__tracelet_pack|mcp__tracelet__tracelet_read_predicate)$)",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PermissionRequest",
           "matcher": "^(?!(Agent|BashOutput|CronCreate|CronDelete|CronList|EnterPlanMode|Glob|Grep|KillShell|LS|LSP|ListAgents|ListMcpResourcesTool|NotebookRead|PushNotification|Read|ReadMcpResourceDirTool|ReadMcpResourceTool|ReportFindings|ScheduleWakeup|SendMessage|Skill|Task|TaskCreate|TaskGet|TaskList|TaskOutput|TaskStop|TaskUpdate|TodoWrite|ToolSearch|WebFetch|WebSearch|Workflow|mcp__tracelet__tracelet_why|mcp__tracelet__tracelet_search|mcp__tracelet__tracelet_pack|mcp__tracelet__tracelet_read_predicate)$)",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PostToolUse",
           "matcher": "^(?!(Agent|BashOutput|CronCreate|CronDelete|CronList|EnterPlanMode|Glob|Grep|KillShell|LS|LSP|ListAgents|ListMcpResourcesTool|NotebookRead|PushNotification|Read|ReadMcpResourceDirTool|ReadMcpResourceTool|ReportFindings|ScheduleWakeup|SendMessage|Skill|Task|TaskCreate|TaskGet|TaskList|TaskOutput|TaskStop|TaskUpdate|TodoWrite|ToolSearch|WebFetch|WebSearch|Workflow|mcp__tracelet__tracelet_why|mcp__tracelet__tracelet_search|mcp__tracelet__tracelet_pack|mcp__tracelet__tracelet_read_predicate)$)",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PostToolUseFailure",
           "matcher": "^(?!(Agent|BashOutput|CronCreate|CronDelete|CronList|EnterPlanMode|Glob|Grep|KillShell|LS|LSP|ListAgents|ListMcpResourcesTool|NotebookRead|PushNotification|Read|ReadMcpResourceDirTool|ReadMcpResourceTool|ReportFindings|ScheduleWakeup|SendMessage|Skill|Task|TaskCreate|TaskGet|TaskList|TaskOutput|TaskStop|TaskUpdate|TodoWrite|ToolSearch|WebFetch|WebSearch|Workflow|mcp__tracelet__tracelet_why|mcp__tracelet__tracelet_search|mcp__tracelet__tracelet_pack|mcp__tracelet__tracelet_read_predicate)$)",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "SubagentStart",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "SubagentStop",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "Stop",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "StopFailure",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "SessionEnd",
-          "timeout": 3
+          "fields": {
+            "timeout": 3
+          }
         }
       ]
     }
@@ -300,39 +332,460 @@ export const AGENTS: KnownAgent[] = [
       "hooks": [
         {
           "event": "UserPromptSubmit",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PreToolUse",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PermissionRequest",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "PostToolUse",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "SubagentStart",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "SubagentStop",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "Stop",
-          "timeout": 10
+          "fields": {
+            "timeout": 10
+          }
         },
         {
           "event": "Interrupt",
-          "timeout": 3
+          "fields": {
+            "timeout": 3
+          }
         },
         {
           "event": "SessionEnd",
-          "timeout": 3
+          "fields": {
+            "timeout": 3
+          }
+        }
+      ]
+    }
+  },
+  {
+    "names": [
+      "copilot",
+      "copilot-cli"
+    ],
+    "title": "Copilot CLI",
+    "tools": [
+      {
+        "readOnly": [
+          "Agent",
+          "Glob",
+          "Grep",
+          "Read",
+          "TodoWrite",
+          "WebFetch",
+          "WebSearch",
+          "fetch_copilot_cli_documentation",
+          "glob",
+          "grep",
+          "list_agents",
+          "list_bash",
+          "list_powershell",
+          "read_agent",
+          "read_bash",
+          "read_powershell",
+          "report_intent",
+          "rg",
+          "session_store_sql",
+          "skill",
+          "sql",
+          "stop_bash",
+          "stop_powershell",
+          "store_memory",
+          "task",
+          "task_complete",
+          "tool_search_tool",
+          "update_todo",
+          "view",
+          "web_fetch",
+          "web_search",
+          "write_agent",
+          "tracelet-tracelet_why",
+          "tracelet-tracelet_search",
+          "tracelet-tracelet_pack",
+          "tracelet-tracelet_read_predicate"
+        ],
+        "shell": [
+          "Bash",
+          "bash",
+          "powershell"
+        ],
+        "edit": [
+          "Edit",
+          "Write",
+          "apply_patch",
+          "create",
+          "edit",
+          "str_replace_editor"
+        ]
+      }
+    ],
+    "setup": {
+      "program": "copilot",
+      "signs": [
+        ".copilot/session-state",
+        ".copilot/config.json"
+      ],
+      "file": "hooks/tracelet.json",
+      "folderVariable": "COPILOT_HOME",
+      "folder": ".copilot",
+      "flat": true,
+      "strict": true,
+      "offSwitch": {
+        "file": "settings.json",
+        "key": [
+          "disableAllHooks"
+        ],
+        "value": true
+      },
+      "hooks": [
+        {
+          "event": "UserPromptSubmit",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "PreToolUse",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "Notification",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "PostToolUse",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "PostToolUseFailure",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "SubagentStop",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "Stop",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "SessionEnd",
+          "fields": {
+            "timeoutSec": 10
+          }
+        }
+      ]
+    }
+  },
+  {
+    "names": [
+      "copilot-vscode"
+    ],
+    "title": "Copilot in VS Code",
+    "tools": [
+      {
+        "readOnly": [],
+        "shell": [
+          "run_in_terminal"
+        ],
+        "edit": [
+          "apply_patch",
+          "create_file",
+          "insert_edit_into_file",
+          "multi_replace_string_in_file",
+          "replace_string_in_file"
+        ]
+      }
+    ],
+    "setup": {
+      "signs": [
+        ".config/Code/User/globalStorage/github.copilot-chat",
+        ".config/Code - Insiders/User/globalStorage/github.copilot-chat",
+        "Library/Application Support/Code/User/globalStorage/github.copilot-chat",
+        "Library/Application Support/Code - Insiders/User/globalStorage/github.copilot-chat",
+        "AppData/Roaming/Code/User/globalStorage/github.copilot-chat",
+        "AppData/Roaming/Code - Insiders/User/globalStorage/github.copilot-chat",
+        ".vscode-server/data/User/globalStorage/github.copilot-chat"
+      ],
+      "file": "hooks/tracelet.json",
+      "folder": ".copilot",
+      "shares": "copilot",
+      "flat": true,
+      "strict": true,
+      "hooks": [
+        {
+          "event": "UserPromptSubmit",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "PreToolUse",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "Notification",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "PostToolUse",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "PostToolUseFailure",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "SubagentStop",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "Stop",
+          "fields": {
+            "timeoutSec": 10
+          }
+        },
+        {
+          "event": "SessionEnd",
+          "fields": {
+            "timeoutSec": 10
+          }
+        }
+      ]
+    }
+  },
+  {
+    "names": [
+      "cursor"
+    ],
+    "title": "Cursor",
+    "tools": [
+      {
+        "readOnly": [],
+        "shell": [
+          "Shell"
+        ],
+        "edit": [
+          "ApplyPatch",
+          "Delete",
+          "Edit",
+          "StrReplace",
+          "Write"
+        ]
+      }
+    ],
+    "setup": {
+      "file": "hooks.json",
+      "folder": ".cursor",
+      "flat": true,
+      "strict": true,
+      "hooks": [
+        {
+          "event": "beforeSubmitPrompt",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "preToolUse",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "postToolUse",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "postToolUseFailure",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "afterShellExecution",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "afterAgentResponse",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "stop",
+          "fields": {
+            "timeout": 10
+          }
+        },
+        {
+          "event": "sessionEnd",
+          "fields": {
+            "timeout": 10
+          }
+        }
+      ]
+    }
+  },
+  {
+    "names": [
+      "gemini",
+      "gemini-cli"
+    ],
+    "title": "Gemini CLI",
+    "tools": [
+      {
+        "readOnly": [
+          "activate_skill",
+          "complete_task",
+          "enter_plan_mode",
+          "get_internal_docs",
+          "glob",
+          "google_web_search",
+          "grep_search",
+          "invoke_agent",
+          "list_background_processes",
+          "list_directory",
+          "list_mcp_resources",
+          "read_background_output",
+          "read_file",
+          "read_many_files",
+          "read_mcp_resource",
+          "search_file_content",
+          "update_topic",
+          "web_fetch",
+          "write_todos",
+          "mcp_tracelet_tracelet_why",
+          "mcp_tracelet_tracelet_search",
+          "mcp_tracelet_tracelet_pack",
+          "mcp_tracelet_tracelet_read_predicate"
+        ],
+        "shell": [
+          "run_shell_command"
+        ],
+        "edit": [
+          "replace",
+          "write_file"
+        ],
+        "fileArguments": [
+          "file_path"
+        ]
+      }
+    ],
+    "setup": {
+      "program": "gemini",
+      "file": "settings.json",
+      "homeVariable": "GEMINI_CLI_HOME",
+      "folder": ".gemini",
+      "strict": true,
+      "offSwitch": {
+        "file": "settings.json",
+        "key": [
+          "hooksConfig",
+          "enabled"
+        ],
+        "value": false
+      },
+      "note": "Gemini CLI runs them only in folders that you have trusted",
+      "hooks": [
+        {
+          "event": "BeforeAgent",
+          "fields": {
+            "name": "tracelet",
+            "timeout": 10000
+          }
+        },
+        {
+          "event": "BeforeTool",
+          "matcher": "^(?!(activate_skill|complete_task|enter_plan_mode|get_internal_docs|glob|google_web_search|grep_search|invoke_agent|list_background_processes|list_directory|list_mcp_resources|read_background_output|read_file|read_many_files|read_mcp_resource|search_file_content|update_topic|web_fetch|write_todos|mcp_tracelet_tracelet_why|mcp_tracelet_tracelet_search|mcp_tracelet_tracelet_pack|mcp_tracelet_tracelet_read_predicate)$)",
+          "fields": {
+            "name": "tracelet",
+            "timeout": 10000
+          }
+        },
+        {
+          "event": "Notification",
+          "fields": {
+            "name": "tracelet",
+            "timeout": 10000
+          }
+        },
+        {
+          "event": "AfterTool",
+          "matcher": "^(?!(activate_skill|complete_task|enter_plan_mode|get_internal_docs|glob|google_web_search|grep_search|invoke_agent|list_background_processes|list_directory|list_mcp_resources|read_background_output|read_file|read_many_files|read_mcp_resource|search_file_content|update_topic|web_fetch|write_todos|mcp_tracelet_tracelet_why|mcp_tracelet_tracelet_search|mcp_tracelet_tracelet_pack|mcp_tracelet_tracelet_read_predicate)$)",
+          "fields": {
+            "name": "tracelet",
+            "timeout": 10000
+          }
+        },
+        {
+          "event": "AfterAgent",
+          "fields": {
+            "name": "tracelet",
+            "timeout": 10000
+          }
+        },
+        {
+          "event": "SessionEnd",
+          "fields": {
+            "name": "tracelet",
+            "timeout": 10000
+          }
         }
       ]
     }

@@ -157,6 +157,8 @@ export interface Answered {
  */
 export interface AutoSynced {
   ran: boolean;
+  /** Soon says that a push or a fetch waits for the sync before it to end, or for the least time between two. */
+  soon?: boolean;
   /** Failure says why the sync failed. */
   failure?: string;
   /** Repeated means that the sync before it failed too, so the user has been told. */
@@ -456,7 +458,8 @@ export interface Event {
   started?: string;
   /**
    * Added is for the tool-end of such a call with Paths: the lines that it wrote.
-   * A run of changed lines that holds any other is not claimed.
+   * A run of changed lines that holds any other is not claimed. In a tool-start it is the lines that the call
+   * will write. A person-edit then leaves its window alone, since an editor may be saving the call's own work.
    */
   added?: string[];
   /** Onward makes an undo withdraw all later prompts too. */
@@ -1821,5 +1824,7 @@ export interface Work {
   written: number;
   remaining: number;
   tokens: Tokens;
+  /** Cost is the sum of those that were reported. CostUnknown counts the tasklets that have none. */
   cost: number;
+  cost_unknown?: number;
 }

@@ -21,6 +21,7 @@ export interface Invocation {
   width: number;
   interactive: boolean;
   watched: boolean;
+  self?: string[];
 }
 
 interface Exports {
@@ -79,10 +80,12 @@ export class Instance {
   }
 
   /** Runs a command and returns its exit status. It throws a Trap. */
-  command({ args, dir, terminal, width, interactive, watched }: Invocation): number {
+  command({ args, dir, terminal, width, interactive, watched, self = [] }: Invocation): number {
     this.#held.reset().uint(args.length);
     for (const arg of args) this.#held.bytes(arg);
     this.#held.bytes(dir).uint(Number(terminal)).uint(width).uint(Number(interactive)).uint(Number(watched));
+    this.#held.uint(self.length);
+    for (const word of self) this.#held.bytes(word);
     return this.#enter(() => this.#exports.command(this.#held.size));
   }
 

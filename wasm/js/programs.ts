@@ -1,6 +1,6 @@
 // The port's way to run a program.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { codeOf, type Name, type Reader, type Writer } from "./abi.ts";
@@ -28,15 +28,24 @@ export function run(request: Reader, reply: Writer): void {
   const input = request.bytes();
   const timeout = Math.ceil(Number(request.int()) / 1e6);
   const outputFile = request.name();
+  const detached = request.uint() !== 0;
 
   const command = { line: [findProgram(name.toString(), around), ...args], folder, changes };
   const plain = [...command.line, folder, ...changes].every((word) => typeof word === "string");
   const { line, ...rest } = plain || windows ? command : throughShell(command);
   const [program = "", ...words] = line.map(String);
+  const place = { cwd: rest.folder.toString() || undefined, env: environment(rest.changes.map(String)) };
+  if (detached) {
+    // Node tells of a failed start only later, but leaves the id out at once.
+    const child = spawn(program, words, { ...place, detached, stdio: "ignore", windowsHide: true });
+    child.on("error", () => {}).unref();
+    if (child.pid === undefined) throw new Error("it did not start");
+    reply.bytes("").bytes("").int(0);
+    return;
+  }
   const { stdout, stderr, status, signal, error } = withOutput(outputFile, (output) =>
     spawnSync(program, words, {
-      cwd: rest.folder.toString() || undefined,
-      env: environment(rest.changes.map(String)),
+      ...place,
       input: input.length > 0 ? input : undefined,
       stdio: [input.length > 0 ? "pipe" : "ignore", output, "pipe"],
       timeout: timeout > 0 ? timeout : undefined,

@@ -27,6 +27,10 @@ func main() {
 	}
 	stdout := int(os.Stdout.Fd())
 	width, _, _ := term.GetSize(stdout)
+	var self []string
+	if program, err := os.Executable(); err == nil {
+		self = []string{program}
+	}
 	os.Exit(cli.Main(oshost.New(), cli.Invocation{
 		Args:     os.Args[1:],
 		Dir:      filepath.ToSlash(dir),
@@ -35,5 +39,6 @@ func main() {
 
 		Interactive: term.IsTerminal(int(os.Stdin.Fd())),
 		Watched:     term.IsTerminal(int(os.Stderr.Fd())),
+		Self:        self,
 	}))
 }

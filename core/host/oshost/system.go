@@ -35,6 +35,9 @@ func (system) Run(c host.Command) (host.Output, error) {
 	if err != nil {
 		return host.Output{}, fmt.Errorf("%s: %w", c.Args[0], host.ErrNoProgram)
 	}
+	if c.Detached {
+		return host.Output{}, detach(program, c)
+	}
 	ctx := context.Background()
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -65,6 +68,16 @@ func (system) Run(c host.Command) (host.Output, error) {
 		return host.Output{}, fmt.Errorf("start %s in %s: %w", c.Args[0], c.Dir, portable(c.Dir, err))
 	}
 	return host.Output{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}, nil
+}
+
+func detach(program string, c host.Command) error {
+	cmd := exec.CommandContext(context.Background(), program, c.Args[1:]...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, edited(os.Environ(), c.Env), ownSession()
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start %s in %s: %w", c.Args[0], c.Dir, portable(c.Dir, err))
+	}
+	go func() { _ = cmd.Wait() }() // Nobody is left to tell how it ended.
+	return nil
 }
 
 // edited applies host.Command.Env to an environment.

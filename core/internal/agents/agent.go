@@ -2,24 +2,24 @@
 // its hooks' payloads and its transcripts are read. Each agent has a folder here, and a line in known.
 package agents
 
-import "time"
-
-// Timeout is how long an installed hook may take, in seconds.
-const Timeout, ShortTimeout = 10, 3
+import (
+	"cmp"
+	"time"
+)
 
 // Agent is all that Tracelet knows of one. Its JSON is generated into TypeScript.
 type Agent struct {
 	// Names are what the commands accept. The first is the events' tool.
 	Names []string `json:"names"`
 	Title string   `json:"title"`
-	// Tested has the version that the tests run of each major one, oldest first.
+	// Tested has the version that the tests run of each major one, oldest first. It is empty for an agent that has never been run.
 	Tested []string `json:"-"`
 	// Tools has a table for each major version that names them differently, oldest first.
 	Tools []Tools `json:"tools"`
 	// Setup and Dialect are nil for an agent that runs no hooks.
 	Setup   *Setup  `json:"setup,omitempty"`
 	Dialect Dialect `json:"-"`
-	// Archive reads its past sessions.
+	// Archive, unless it is nil, reads its past sessions.
 	Archive Archive `json:"-"`
 	// Writer, unless it is nil, asks its model for a summary.
 	Writer *Writer `json:"-"`
@@ -35,13 +35,24 @@ type Agent struct {
 	AsksUnseen bool `json:"-"`
 	// StopsUnseen says that no hook fires when the user stops a turn.
 	StopsUnseen bool `json:"-"`
-	// Guest tells whether another program has run this agent's hook, and if so rewrites the payload.
-	// The guest is nil for a payload to pass over.
-	Guest func(data []byte, p *Payload) (guest *Agent, is bool) `json:"-"`
+	// SteersUnseen says that no hook fires for a message that the user sends during a turn.
+	SteersUnseen bool `json:"-"`
+	// WritesLate says that an edit may reach the disk after its last hook.
+	WritesLate bool `json:"-"`
+	// RunFolder starts the name of a temporary folder that exists while one of its commands runs.
+	// It is for an agent that gives no other sign of when the user allowed the command.
+	RunFolder string `json:"-"`
+
+	// Hosts names the agents whose hooks this one may run, and Sent tells its payloads from theirs.
+	Hosts []string               `json:"-"`
+	Sent  func(d *Delivery) bool `json:"-"`
 }
 
 // Name is the events' tool.
 func (a *Agent) Name() string { return a.Names[0] }
+
+// HookName is the agent that its hooks name in their command line.
+func (a *Agent) HookName() string { return cmp.Or(a.Setup.Shares, a.Name()) }
 
 // Tools sorts an agent's tools by name. One that is in no list may do anything.
 type Tools struct {
@@ -57,49 +68,18 @@ type Tools struct {
 	Talk []string `json:"-"`
 }
 
-// OwnTools are those of tracelet mcp that only read, as agents name them.
-const OwnTools = ` mcp__tracelet__tracelet_why mcp__tracelet__tracelet_search mcp__tracelet__tracelet_pack mcp__tracelet__tracelet_read_predicate`
-
-// Setup is what `tracelet install` must write, and where.
-type Setup struct {
-	Program string `json:"program"`
-	// File is in the folder that FolderVariable names, or else in Folder below the user's home.
-	File           string `json:"file"`
-	FolderVariable string `json:"folderVariable"`
-	Folder         string `json:"folder"`
-	// AccountHome says that on Windows the agent asks the system for that home, and reads no variable.
-	AccountHome bool `json:"accountHome,omitempty"`
-	// OffSwitch is a setting in the file that turns all hooks off.
-	OffSwitch string `json:"offSwitch,omitempty"`
-	Hooks     []Hook `json:"hooks"`
-}
-
-// Hook is one entry of an agent's settings.
-type Hook struct {
-	Event   string `json:"event"`
-	Matcher string `json:"matcher,omitempty"`
-	Timeout int    `json:"timeout"`
-}
-
-// Dialect reads what differs between the agents that run hooks.
-type Dialect interface {
-	// Parse reads one line of a transcript. It gives the zero Record for one of no interest.
-	Parse(line []byte) Record
-	// Plans reports whether the turn only plans.
-	Plans(d *Delivery) bool
-	// Provider is the first half of a model's name.
-	Provider(d *Delivery) string
-	// Transcript is the file in which the payload's own agent or subagent is logged.
-	Transcript(p *Payload) string
-	// Scripted reports whether a script made the call. Its result then goes to the script, and not into the transcript.
-	Scripted(c *Call) bool
-	// Ending tells how a call that has returned went.
-	Ending(d *Delivery, c *Call) Outcome
+// OwnTools are those of tracelet mcp that only read, each behind an agent's prefix.
+func OwnTools(prefix string) (names []string) {
+	for _, name := range []string{"why", "search", "pack", "read_predicate"} {
+		names = append(names, prefix+"tracelet_"+name)
+	}
+	return names
 }
 
 // Call is a tool call that has begun.
 type Call struct {
-	ID string
+	// ID is the agent's or, if it gives none, made up. Key is then how the call is known again.
+	ID, Key string
 	// Named says that its arguments name the files that it changes.
 	Named  bool
 	Opened time.Time

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tracelet/tracelet/core/host"
-	"github.com/tracelet/tracelet/core/internal/disk"
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
@@ -124,25 +122,6 @@ func Unreadable(tool, session string, file File, reason string) Transcript {
 		Name: file.Name, Tool: tool, Session: session, Size: file.Size, Stamp: file.Stamp,
 		Read: func(Listener) error { return errors.New(reason) },
 	}
-}
-
-// Home is the agent's own folder, or empty if there is none.
-func (s *Setup) Home(system host.System) string {
-	if named := disk.Slashed(system.Getenv(s.FolderVariable)); named != "" {
-		if !disk.IsAbs(named) {
-			return "" // It depends on where the agent was started.
-		}
-		return disk.Clean(named)
-	}
-	// On Windows only some programs have a HOME, and the agents do not go by it.
-	home := disk.Slashed(system.Getenv("USERPROFILE"))
-	if disk.Volume(home) == "" {
-		home = disk.Slashed(cmp.Or(system.Getenv("HOME"), home))
-	}
-	if !disk.IsAbs(home) {
-		return ""
-	}
-	return disk.Abs(home, s.Folder)
 }
 
 // Head visits a file's first lines until visit has had enough.

@@ -16,7 +16,9 @@ import (
 	"github.com/tracelet/tracelet/core/internal/objects"
 )
 
-// Payload is what a hook reads on stdin. The agents share most of it.
+// Payload is what a hook reads on stdin, in Claude Code's terms, most of which the agents share.
+// Two events are not Claude Code's. Reply gives a model's words in LastReply.
+// CommandEnded gives the Exit of a command, and its text if the call had no window.
 type Payload struct {
 	Event      string `json:"hook_event_name"`
 	Session    string `json:"session_id"`
@@ -42,11 +44,24 @@ type Payload struct {
 	Error      json.RawMessage `json:"error"`
 	Remote     bool            `json:"tool_target_is_remote"`
 	Duration   *float64        `json:"duration_ms"`
+
+	// Timestamp is sent by all but Claude Code, Codex and Cursor.
+	Timestamp json.RawMessage `json:"timestamp"`
+
+	// The rest is for a Dialect to fill in. Key tells a call from others, where its arguments or its id cannot.
+	Key string `json:"-"`
+	// Writes are what an edit is about to write. It will claim no other lines.
+	Writes []Write `json:"-"`
+	Exit   *int    `json:"-"`
+	// AnyAgent says that a permission prompt may be for a subagent's call too.
+	AnyAgent bool `json:"-"`
 }
 
 // Delivery is a payload, with what is needed to make sense of it.
 type Delivery struct {
 	*Payload
+	// Data is the payload as it came.
+	Data []byte
 	// Agent is the one that sent it.
 	Agent *Agent
 	Host  host.Host
@@ -54,35 +69,60 @@ type Delivery struct {
 	Now   time.Time
 }
 
-// Receive reads a payload that came to one of the agent's hooks. It gives nil for one to pass over.
-func (a *Agent) Receive(h host.Host, data []byte) (*Delivery, error) {
+// Receive reads a payload that came to one of the agent's hooks, from itself or from the last of all the agents
+// that recognises it. The environment is no guide: an agent inherits it when it runs in another's terminal.
+// There is a delivery even if the payload is not wanted, or is wrong.
+func (a *Agent) Receive(h host.Host, data []byte, all []*Agent) (d *Delivery, wanted bool, err error) {
 	p := new(Payload)
-	d := &Delivery{Payload: p, Agent: a, Host: h, Disk: disk.Disk{Files: h.Files}, Now: h.System.Now()}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	err := json.Unmarshal(data, p)
+	d = &Delivery{Payload: p, Data: bytes.TrimPrefix(data, []byte("\ufeff")), Agent: a, Host: h, Disk: disk.Disk{Files: h.Files}, Now: h.System.Now()}
+	err = json.Unmarshal(d.Data, p)
 	// A field whose type a later release changes is done without.
 	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
-		return nil, fmt.Errorf("the payload is not valid JSON: %w", err)
+		return d, false, fmt.Errorf("the payload is not valid JSON: %w", err)
 	}
-	if a.Guest != nil {
-		if guest, is := a.Guest(data, p); is {
-			d.Agent = guest
+	for _, other := range all {
+		if slices.Contains(other.Hosts, a.Name()) && other.Sent(d) {
+			d.Agent = other
 		}
 	}
-	if d.Agent == nil {
-		return nil, nil
+	if d.Agent.Dialect == nil || d.Agent.HookName() != a.HookName() && d.hasOwnHooks() || !d.Agent.Dialect.Translate(d) {
+		return d, false, nil
 	}
 	if p.Event == "" || p.Session == "" || p.Cwd == "" {
-		return nil, errors.New("the payload needs hook_event_name, session_id and cwd")
+		return d, false, errors.New("the payload needs hook_event_name, session_id and cwd")
 	}
 	p.Cwd, p.Transcript, p.SubagentTranscript = disk.Slashed(p.Cwd), disk.Slashed(p.Transcript), disk.Slashed(p.SubagentTranscript)
 	if !disk.IsAbs(p.Cwd) {
-		return nil, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
+		return d, false, fmt.Errorf("the payload's cwd %.80q is not absolute", p.Cwd)
 	}
-	if p.Remote || slices.Contains(d.Tools().ReadOnly, p.Tool) {
-		return nil, nil
+	return d, !p.Remote && !slices.Contains(d.Tools().ReadOnly, p.Tool), nil
+}
+
+// hasOwnHooks reports whether the sender runs Tracelet from its own settings too, which then records the payload.
+func (d *Delivery) hasOwnHooks() bool {
+	home := d.Agent.Setup.Home(d.Host.System)
+	if home == "" {
+		return false
 	}
-	return d, nil
+	settings, _ := d.Disk.Read(home + "/" + d.Agent.Setup.File) // What cannot be read runs nothing.
+	return Mentions(settings, " hook "+d.Agent.HookName())
+}
+
+// Field is a string at the top of the payload, or empty.
+func (d *Delivery) Field(name string) (value string) {
+	if Mentions(d.Data, `"`+name+`"`) { // A payload can hold megabytes.
+		var fields map[string]json.RawMessage
+		Decode(d.Data, &fields)
+		Decode(fields[name], &value)
+	}
+	return value
+}
+
+// Time is when the agent fired the hook, if it says, and otherwise now.
+func (d *Delivery) Time() time.Time {
+	var sent time.Time
+	Decode(d.Timestamp, &sent)
+	return cmp.Or(sent, d.Now)
 }
 
 // Tools is the sender's latest table.
@@ -91,15 +131,23 @@ func (d *Delivery) Tools() Tools { return d.Agent.Tools[len(d.Agent.Tools)-1] }
 // Turn is the agent's own id for the turn, if it gives one.
 func (p *Payload) Turn() string { return cmp.Or(p.PromptID, p.TurnID) }
 
-// Call is the id of the tool call, made up if the agent gives none.
+// Call is the id of the tool call, or its key if the agent gives none.
 func (p *Payload) Call() string {
-	if p.CallID != "" {
-		return p.CallID
+	if id := cmp.Or(p.CallID, p.Key); id != "" {
+		return id
 	}
 	if asked := p.Arguments().Questions; len(asked) > 0 {
 		return objects.Digest(p.Tool, asked[0].Question) // The answers join the arguments.
 	}
 	return objects.Digest(p.Tool, string(p.Input))
+}
+
+// KeyOf is the same for a call's arguments in a payload and in a transcript, however each spells them.
+func KeyOf(arguments []byte) string {
+	var value any
+	Decode(arguments, &value)
+	sorted, _ := json.Marshal(value) // It came from JSON.
+	return objects.Digest(string(sorted))[:16]
 }
 
 // Decode fills in what fits. Arguments are a model's work, and may be anything.
@@ -122,13 +170,7 @@ type Arguments struct {
 	} `json:"edits"`
 	Answers   map[string]json.RawMessage `json:"answers"`
 	Plan      string                     `json:"plan"`
-	Questions []struct {
-		ID       string `json:"id"`
-		Question string `json:"question"`
-		Options  []struct {
-			Label string `json:"label"`
-		} `json:"options"`
-	} `json:"questions"`
+	Questions []Asked                    `json:"questions"`
 }
 
 // Arguments reads the tool's input.
@@ -161,6 +203,10 @@ func (in Arguments) Written() (lines []string) {
 func (d *Delivery) Reach() (paths []string, command string) {
 	var names []string
 	switch tools := d.Tools(); {
+	case d.Writes != nil:
+		for _, write := range d.Writes {
+			names = append(names, write.Path)
+		}
 	case slices.Contains(tools.Shell, d.Tool):
 		return nil, d.Arguments().Script
 	case slices.Contains(tools.Patch, d.Tool):

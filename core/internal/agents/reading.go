@@ -104,3 +104,16 @@ func Applied(text string, hunks []Hunk) (result []string, fits bool) {
 
 // SameLine compares two lines, indentation and line ends aside.
 func SameLine(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+// AddedBy gives the lines that hunks add. It is never nil.
+func AddedBy(hunks []Hunk) []string {
+	added := []string{}
+	for _, hunk := range hunks {
+		for _, line := range hunk.Lines {
+			if text, ok := strings.CutPrefix(line, "+"); ok {
+				added = append(added, strings.TrimSuffix(text, "\r"))
+			}
+		}
+	}
+	return added
+}

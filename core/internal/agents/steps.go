@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -42,11 +43,18 @@ var errStopped = errors.New("no more is wanted")
 // Add hands a step on.
 func (o *Out) Add(step Step) { o.stopped = o.stopped || !o.yield(step) }
 
-// Answer adds the words and the usage in a model's record. Of a subagent only the usage is kept, as when it is recorded live.
+// Answer adds the steps of a model's record.
 func (o *Out) Answer(step Step, r Record, provider string) {
+	for _, said := range Answered(step, r, provider) {
+		o.Add(said)
+	}
+}
+
+// Answered gives the words and the usage in a model's record. Of a subagent only the usage is kept, as when it is recorded live.
+func Answered(step Step, r Record, provider string) (steps []Step) {
 	if text := strings.TrimSpace(r.Text); text != "" && step.Subagent == "" {
 		step.Event = api.Event{Event: api.EventReply, Text: text}
-		o.Add(step)
+		steps = append(steps, step)
 	}
 	if r.Tokens != nil {
 		step.Event = api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens}
@@ -54,10 +62,11 @@ func (o *Out) Answer(step Step, r Record, provider string) {
 			step.ID += " usage"
 		}
 		if r.Model != "" && step.Subagent == "" {
-			step.Event.Model = provider + "/" + r.Model
+			step.Event.Model = cmp.Or(r.Provider, provider) + "/" + r.Model
 		}
-		o.Add(step)
+		steps = append(steps, step)
 	}
+	return steps
 }
 
 // Talk adds what Talk gives for a call, leaving out what it gave before the response came.

@@ -26,21 +26,45 @@ func Talk(call string, in Arguments, response []byte, aside bool) (events []api.
 		result.Answers = in.Answers
 	}
 	if plan := strings.TrimSpace(cmp.Or(result.Plan, in.Plan)); plan != "" && !aside {
-		events = append(events, api.Event{Event: api.EventReply, PartID: call, Text: plan})
+		events = append(events, Plan(call, plan))
 	}
 	for i, q := range in.Questions {
-		event := api.Event{Event: api.EventQuestion, PartID: fmt.Sprintf("%s/%d", call, i), Text: q.Question}
-		for _, option := range q.Options {
-			event.Options = append(event.Options, option.Label)
-		}
-		event.Answers = answers(result.Answers[cmp.Or(q.ID, q.Question)], event.Options)
-		events = append(events, event)
+		options := q.Labels()
+		events = append(events, Question(call, i, q.Question, options, Answers(result.Answers[cmp.Or(q.ID, q.Question)], options)))
 	}
 	return events
 }
 
-// answers reads Codex's list, or Claude Code's string, which has commas between the labels and perhaps in them.
-func answers(raw json.RawMessage, options []string) []string {
+// Plan is the event for a plan that a call shows.
+func Plan(call, text string) api.Event {
+	return api.Event{Event: api.EventReply, PartID: call, Text: strings.TrimSpace(text)}
+}
+
+// Question is the event for one of a call's questions.
+func Question(call string, index int, text string, options, answers []string) api.Event {
+	return api.Event{Event: api.EventQuestion, PartID: fmt.Sprintf("%s/%d", call, index), Text: text, Options: options, Answers: answers}
+}
+
+// Asked is a question in a tool's arguments.
+type Asked struct {
+	ID       string `json:"id"`
+	Header   string `json:"header"`
+	Question string `json:"question"`
+	Options  []struct {
+		Label string `json:"label"`
+	} `json:"options"`
+}
+
+// Labels are those of its options.
+func (q Asked) Labels() (labels []string) {
+	for _, option := range q.Options {
+		labels = append(labels, option.Label)
+	}
+	return labels
+}
+
+// Answers reads a list, or a string that has commas between the labels and perhaps in them.
+func Answers(raw json.RawMessage, options []string) []string {
 	var listed struct {
 		Answers []string `json:"answers"`
 	}

@@ -44,11 +44,16 @@ type Record struct {
 	// ID is the model's response, or the call.
 	ID          string
 	Text, Model string
-	Tokens      *api.Tokens
-	Plan        bool
-	// Aside marks a subagent's words.
-	Aside   bool
-	Outcome Outcome
+	// Provider, unless it is empty, outranks the dialect's.
+	Provider string
+	Tokens   *api.Tokens
+	Plan     bool
+	// Unhooked marks a prompt for which no hook fires.
+	Unhooked bool
+	// Aside marks a subagent's words. Subagent is its id, where one transcript holds the lines of all.
+	Aside    bool
+	Subagent string
+	Outcome  Outcome
 }
 
 // EndOf is the place where a transcript now ends.
@@ -59,9 +64,9 @@ func (d *Delivery) EndOf(path string) Cursor {
 	return Cursor{path, d.Disk.Lstat(path).Size}
 }
 
-// Read gives the whole lines after a cursor, and moves it. Transcripts have no promised format,
+// Lines gives the whole lines after a cursor, and moves it. Transcripts have no promised format,
 // and need not exist, so what cannot be read is passed over.
-func (d *Delivery) Read(at *Cursor, limit int64) (records []Record) {
+func (d *Delivery) Lines(at *Cursor, limit int64) (lines [][]byte) {
 	if at.Path == "" {
 		return nil
 	}
@@ -80,6 +85,14 @@ func (d *Delivery) Read(at *Cursor, limit int64) (records []Record) {
 	}
 	at.Offset = from + int64(len(disk.Finished(data)))
 	for _, line := range disk.Records(data) {
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Read gives the records of those lines.
+func (d *Delivery) Read(at *Cursor, limit int64) (records []Record) {
+	for _, line := range d.Lines(at, limit) {
 		r := d.Agent.Dialect.Parse(line)
 		if r.Kind == RecordNone {
 			continue
@@ -98,9 +111,22 @@ func (d *Delivery) Read(at *Cursor, limit int64) (records []Record) {
 	return records
 }
 
-// Fate looks a call up in the transcript. The end of its process counts for more than its return to the model.
-func (d *Delivery) Fate(c *Call) (result Outcome, over bool) {
-	from, scripted := c.From, d.Agent.Dialect.Scripted(c)
+// Await polls for something that the agent writes in the background, and reports whether it came in time.
+func (d *Delivery) Await(limit time.Duration, done func() bool) bool {
+	const pause = 50 * time.Millisecond
+	for ; !done(); limit -= pause {
+		if limit <= 0 {
+			return false
+		}
+		d.Host.System.Sleep(pause)
+	}
+	return true
+}
+
+// LookUp finds a call in the transcript by its id. The end of its process counts for more than its return to the model.
+// A scripted call's result goes to its script, and not into the transcript.
+func (d *Delivery) LookUp(c *Call, scripted bool) (result Outcome, over bool) {
+	from := c.From
 	for _, r := range d.Read(&from, MaxRead) {
 		switch {
 		case r.Kind == RecordExit && r.ID == c.ID:

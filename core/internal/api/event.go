@@ -89,7 +89,8 @@ type Event struct {
 	// a permission prompt came between. A file that last changed before then is not claimed.
 	Started string `json:"started,omitempty"`
 	// Added is for the tool-end of such a call with Paths: the lines that it wrote.
-	// A run of changed lines that holds any other is not claimed.
+	// A run of changed lines that holds any other is not claimed. In a tool-start it is the lines that the call
+	// will write. A person-edit then leaves its window alone, since an editor may be saving the call's own work.
 	Added []string `json:"added,omitzero"`
 	// Onward makes an undo withdraw all later prompts too.
 	Onward bool `json:"onward,omitempty"`

@@ -54,10 +54,12 @@ type Tally struct {
 type Work struct {
 	Tasklets int `json:"tasklets"`
 	// Written and Remaining are as in Survival, with the tip in the work tree's place.
-	Written   int     `json:"written"`
-	Remaining int     `json:"remaining"`
-	Tokens    Tokens  `json:"tokens"`
-	Cost      float64 `json:"cost"`
+	Written   int    `json:"written"`
+	Remaining int    `json:"remaining"`
+	Tokens    Tokens `json:"tokens"`
+	// Cost is the sum of those that were reported. CostUnknown counts the tasklets that have none.
+	Cost        float64 `json:"cost"`
+	CostUnknown int     `json:"cost_unknown,omitempty"`
 }
 
 // ReportParams are the parameters of "report".

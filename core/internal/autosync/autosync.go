@@ -50,7 +50,8 @@ func (s Schedule) due(last state, branches string) bool {
 
 // Outcome is what came of asking.
 type Outcome struct {
-	Ran bool
+	// Soon is as in api.AutoSynced.
+	Ran, Soon bool
 	// Failure is the sync's. It is Repeated if the one before failed too.
 	Failure  error
 	Repeated bool
@@ -67,7 +68,7 @@ func (s Schedule) Run(branches string, sync func() error) (Outcome, error) {
 		last = state{} // Losing it costs one sync.
 	}
 	if !s.due(last, branches) {
-		return Outcome{}, nil
+		return Outcome{Soon: !last.Failing && last.Branches != branches}, nil
 	}
 	next := state{Started: s.System.Now(), PID: s.System.PID(), Branches: last.Branches, Failing: last.Failing}
 	if stored, err = s.swap(stored, next); err != nil {

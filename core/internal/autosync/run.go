@@ -30,14 +30,19 @@ func (u unattended) Run(command host.Command) (host.Output, error) {
 	return u.System.Run(command)
 }
 
+// IsOn reads the user's setting.
+func IsOn(c *catalog.Catalog, _ api.Where) (bool, error) {
+	settings, err := c.Config.User(c.Store.Repo)
+	if err != nil {
+		return false, err
+	}
+	return settings.Bool(syncAuto, false)
+}
+
 // IfDue syncs, without asking for credentials, if that is turned on and due.
 func IfDue(c *catalog.Catalog, where api.Where) (api.AutoSynced, error) {
 	st := c.Store
-	settings, err := c.Config.User(st.Repo)
-	if err != nil {
-		return api.AutoSynced{}, err
-	}
-	if on, err := settings.Bool(syncAuto, false); err != nil || !on {
+	if on, err := IsOn(c, where); err != nil || !on {
 		return api.AutoSynced{}, err
 	}
 	// A repository that has never pushed or fetched has nobody to share with.
@@ -56,7 +61,7 @@ func IfDue(c *catalog.Catalog, where api.Where) (api.AutoSynced, error) {
 		synced, err = share.Sync(h, st, c.Engine, c.Config, api.SyncParams{Where: where})
 		return err
 	})
-	result := api.AutoSynced{Ran: outcome.Ran, Repeated: outcome.Repeated, Warnings: synced.Warnings}
+	result := api.AutoSynced{Ran: outcome.Ran, Soon: outcome.Soon, Repeated: outcome.Repeated, Warnings: synced.Warnings}
 	if outcome.Failure != nil {
 		result.Failure = outcome.Failure.Error()
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/objects"

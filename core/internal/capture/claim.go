@@ -36,13 +36,14 @@ func (r *recording) claim(s *store.Store, w *window) error {
 		return err
 	}
 	var changes []store.Change
+	own := r.ownLines(n)
 	for _, delta := range deltas {
 		spans, err := r.overlaps(n, delta)
 		if err != nil {
 			return err
 		}
 		for _, step := range between(delta, w.Start, spans) {
-			if step.Before, err = r.beforeOwnLines(s, step.Delta); err != nil {
+			if step.Before, err = beforeOwnLines(s, step.Delta, own); err != nil {
 				return err
 			}
 			if step.Before == step.After {

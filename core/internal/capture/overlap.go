@@ -156,7 +156,7 @@ func (r *recording) personEdit() error {
 }
 
 func (r *recording) notePersonEdit(s *store.Store, w *window, path string) error {
-	if !w.covers(path) {
+	if !w.covers(path) || w.Own != nil {
 		return nil
 	}
 	known, err := objects.Lookup(s, w.Snapshot.Tree, path)

@@ -147,7 +147,7 @@ func (r *recording) startNamed(s *store.Store, paths []string, elsewhere []gitpa
 	if err != nil {
 		return err
 	}
-	w.Files, w.Elsewhere = gitpath.Map[objects.Entry]{}, elsewhere
+	w.Files, w.Elsewhere, w.Own = gitpath.Map[objects.Entry]{}, elsewhere, marksOf(r.event.Added)
 	for _, path := range slices.Sorted(maps.Keys(known)) {
 		if ignored[path] {
 			continue

@@ -34,10 +34,40 @@ func (r *recording) sinceStart(s *store.Store, deltas []objects.Delta) []objects
 	})
 }
 
+// marksOf is nil only for nil: a call that writes no line has said so.
+func marksOf(lines []string) []uint32 {
+	if lines == nil {
+		return nil
+	}
+	marks, written := []uint32{}, diff.Parse([]byte(strings.Join(lines, "\n")+"\n"))
+	for i := range min(written.Len(), len(lines)) {
+		marks = append(marks, written.Mark(i))
+	}
+	return marks
+}
+
+// ownLines gives the lines that a window may claim, or nil for any. Those of its tasklet's
+// other open calls count too, since whichever closes first sees the work of all.
+func (r *recording) ownLines(n *neighbours) map[uint32]bool {
+	if r.event.Added == nil && n.window.Own == nil {
+		return nil
+	}
+	own, marks := map[uint32]bool{}, append(marksOf(r.event.Added), n.window.Own...)
+	for _, other := range n.open {
+		if other.tasklet() == n.window.tasklet() {
+			marks = append(marks, other.Own...)
+		}
+	}
+	for _, mark := range marks {
+		own[mark] = true
+	}
+	return own
+}
+
 // beforeOwnLines gives the file as the call found it: the window's first
 // version, with the changes that the call's own lines do not account for.
-func (r *recording) beforeOwnLines(s *store.Store, delta objects.Delta) (objects.Entry, error) {
-	if r.event.Added == nil || !delta.After.Exists() {
+func beforeOwnLines(s *store.Store, delta objects.Delta, own map[uint32]bool) (objects.Entry, error) {
+	if own == nil || !delta.After.Exists() {
 		return delta.Before, nil
 	}
 	before, beforeErr := objects.ReadBlob(s, delta.Before.ID)
@@ -45,7 +75,7 @@ func (r *recording) beforeOwnLines(s *store.Store, delta objects.Delta) (objects
 	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return delta.Before, err
 	}
-	found, mixed := undoOwn(before, after, r.event.Added)
+	found, mixed := undoOwn(before, after, own)
 	if !mixed {
 		return delta.Before, nil
 	}
@@ -55,11 +85,7 @@ func (r *recording) beforeOwnLines(s *store.Store, delta objects.Delta) (objects
 
 // undoOwn takes back each run of changes that adds some of the given lines and
 // no others. It reports whether any run added another line.
-func undoOwn(before, after []byte, added []string) (found []byte, mixed bool) {
-	own, written := map[uint32]bool{}, diff.Parse([]byte(strings.Join(added, "\n")+"\n"))
-	for i := range min(written.Len(), len(added)) {
-		own[written.Mark(i)] = true
-	}
+func undoOwn(before, after []byte, own map[uint32]bool) (found []byte, mixed bool) {
 	old, current := diff.Parse(before), diff.Parse(after)
 	oldLines, lines := bytes.SplitAfter(before, []byte("\n")), bytes.SplitAfter(after, []byte("\n"))
 	next := 0

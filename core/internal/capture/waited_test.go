@@ -20,7 +20,11 @@ func TestUndoOwn(t *testing.T) {
 		{"UTF-16", "\xff\xfea\x00\n\x00", "\xff\xfem\x00\n\x00a\x00\n\x00B\x00", "B", "\xff\xfem\x00\n\x00a\x00\n\x00B\x00"},
 	} {
 		added := strings.FieldsFunc(c.added, func(r rune) bool { return r == '\n' })
-		found, mixed := undoOwn([]byte(c.before), []byte(c.after), added)
+		own := map[uint32]bool{}
+		for _, mark := range marksOf(added) {
+			own[mark] = true
+		}
+		found, mixed := undoOwn([]byte(c.before), []byte(c.after), own)
 		if mixed != (c.found != "") || mixed && string(found) != c.found {
 			t.Errorf("%s: found %q, mixed %v; want %q", c.name, found, mixed, c.found)
 		}

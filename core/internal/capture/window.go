@@ -34,6 +34,8 @@ type window struct {
 	// Files is the named paths as they were. Git is set instead for a shell call, which names none.
 	Files gitpath.Map[objects.Entry] `json:"files,omitempty"`
 	Git   *arrival.State             `json:"git,omitempty"`
+	// Own has the marks of the lines that the call said it would write, and is nil if it did not say.
+	Own []uint32 `json:"own,omitzero"`
 	// Elsewhere lists other work trees in which the call has a window.
 	Elsewhere []gitpath.Path `json:"elsewhere,omitempty"`
 

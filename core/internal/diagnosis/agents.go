@@ -36,6 +36,9 @@ func program(a *agents.Agent, setup api.AgentSetup) api.Finding {
 		}
 	}
 	switch {
+	case a.Setup != nil && len(a.Tested) == 0:
+		row.Status, row.Detail = api.VerdictWarning, "Tracelet follows its documentation, and has not been tried in the real program"
+		row.Fix = "After its next edit, check the lines with: tracelet blame"
 	case setup.Program == "":
 		row.Status, row.Detail = api.VerdictWarning, "its program is not on PATH, so its version is unknown"
 	case setup.Version == "":

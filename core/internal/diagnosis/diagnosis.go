@@ -71,7 +71,7 @@ func Of(h host.Host, registry *workspace.Registry, settings *config.Reader, para
 func Make(f Facts) api.Diagnosis {
 	d := api.Diagnosis{
 		Status: api.VerdictWarning, Checks: []api.Finding{},
-		Summary: "No agent that Tracelet can trace was found.", Next: "Install OpenCode, Claude Code or Codex, then run: tracelet install",
+		Summary: "No agent that Tracelet can trace was found.", Next: "Install one of the agents in 'tracelet install --help', then run: tracelet install",
 	}
 	leading := noAgent
 	offer := func(cause int, status api.Verdict, tool, summary, next string) {

@@ -17,6 +17,8 @@ const (
 	startSlack = time.Second
 	// endSlack allows for the coarse clock of a file system.
 	endSlack = 100 * time.Millisecond
+	// lateWrite is how long the end of a turn waits for edits that have not reached the disk.
+	lateWrite = 2 * time.Second
 )
 
 func (c *call) file() string { return stateFile("call", c.Subagent, c.ID) }
@@ -35,12 +37,19 @@ func (h *handling) toolStarting() {
 		return
 	}
 	c := call{Call: agents.Call{ID: h.Call(), Opened: h.Now}, Subagent: h.Subagent, Tool: h.Tool, Agent: h.Agent.Name(), Session: h.Session, Dir: h.Cwd}
+	if c.Key = h.Key; h.CallID == "" { // The same call may be made again.
+		c.Key, c.ID = c.ID, c.ID+"-"+strconv.FormatInt(h.Now.UnixMicro(), 36)
+	}
 	if h.Agent.AsksUnseen {
 		c.Asked = []time.Time{h.Now}
 	}
 	c.From = h.EndOf(h.Agent.Dialect.Transcript(h.Payload))
 	event := api.Event{Event: api.EventToolStart, PromptID: current.ID, CallID: c.window()}
 	event.Paths, event.Command = h.Reach()
+	event.Added = h.Written()
+	if c.Lined = event.Added != nil; c.Lined && h.Agent.WritesLate {
+		c.Landing = h.Landing(event.Added)
+	}
 	if dir := h.Arguments().Workdir; dir != "" && event.Command != "" {
 		event.Dir = disk.Abs(h.Cwd, dir)
 	}
@@ -59,13 +68,14 @@ func (h *handling) toolStarting() {
 	}
 }
 
-// open lists the calls of the payload's agent that have a window; at the session's end, those of all.
+// open lists the calls of the payload's agent that have a window, the newest first; at the session's end, those of all.
 func (h *handling) open() (calls []*call) {
 	for _, name := range h.list("call") {
-		if c := new(call); h.load(name, c) && (c.Subagent == h.Subagent || h.Event == "SessionEnd") {
+		if c := new(call); h.load(name, c) && (c.Subagent == h.Subagent || h.AnyAgent || h.Event == "SessionEnd") {
 			calls = append(calls, c)
 		}
 	}
+	slices.SortStableFunc(calls, func(a, b *call) int { return b.Opened.Compare(a.Opened) })
 	return calls
 }
 
@@ -74,34 +84,79 @@ func (h *handling) permissionAsked() {
 	for _, c := range h.open() {
 		c.Asked = append(c.Asked, h.Now)
 		h.save(c.file(), c)
+		if h.Agent.RunFolder != "" && !c.Named && len(c.Asked) == 1 {
+			h.start(job{Watch: c.file()})
+		}
 	}
 }
 
-func (h *handling) toolReturned() {
-	c := call{Call: agents.Call{ID: h.Call()}, Subagent: h.Subagent}
-	known := h.load(c.file(), &c)
-	if !known && h.CallID == "" {
-		// Without an id a call is known by its arguments, which another hook may have rewritten.
-		if same := slices.DeleteFunc(h.open(), func(o *call) bool { return o.Tool != h.Tool }); len(same) == 1 {
-			c, known = *same[0], true
-		}
+// returning finds the open call that the payload ends.
+func (h *handling) returning() (*call, bool) {
+	c := &call{Call: agents.Call{ID: h.Call()}, Subagent: h.Subagent}
+	if h.CallID != "" {
+		return c, h.load(c.file(), c)
 	}
+	open := slices.DeleteFunc(h.open(), func(o *call) bool { return o.Returned })
+	// An older call with the same arguments was refused.
+	if i := slices.IndexFunc(open, func(o *call) bool { return o.Key == c.ID && o.Tool == h.Tool }); i >= 0 {
+		return open[i], true
+	}
+	// Another hook may have rewritten the arguments.
+	if same := slices.DeleteFunc(open, func(o *call) bool { return o.Tool != h.Tool }); len(same) == 1 {
+		return same[0], true
+	}
+	return c, false
+}
+
+func (h *handling) toolReturned() {
+	c, known := h.returning()
 	if !known {
 		// If the state could not be kept, there may be a window, and there may have been a permission prompt.
 		paths, _ := h.Reach()
 		c.Dir, c.Named, c.Asked, c.From.Path = h.Cwd, paths != nil, []time.Time{{}}, h.Agent.Dialect.Transcript(h.Payload)
 	}
-	h.finish(&c, h.Agent.Dialect.Ending(h.Delivery, &c.Call))
+	result := h.Agent.Dialect.Ending(h.Delivery, &c.Call)
+	if h.Agent.RunFolder != "" && !c.Named && len(c.Asked) > 0 {
+		result.Started = h.runStart(c)
+	}
+	if c.Returned = c.Landing != nil && !result.Refused && !h.Landed(c.Landing); c.Returned {
+		h.save(c.file(), c)
+	} else {
+		h.finish(c, result)
+	}
 }
 
-// sweep closes the windows of the calls that the transcript shows to be over: a denied or interrupted
-// call fires no last hook. With all, it gives up on the others too.
+// commandEnded records a command that had no window, or the exit code of one whose window has closed.
+func (h *handling) commandEnded() {
+	_, text := h.Reach()
+	if current, ok := h.serving(); ok && (text != "" || h.Exit != nil) {
+		c := call{Call: agents.Call{ID: h.Call()}, Subagent: h.Subagent}
+		h.tell(current, api.Event{Event: api.EventCommand, PartID: c.window(), Text: text, ExitCode: h.Exit})
+	}
+}
+
+// fate tells whether a call is over although its window is open: a denied or interrupted one fires no last hook,
+// and an edit may reach the disk after it.
+func (h *handling) fate(c *call) (result agents.Outcome, over bool) {
+	if c.Returned {
+		return result, h.Landed(c.Landing)
+	}
+	return h.Agent.Dialect.Fate(h.Delivery, &c.Call)
+}
+
+// sweep closes the windows of the calls that are over. With all, it closes the others too.
 func (h *handling) sweep(all bool) {
-	for _, c := range h.open() {
-		if result, over := h.Fate(&c.Call); over {
+	open := h.open()
+	if all {
+		h.Await(lateWrite, func() bool {
+			return !slices.ContainsFunc(open, func(c *call) bool { return c.Returned && !h.Landed(c.Landing) })
+		})
+	}
+	for _, c := range open {
+		if result, over := h.fate(c); over {
 			h.finish(c, result)
 		} else if all {
-			h.finish(c, agents.Outcome{Refused: true})
+			h.finish(c, agents.Outcome{Refused: !c.Returned})
 		}
 	}
 }
@@ -114,7 +169,7 @@ func (h *handling) sweepOthers() {
 	}
 	sessions, _ := h.Disk.List(disk.Parent(h.folder)) // There may be none yet.
 	for _, session := range sessions {
-		other := &handling{record: h.record, folder: session.Path}
+		other := &handling{core: h.core, folder: session.Path}
 		other.Delivery = &agents.Delivery{Payload: new(agents.Payload), Host: h.Host, Disk: h.Disk, Now: h.Now}
 		for _, name := range other.list("call") {
 			var c call
@@ -124,7 +179,7 @@ func (h *handling) sweepOthers() {
 			if other.Agent, other.Session = known.Find(c.Agent), c.Session; other.Agent == nil || !other.Agent.StopsUnseen {
 				continue
 			}
-			if result, over := other.Fate(&c.Call); over {
+			if result, over := other.fate(&c); over {
 				other.finish(&c, result)
 			} else if h.Now.Sub(c.Opened) > time.Hour { // The core has given it up.
 				other.drop(name)
@@ -141,7 +196,7 @@ func (h *handling) finish(c *call, result agents.Outcome) {
 	if !result.Ended.IsZero() {
 		event.Deadline = stamp(result.Ended.Add(endSlack))
 	}
-	asked := len(c.Asked) > 0
+	asked := len(c.Asked) > 0 && !c.Lined
 	if asked && !result.Started.IsZero() {
 		event.Started = stamp(result.Started.Add(-startSlack))
 		// A prompt that came while the call ran was answered at an unknown time, so the claim ends there.
@@ -162,4 +217,7 @@ func (h *handling) finish(c *call, result agents.Outcome) {
 	}
 	h.note(h.try(c.Dir, event))
 	h.drop(c.file())
+	if h.Agent.RunFolder != "" {
+		h.drop("runs-" + c.file())
+	}
 }

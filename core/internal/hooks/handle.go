@@ -16,17 +16,28 @@ import (
 
 	"github.com/tracelet/tracelet/core/host"
 	"github.com/tracelet/tracelet/core/internal/agents"
+	"github.com/tracelet/tracelet/core/internal/agents/known"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/gitpath"
 	"github.com/tracelet/tracelet/core/internal/term"
 )
 
-// Recorder stores one event.
-type Recorder func(api.RecordParams) (api.Recorded, error)
+// Core is what a hook works with.
+type Core struct {
+	Host host.Host
+	// Record stores one event.
+	Record func(api.RecordParams) (api.Recorded, error)
+	// Syncs reports whether automatic sync is on in a folder, and AutoSync is the method of that name.
+	Syncs    func(api.Where) (bool, error)
+	AutoSync func(api.Where) (api.AutoSynced, error)
+	// Start has another process call Work with a job, and does not wait. It is nil where there can be none.
+	Start func(job string) error
+}
 
 // handling is the work of one hook.
 type handling struct {
 	*agents.Delivery
-	record Recorder
+	core Core
 	// folder holds the session's state. It is empty if there is nowhere to keep that.
 	folder string
 	state  conversation
@@ -38,43 +49,49 @@ type handling struct {
 }
 
 // Handle records what a payload tells. It does all that it can, and returns what went wrong.
-// Output, unless it is empty, is for the hook's stdout: it has the agent tell its user of a failure.
-func Handle(a *agents.Agent, h host.Host, record Recorder, data []byte) (output []byte, err error) {
-	delivery, err := a.Receive(h, data)
+// Output, unless it is empty, is for the hook's stdout.
+func Handle(a *agents.Agent, core Core, data []byte) (output []byte, err error) {
+	delivery, wanted, err := a.Receive(core.Host, data, known.Agents)
+	work, message := &handling{Delivery: delivery, core: core}, ""
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", a.Name(), err)
+		err = fmt.Errorf("%s: %w", a.Name(), err)
+	} else if wanted && work.resume() {
+		work.dispatch()
+		message, err = work.notice(), work.trouble()
 	}
-	if delivery == nil {
-		return nil, nil
+	if dialect := work.Agent.Dialect; dialect != nil {
+		if value := dialect.Output(delivery, message); value != nil {
+			output, _ = json.Marshal(value) // It holds strings and booleans.
+		}
 	}
-	work := &handling{Delivery: delivery, record: record}
-	if !work.resume() {
-		return nil, nil
-	}
-	work.dispatch()
-	if work.Agent == a { // What a guest makes of output is not known.
-		output = work.notice()
-	}
-	if err := errors.Join(work.problems...); err != nil {
-		return output, fmt.Errorf("%s, %s in %s: %w", work.Agent.Name(), work.Event, work.Cwd, err)
-	}
-	return output, nil
+	return output, err
 }
 
-// notice tells of a session's first failure. The agents show a systemMessage to the user, and keep it from the model.
-// Where it cannot be noted that they were told, they are told at each prompt.
-func (h *handling) notice() []byte {
+func (h *handling) trouble() error {
+	if err := errors.Join(h.problems...); err != nil {
+		return fmt.Errorf("%s, %s in %s: %w", h.Agent.Name(), h.Event, h.Cwd, err)
+	}
+	return nil
+}
+
+// notice tells of a session's first failure, or else of one that a job has left.
+// Where it cannot be noted that the user was told, they are told at each prompt.
+func (h *handling) notice() string {
 	var told bool
-	shown := h.Subagent == "" && slices.Contains([]string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}, h.Event)
-	if h.failure == nil || !shown || h.load("told", &told) {
-		return nil
+	if h.Subagent != "" || !slices.Contains([]string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}, h.Event) {
+		return ""
+	}
+	if h.failure == nil || h.load("told", &told) {
+		return h.news()
 	}
 	if h.save("told", true); !h.load("told", &told) && h.Event != "UserPromptSubmit" {
-		return nil
+		return ""
 	}
-	message := fmt.Sprintf(`Tracelet: some changes may go untraced: %.300s. Run "tracelet doctor" to check.`, term.Line(strings.Join(strings.Fields(h.failure.Error()), " ")))
-	output, _ := json.Marshal(map[string]string{"systemMessage": message}) // Strings always encode.
-	return output
+	return fmt.Sprintf(`Tracelet: some changes may go untraced: %s. Run "tracelet doctor" to check.`, brief(h.failure.Error()))
+}
+
+func brief(cause string) string {
+	return fmt.Sprintf("%.300s", term.Line(strings.Join(strings.Fields(cause), " ")))
 }
 
 func (h *handling) dispatch() {
@@ -84,11 +101,15 @@ func (h *handling) dispatch() {
 			h.delegated()
 		} else {
 			h.prompted()
+			h.startSync()
 		}
 	case "SubagentStart":
 		h.delegated()
 	case "PreToolUse":
 		h.sweep(false)
+		if h.Agent.SteersUnseen {
+			h.catchUp()
+		}
 		if !h.converse() {
 			h.toolStarting()
 		}
@@ -98,13 +119,19 @@ func (h *handling) dispatch() {
 		if !h.converse() {
 			h.toolReturned()
 		}
+	case "CommandEnded":
+		h.commandEnded()
+	case "Reply":
+		h.replied()
 	case "SubagentStop":
 		h.subagentStopped()
 	case "Stop", "StopFailure", "Interrupt":
 		h.stopped()
+		h.startSync()
 	case "SessionEnd":
 		h.sweep(true)
 		h.catchUp()
+		h.startSync()
 		h.forget()
 	}
 }
@@ -118,7 +145,10 @@ func (h *handling) try(dir string, event api.Event) error {
 func (h *handling) send(dir string, event api.Event) (api.Recorded, error) {
 	event.SessionID = h.Session
 	last, _ := h.latest()
-	recorded, err := h.record(api.RecordParams{Where: api.Where{Dir: dir}, Event: event, Hold: true, Anchor: last.Anchor})
+	recorded, err := h.core.Record(api.RecordParams{Where: api.Where{Dir: dir}, Event: event, Hold: true, Anchor: last.Anchor})
+	for _, root := range recorded.Roots {
+		h.noteRoot(gitpath.Unquote(root))
+	}
 	for _, warning := range recorded.Warnings {
 		// A call that was over long before its window closed is expected to have later changes around it.
 		if overdue := event.Deadline < stamp(h.Now.Add(time.Second)); !overdue || warning.Kind != api.WarningLate {

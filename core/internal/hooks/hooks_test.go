@@ -114,7 +114,7 @@ func (w *world) play(agent, script string) {
 			w.must(os.WriteFile(path, fmt.Appendf(old, `{"timestamp":%q%s}`+"\n", stamp(w.now), rest), 0o644))
 		default:
 			payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":"%s/a","transcript_path":"%[2]s/t.jsonl"%s}`, verb, w.root, rest)
-			if output, err := Handle(w.agent, w.host(), w.record, []byte(payload)); err != nil {
+			if output, err := Handle(w.agent, w.core(), []byte(payload)); err != nil {
 				w.events = append(w.events, strings.TrimSpace("problem "+string(output)))
 			}
 		}

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,18 +46,11 @@ func (h *handling) prompted() {
 // begin records a prompt, and makes it the latest.
 func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 	const maxPrompts = 8
-	event := api.Event{
-		Event: api.EventPrompt, PromptID: id, Type: "build", Text: text, Timestamp: stamp(at),
-		Tool: h.Agent.Name(), Agent: h.AgentType, Model: h.qualified(h.Model),
-	}
-	if h.Agent.Dialect.Plans(h.Delivery) {
-		event.Type = "plan"
-	}
-	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text)}
+	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text), Plans: h.Agent.Dialect.Plans(h.Delivery)}
 	if last, ok := h.latest(); ok && workspace.NewRegistry(h.Host).RootOf(h.Cwd) == "" {
 		begun.Home = last.Home // The agent's shell has wandered off, and may come back.
 	}
-	recorded, err := h.send(begun.Home, event)
+	recorded, err := h.send(begun.Home, h.announcing(begun, text))
 	if err != nil {
 		h.note(err)
 		h.drop("conversation") // What follows must not go to the prompt before.
@@ -70,14 +62,35 @@ func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 	return begun, true
 }
 
-func (h *handling) qualified(model string) string {
+func (h *handling) announcing(p prompt, text string) api.Event {
+	event := api.Event{
+		Event: api.EventPrompt, PromptID: p.ID, Type: "build", Text: text, Timestamp: stamp(p.Time),
+		Tool: h.Agent.Name(), Agent: h.AgentType, Model: h.qualified("", h.Model),
+	}
+	if p.Plans {
+		event.Type = "plan"
+	}
+	return event
+}
+
+// replan corrects a prompt whose turn has shown only by its end that it was in plan mode. The payload must repeat the prompt.
+func (h *handling) replan(p prompt) {
+	if text, _ := h.Agent.Typed(h.Prompt); text != "" && !p.Plans && objects.Digest(text) == p.Digest {
+		if p.Plans = h.Agent.Dialect.Plans(h.Delivery); p.Plans {
+			h.note(h.try(p.Home, h.announcing(p, text)))
+		}
+	}
+}
+
+// qualified puts the provider before a model's name: the one given, or else the dialect's.
+func (h *handling) qualified(provider, model string) string {
 	if model == "" {
 		return ""
 	}
-	if h.provider == "" {
+	if provider == "" && h.provider == "" {
 		h.provider = h.Agent.Dialect.Provider(h.Delivery)
 	}
-	return h.provider + "/" + model
+	return cmp.Or(provider, h.provider) + "/" + model
 }
 
 // serving finds the prompt that the payload's agent works for.
@@ -123,36 +136,6 @@ func (h *handling) recover() (prompt, bool) {
 	return h.begin(cmp.Or(h.Turn(), "unknown"), "", h.Now)
 }
 
-// delegated ties a subagent to the prompt that starts it, or gives it more to do. It may outlast that prompt's turn.
-func (h *handling) delegated() {
-	last, known := h.latest()
-	if !known || h.Subagent == "" {
-		return
-	}
-	name := stateFile("subagent", h.Subagent)
-	var sub subagent
-	if h.load(name, &sub) {
-		h.catchUpWith(&sub)
-	}
-	sub.ID, sub.Prompt, sub.Turn, sub.Since = h.Subagent, last, h.TurnID, h.Now
-	sub.Read.Path = h.Agent.Dialect.Transcript(h.Payload)
-	h.save(name, sub)
-}
-
-func (h *handling) subagentStopped() {
-	name := stateFile("subagent", h.Subagent)
-	var sub subagent
-	if h.Subagent == "" {
-		return
-	}
-	h.sweep(true)
-	if h.load(name, &sub) {
-		sub.Read.Path = cmp.Or(h.SubagentTranscript, sub.Read.Path)
-		h.catchUpWith(&sub)
-		h.save(name, sub)
-	}
-}
-
 func (h *handling) stopped() {
 	h.sweep(true)
 	if h.Subagent != "" {
@@ -164,122 +147,13 @@ func (h *handling) stopped() {
 	}
 	h.catchUp()
 	h.lookBack()
+	h.replan(current)
 	// The transcript may lag, or not be kept at all. The same words are stored once.
 	if text := strings.TrimSpace(h.LastReply); text != "" && h.Event == "Stop" {
 		h.tell(current, api.Event{Event: api.EventReply, Text: text})
 	}
 	if h.Model != "" {
-		h.tell(current, api.Event{Event: api.EventUsage, PartID: "model", Model: h.qualified(h.Model)})
+		h.tell(current, api.Event{Event: api.EventUsage, PartID: "model", Model: h.qualified("", h.Model)})
 	}
 	h.note(h.try(current.Home, api.Event{Event: api.EventIdle}))
-}
-
-// catchUp records the replies and usage that the transcripts have gained. Each goes to the prompt
-// that was the latest at its time, which leaves out what a resumed or forked session has inherited.
-func (h *handling) catchUp() {
-	if len(h.state.Prompts) == 0 || h.Subagent != "" {
-		return
-	}
-	if h.Transcript != "" && h.Transcript != h.state.Read.Path {
-		h.state.Read = agents.Cursor{Path: h.Transcript}
-	}
-	before := h.state.Read
-	for _, r := range h.Read(&h.state.Read, agents.MaxRead) {
-		for i, p := range slices.Backward(h.state.Prompts) {
-			own := !r.Time.Before(p.Time.Truncate(time.Millisecond))
-			if own && r.Kind == agents.RecordAnswer || r.Turn == p.ID {
-				h.state.Prompts[i].Heard = true
-			}
-			if own {
-				h.answered(p, r)
-				h.exited(p, "", r)
-				break
-			}
-		}
-	}
-	if h.state.Read != before {
-		h.save("conversation", h.state)
-	}
-	for _, name := range h.list("subagent") {
-		var sub subagent
-		if h.load(name, &sub) && h.catchUpWith(&sub) {
-			h.save(name, sub)
-		}
-	}
-}
-
-// answered records a model's words and usage, if the record has any.
-func (h *handling) answered(p prompt, r agents.Record) {
-	if text := strings.TrimSpace(r.Text); r.Kind == agents.RecordAnswer && text != "" && !r.Aside {
-		h.tell(p, api.Event{Event: api.EventReply, Text: text})
-	}
-	if r.Tokens != nil {
-		h.tell(p, api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens, Model: h.qualified(r.Model)})
-	}
-}
-
-// exited records an exit code that the transcript may have gained only after its call's last hook.
-func (h *handling) exited(p prompt, subagent string, r agents.Record) {
-	if r.Kind == agents.RecordExit && r.Outcome.Exit != nil {
-		c := call{Call: agents.Call{ID: r.ID}, Subagent: subagent}
-		h.tell(p, api.Event{Event: api.EventCommand, PartID: c.window(), ExitCode: r.Outcome.Exit})
-	}
-}
-
-// lookBack finds the latest prompt's answers by its text, for a transcript whose times do not fit the hooks':
-// one that is replayed, or written by another clock.
-func (h *handling) lookBack() {
-	last, known := h.latest()
-	if !known || last.Heard {
-		return
-	}
-	// The same words may have been sent before, and those answers are not this prompt's.
-	unmatched := 0
-	for _, p := range h.state.Prompts {
-		if p.Digest == last.Digest {
-			unmatched++
-		}
-	}
-	var found []agents.Record
-	within := false
-	for _, r := range h.Read(&agents.Cursor{Path: h.Transcript}, agents.MaxRead) {
-		if r.Kind == agents.RecordPrompt {
-			same := objects.Digest(r.Text) == last.Digest
-			if same {
-				unmatched--
-			}
-			if within = same && unmatched <= 0 && (r.Turn == "" || h.Turn() == "" || r.Turn == last.ID); within {
-				found = nil
-			}
-		} else if within {
-			found = append(found, r)
-		}
-	}
-	for _, r := range found {
-		h.answered(last, r)
-	}
-}
-
-// catchUpWith records a subagent's usage, but not its words or its model. It reports whether it read anything.
-// Codex can give a subagent more work with no hook: that turn goes to the prompt that was the latest at its start.
-func (h *handling) catchUpWith(sub *subagent) bool {
-	before := sub.Read
-	for _, r := range h.Read(&sub.Read, agents.MaxRead) {
-		if r.Time.Before(sub.Since.Truncate(time.Millisecond)) {
-			continue
-		}
-		if r.Kind == agents.RecordStart && r.Turn != sub.Turn {
-			sub.Turn = r.Turn
-			for _, p := range h.state.Prompts {
-				if p.Time.Before(r.Time) {
-					sub.Prompt = p
-				}
-			}
-		}
-		h.exited(sub.Prompt, sub.ID, r)
-		if r.Tokens != nil {
-			h.tell(sub.Prompt, api.Event{Event: api.EventUsage, PartID: r.ID, Tokens: r.Tokens})
-		}
-	}
-	return sub.Read != before
 }

@@ -2,8 +2,6 @@ package hooks
 
 import (
 	"slices"
-
-	"github.com/tracelet/tracelet/core/internal/agents"
 )
 
 // converse records a tool that asks the user or shows a plan, and reports whether the call is to one.
@@ -17,7 +15,7 @@ func (h *handling) converse() bool {
 		return true
 	}
 	h.catchUp()
-	for _, event := range agents.Talk(h.Call(), h.Arguments(), h.Response, h.Subagent != "") {
+	for _, event := range h.Agent.Dialect.Talk(h.Delivery) {
 		h.tell(current, event)
 	}
 	return true

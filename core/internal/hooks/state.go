@@ -33,6 +33,7 @@ type prompt struct {
 	Digest string
 	// Heard says that the transcript has shown it or an answer to it.
 	Heard bool
+	Plans bool
 }
 
 type subagent struct {
@@ -52,11 +53,16 @@ type call struct {
 	Agent, Session string
 	// Dir is the folder that its tool-start was sent to.
 	Dir string
+	// Lined says that it claims only the lines which its tool-start gave.
+	Lined bool
+	// Landing is set for an edit that may reach the disk late, and Returned once only that is awaited.
+	Landing  *agents.Landing
+	Returned bool
 }
 
 // resume finds the session's state, or a place for it. It reports false if there is nothing to record.
 func (h *handling) resume() bool {
-	name := objects.Digest(h.Agent.Name(), h.Session)[:20]
+	name := objects.Digest(h.Agent.HookName(), h.Session)[:20]
 	found := func(folder string) bool {
 		var state conversation
 		h.folder = folder

@@ -25,7 +25,7 @@ type transcript struct {
 	named, alone bool
 }
 
-var errNoTranscript = errors.New("it does not begin as a transcript of Claude Code or Codex does, or an export of OpenCode, in UTF-8")
+var errNoTranscript = errors.New("it does not begin as a transcript or an export of an agent that Tracelet knows, in UTF-8")
 
 // tools are the sources that are no agent.
 var tools = []string{"entire", "tracybot"}
@@ -33,7 +33,9 @@ var tools = []string{"entire", "tracybot"}
 // Sources lists the names that a source can have.
 func Sources() (names []string) {
 	for _, agent := range known.Agents {
-		names = append(names, agent.Name())
+		if agent.Archive != nil {
+			names = append(names, agent.Name())
+		}
 	}
 	return append(names, tools...)
 }
@@ -46,7 +48,9 @@ func (m *importing) find(dir string, sources []string) (found []transcript, err 
 	}
 	for _, source := range sources {
 		var more []transcript
-		if known.Find(source) != nil || slices.Contains(tools, source) {
+		if agent := known.Find(source); agent != nil && agent.Archive == nil {
+			err = fmt.Errorf("%s keeps too little of its edits for its sessions to be imported", agent.Title)
+		} else if agent != nil || slices.Contains(tools, source) {
 			more, err = m.ofProgram(source, m.places.mayHold, m.open)
 		} else {
 			more, err = m.ofPath(disk.Abs(dir, gitpath.Unquote(source)), source)
@@ -71,6 +75,9 @@ func (m *importing) find(dir string, sources []string) (found []transcript, err 
 
 func (m *importing) open(file agents.File) (agents.Transcript, bool) {
 	for _, agent := range known.Agents {
+		if agent.Archive == nil {
+			continue
+		}
 		if t, ok := agent.Archive.Open(m.Host, file); ok {
 			return t, true
 		}

@@ -37,6 +37,11 @@ func (s *Service) AutoSync(where api.Where) (api.AutoSynced, error) {
 	return within(s, where.Dir, where, autosync.IfDue)
 }
 
+// SyncsAutomatically reports whether the user has turned that on.
+func (s *Service) SyncsAutomatically(where api.Where) (bool, error) {
+	return within(s, where.Dir, where, autosync.IsOn)
+}
+
 // Forget removes the text of tasklets, sessions and prompts, here at once and from a remote at the next sync.
 func (s *Service) Forget(params api.ForgetParams) (api.Forgot, error) {
 	return across(s, params, forget.Run)

@@ -266,6 +266,9 @@ func (c *Census) findTasklets() error {
 			}
 			written = cmp.Or(written, c.held[id])
 			t.Work = &api.Work{Tasklets: 1, Written: written, Remaining: min(written, c.held[id]), Tokens: t.Tokens, Cost: t.Cost}
+			if t.Cost == 0 {
+				t.Work.CostUnknown = 1
+			}
 		}
 		c.Tasklets = append(c.Tasklets, t)
 	}

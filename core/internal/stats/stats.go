@@ -84,7 +84,7 @@ func add(sum *api.Tally, t api.Tally) {
 	was := cmp.Or(sum.Work, &api.Work{})
 	sum.Work = &api.Work{
 		Tasklets: was.Tasklets + t.Work.Tasklets, Written: was.Written + t.Work.Written, Remaining: was.Remaining + t.Work.Remaining,
-		Tokens: tasklet.AddTokens(was.Tokens, t.Work.Tokens), Cost: was.Cost + t.Work.Cost,
+		Tokens: tasklet.AddTokens(was.Tokens, t.Work.Tokens), Cost: was.Cost + t.Work.Cost, CostUnknown: was.CostUnknown + t.Work.CostUnknown,
 	}
 }
 

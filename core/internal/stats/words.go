@@ -49,7 +49,7 @@ func OfPlaces(title string, groups []api.Group) Table {
 func ofTasklets(title string, groups []api.Group) Table {
 	return table(title, []string{"Agent", "Mixed", "Survives", "Tokens", "Cost"}, groups, func(g api.Group) []string {
 		work := cmp.Or(g.Work, &api.Work{})
-		return []string{Number(g.Agent), Number(g.Mixed), Percent(work.Remaining, work.Written), Tokens(work.Tokens), Dollars(work.Cost)}
+		return []string{Number(g.Agent), Number(g.Mixed), Percent(work.Remaining, work.Written), Tokens(work.Tokens), costOf(*work)}
 	})
 }
 
@@ -122,6 +122,17 @@ func Dollars(cost float64) string {
 	return fmt.Sprintf("$%.2f", cost)
 }
 
+// costOf says where a sum is only a part of the cost, or there is none.
+func costOf(w api.Work) string {
+	switch {
+	case w.CostUnknown == 0:
+		return Dollars(w.Cost)
+	case w.Cost == 0:
+		return "unknown"
+	}
+	return Dollars(w.Cost) + " + unknown"
+}
+
 // Origins says how some lines divide.
 func Origins(t api.Tally) string {
 	part := func(n int, origin string) string { return Number(n) + " " + origin + " (" + Percent(n, Lines(t)) + ")" }
@@ -148,6 +159,12 @@ func Effort(w api.Work) string {
 	spent := slices.DeleteFunc([]string{Tokens(w.Tokens) + " tokens", Dollars(w.Cost)}, func(s string) bool { return strings.HasPrefix(s, unknown) })
 	if len(spent) > 0 {
 		text += ", for " + strings.Join(spent, " and ")
+	}
+	switch {
+	case w.CostUnknown == w.Tasklets:
+		text += ". The cost is unknown"
+	case w.CostUnknown > 0:
+		text += ". The cost of " + Count(w.CostUnknown, "tasklet") + " is unknown"
 	}
 	return text + "."
 }

@@ -1,5 +1,6 @@
-// Tracelet's entries in a file of hooks. Claude Code's settings.json and Codex's hooks.json have one shape:
-// {"hooks": {EVENT: [{"matcher": …, "hooks": [{"type": "command", "command": …, "timeout": …}]}]}}
+// Tracelet's entries in a file of hooks, which has one of two shapes:
+// {"hooks": {EVENT: [{"matcher": …, "hooks": [{"type": "command", "command": …}]}]}}
+// {"version": 1, "hooks": {EVENT: [{"type": "command", "command": …}]}}
 
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node } from "jsonc-parser";
@@ -11,12 +12,22 @@ const WORD = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()`])+/g;
 const NAMES = AGENTS.flatMap(({ names }) => names).join("|");
 const HOOK = new RegExp(`^((?:${WORD.source} +){1,2})hook (?:${NAMES})(?: \\|\\| true)?$`);
 
+/**
+ * What stands before and after the command for a strict agent. Whatever becomes of the program, the hook
+ * succeeds, prints JSON and writes nothing to stderr. With sh in front it is one command in any shell, even fish.
+ */
+const GUARDS = {
+  sh: [`sh -c '"$@" 2>/dev/null || echo {}' sh `, ""],
+  powershell: ["try { & ", " 2>$null; if ($LASTEXITCODE) { '{}' } } catch { '{}' }; exit 0"],
+} as const;
+
 export interface Entry {
   event: string;
   /** The places of its group and of itself, by which Codex remembers trust. */
   place: [number, number];
   /** The program, and after Node the script. */
   words: string[];
+  /** In a flat file the two are one. */
   group: Node;
   handler: Node;
 }
@@ -45,10 +56,30 @@ export function hookCommand(
   return `${(native ? [native] : [node, script]).map(quote).join(" ")} hook ${agent} || true`;
 }
 
+/** The line for a strict agent. On Windows those all use PowerShell. */
+export function guardedCommand(
+  { native, node, script }: Programs,
+  agent: string,
+  platform: string = process.platform,
+): string {
+  const windows = platform === "win32";
+  const [before, after] = GUARDS[windows ? "powershell" : "sh"];
+  // Gemini CLI fills in $NAME wherever its settings have it, so a quote must follow a dollar sign.
+  const quote = (word: string): string =>
+    `'${windows ? word.replaceAll("'", "''") : word.replaceAll("'", `'\\''`).replaceAll("$", () => "$''")}'`;
+  return `${before}${(native ? [native] : [node, script]).map(quote).join(" ")} hook ${agent}${after}`;
+}
+
 /** Gives nothing for a command that does more than run Tracelet's hook: that one is the user's. */
 function wordsOf(command: unknown): string[] | undefined {
-  const words = HOOK.exec(typeof command === "string" ? command : "")?.[1]?.match(WORD);
-  const plain = words?.map((word) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3"));
+  const text = typeof command === "string" ? command : "";
+  const guard = Object.values(GUARDS).find(([before, after]) => text.startsWith(before) && text.endsWith(after));
+  const words = HOOK.exec(guard ? text.slice(guard[0].length, text.length - guard[1].length) : text)?.[1]?.match(WORD);
+  const plain = words?.map((word) =>
+    guard === GUARDS.powershell
+      ? word.slice(1, -1).replaceAll("''", "'")
+      : word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3"),
+  );
   return /(^|[\\/])tracelet(\.js|\.exe)?$/.test(plain?.at(-1) ?? "") ? plain : undefined;
 }
 
@@ -84,7 +115,7 @@ export function entries(text: string): Entry[] {
   const events = new Set(hooks?.children?.map((child): string => child.children?.[0]?.value));
   return [...events].flatMap((event) =>
     itemsOf(hooks && property(hooks, event)).flatMap((group, i) =>
-      itemsOf(fieldOf(group, "hooks")).flatMap((handler, j): Entry[] => {
+      (fieldOf(group, "command") ? [group] : itemsOf(fieldOf(group, "hooks"))).flatMap((handler, j): Entry[] => {
         const words = wordsOf(fieldOf(handler, "command")?.value);
         return words ? [{ event, place: [i, j], words, group, handler }] : [];
       }),
@@ -103,14 +134,16 @@ function json(value: unknown): string {
 export function withHooks(original: string, agent: HookSetup, command: string): string {
   const lineEnd = lineEndOf(original);
   let text = sections(original).root ? original : `${original}${original.trim() && lineEnd}{${lineEnd}}${lineEnd}`;
+  const unversioned = sections(text).root;
+  if (agent.flat && unversioned && !property(unversioned, "version")) text = append(text, unversioned, '"version": 1');
   const { root, hooks } = sections(text);
   if (root && !hooks) {
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
     text = append(text, root, /[\r\n]/.test(text.trim()) ? `"hooks": {${lineEnd}${indent}}` : '"hooks": {}');
   }
-  for (const { event, matcher, timeout } of agent.hooks) {
-    const group = { ...(matcher && { matcher }), hooks: [{ type: "command", command, timeout }] };
-    text = withGroup(text, event, group);
+  for (const { event, matcher, fields } of agent.hooks) {
+    const handler = { type: "command", command, ...fields };
+    text = withGroup(text, event, handler, agent.flat ? handler : { ...(matcher && { matcher }), hooks: [handler] });
   }
   const wanted = agent.hooks.map(({ event }) => event);
   return without(text, (entry, all) => {
@@ -120,11 +153,11 @@ export function withHooks(original: string, agent: HookSetup, command: string): 
   });
 }
 
-function withGroup(text: string, event: string, group: { hooks: object[] }): string {
+function withGroup(text: string, event: string, handler: object, group: object): string {
   const present = entries(text).find((entry) => entry.event === event);
   if (present) {
     const alone = present.handler.parent?.children?.length === 1;
-    const [node, value] = alone ? [present.group, group] : [present.handler, group.hooks[0]];
+    const [node, value] = alone ? [present.group, group] : [present.handler, handler];
     const current = isDeepStrictEqual(JSON.parse(JSON.stringify(getNodeValue(node))), value);
     return current || !isInstalled(present) ? text : replace(text, node, json(value));
   }

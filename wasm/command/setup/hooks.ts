@@ -2,12 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HookSetup } from "../../js/agents.ts";
 import type { Finding } from "../../js/api.ts";
 import { isProgram } from "../native.ts";
 import { accountHomeOf, homeOf } from "./home.ts";
-import { distOf, type Entry, entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
-import { parse, property } from "./jsonc.ts";
+import { distOf, type Entry, entries, guardedCommand, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
 import { hookPrograms } from "./native.ts";
 import { findProgram } from "./programs.ts";
 import { readSettings, type SettingsFile, writeSettings } from "./settings-file.ts";
@@ -27,13 +27,21 @@ export interface Trust {
 
 export function hookTarget(id: string, title: string, setup: HookSetup, trust?: Trust): Agent {
   const name = `${title} hooks`;
-  const folder = (env: NodeJS.ProcessEnv): string =>
-    env[setup.folderVariable] || join((setup.accountHome ? accountHomeOf : homeOf)(env), setup.folder);
-  const hasFolder = (env: NodeJS.ProcessEnv): boolean => existsSync(folder(env));
+  const home = (env: NodeJS.ProcessEnv): string =>
+    env[setup.homeVariable ?? ""] || (setup.accountHome ? accountHomeOf : homeOf)(env);
+  const moved = (env: NodeJS.ProcessEnv): string | undefined => env[setup.folderVariable ?? ""];
+  const folder = (env: NodeJS.ProcessEnv): string => moved(env) || join(home(env), setup.folder);
+  const hasFolder = (env: NodeJS.ProcessEnv): boolean =>
+    setup.signs && !moved(env)
+      ? setup.signs.some((sign) => existsSync(join(home(env), sign)))
+      : existsSync(folder(env));
   const program = ({ env }: Place): string | undefined =>
-    findProgram(setup.program, env, [join(homeOf(env), ".local", "bin")]);
+    setup.program && findProgram(setup.program, env, [join(homeOf(env), ".local", "bin")]);
+  const command = setup.strict ? guardedCommand : hookCommand;
+  const hookName = setup.shares ?? id;
   const wanted = async (file: SettingsFile, dist: string, env: NodeJS.ProcessEnv): Promise<string> =>
-    withHooks(file.text, setup, hookCommand(await hookPrograms(dist, env), id));
+    withHooks(file.text, setup, command(await hookPrograms(dist, env), hookName));
+  const noted = (detail: string): string => (setup.note ? `${detail}\n${setup.note}` : detail);
 
   async function onFile(
     place: Place & { named?: boolean },
@@ -51,16 +59,13 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     }
   }
 
-  function obstacleIn(file: SettingsFile, installed: Entry[], changed: boolean): State | undefined {
-    const root = parse(file.text);
-    if (root && setup.offSwitch && property(root, setup.offSwitch)?.value === true) {
-      return {
-        status: "broken",
-        detail: `${setup.offSwitch} turns all hooks off`,
-        fix: `Remove it from ${file.path}.`,
-      };
-    }
-    return trust?.obstacle(file, installed, changed);
+  function switchedOff(env: NodeJS.ProcessEnv): State | undefined {
+    if (!setup.offSwitch) return undefined;
+    const { file, key, value } = setup.offSwitch;
+    const { path, text } = readSettings(resolve(folder(env), file));
+    const root = parseTree(text);
+    if (!root || findNodeAtLocation(root, key)?.value !== value) return undefined;
+    return { status: "broken", detail: `${key.join(".")} turns all hooks off`, fix: `Remove it from ${path}.` };
   }
 
   async function outdated(file: SettingsFile, installed: Entry[], { dist, env }: Place): Promise<State | undefined> {
@@ -81,25 +86,29 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
       await onFile(context, async (file) => {
         const text = await wanted(file, context.dist, context.env);
         const changed = text !== file.text;
-        const byHand = `Add the hooks in docs/install.md yourself, each running: tracelet hook ${id}`;
+        const byHand = `Add the hooks in docs/install.md yourself, each running: tracelet hook ${hookName}`;
         if (changed) writeSettings(file, text, byHand, context.changes);
         const done = entries(file.text).length > 0 ? "updated in" : "added to";
         const detail = changed ? `${done} ${file.path}; restart ${title}` : `already in ${file.path}`;
-        const obstacle = obstacleIn({ ...file, text }, entries(text), changed);
+        const obstacle = switchedOff(context.env) ?? trust?.obstacle({ ...file, text }, entries(text), changed);
         return obstacle
           ? { ...obstacle, status: "warning", detail: `${detail}\n${obstacle.detail}` }
-          : { status: "ok", detail };
+          : { status: "ok", detail: noted(detail) };
       }),
     ],
 
     uninstall: async (context) => [
-      await onFile(context, (file) => {
-        const removed = entries(file.text);
-        if (removed.length === 0) return { status: "ok", detail: "were not installed" };
-        writeSettings(file, withoutHooks(file.text), "Remove the hooks that run tracelet yourself.", context.changes);
-        const fix = trust?.afterRemoval(removed);
-        return { status: fix ? "warning" : "ok", detail: `removed from ${file.path}`, ...(fix && { fix }) };
-      }),
+      // The hooks may be all that is left of the agent.
+      await onFile(
+        { ...context, named: context.named || existsSync(resolve(folder(context.env), setup.file)) },
+        (file) => {
+          const removed = entries(file.text);
+          if (removed.length === 0) return { status: "ok", detail: "were not installed" };
+          writeSettings(file, withoutHooks(file.text), "Remove the hooks that run tracelet yourself.", context.changes);
+          const fix = trust?.afterRemoval(removed);
+          return { status: fix ? "warning" : "ok", detail: `removed from ${file.path}`, ...(fix && { fix }) };
+        },
+      ),
     ],
 
     check: (place, found) =>
@@ -119,12 +128,12 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
           return { status: "broken", detail: `${file.path} names ${unfit}, which cannot be run`, fix: runInstall };
         // An agent that is too old to be asked leaves its files to tell.
         const said = found.program ? await trust?.ask(found.program, place.env).catch(() => undefined) : undefined;
-        const state = said ?? obstacleIn(file, installed, false);
+        const state = said ?? switchedOff(place.env) ?? trust?.obstacle(file, installed, false);
         const old = await outdated(file, installed, place);
         // New hooks must be trusted anew, so they come first.
         if (state?.status === "broken") return old && said ? { ...old, status: "broken" } : state;
         const detail = `in ${file.path}${said ? `; ${said.detail}` : ""}`;
-        return old ?? (said || !state ? { status: "ok", detail } : state);
+        return old ?? (said || !state ? { status: "ok", detail: noted(detail) } : state);
       }),
   };
 }

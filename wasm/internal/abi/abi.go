@@ -34,7 +34,7 @@ const (
 	OpReadlink             // path → target
 	OpRealpath             // path → path
 	OpSetModTime           // path, int nanoseconds
-	OpRun                  // list of args, dir, list of env, stdin, int timeout, file for stdout → stdout, stderr, int exit code
+	OpRun                  // list of args, dir, list of env, stdin, int timeout, file for stdout, bool detached → stdout, stderr, int exit code
 	OpGetenv               // name → value
 	OpNow                  // → int nanoseconds
 	OpUTCOffset            // → int seconds

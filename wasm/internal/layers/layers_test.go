@@ -33,7 +33,7 @@ past decisions survival export forget gc autosync vars hooks diagnosis
 effect
 catalog capture agents/known agents/entire
 share capture/arrival agents/* problems
-blame publish quota workspace agents/guests
+blame publish quota workspace agents/copilot
 interop config agents markdown imports publish/internal/redact
 store
 repo tasklet fingerprint

@@ -27,7 +27,7 @@ func (system) Run(c host.Command) (host.Output, error) {
 	if len(c.Args) == 0 {
 		return host.Output{}, host.ErrNoProgram
 	}
-	reply, err := request(abi.OpRun, message().Texts(c.Args).Text(c.Dir).Texts(c.Env).Bytes(c.Stdin).Int(int64(c.Timeout)).Text(c.StdoutFile))
+	reply, err := request(abi.OpRun, message().Texts(c.Args).Text(c.Dir).Texts(c.Env).Bytes(c.Stdin).Int(int64(c.Timeout)).Text(c.StdoutFile).Bool(c.Detached))
 	if errors.Is(err, host.ErrNoProgram) || errors.Is(err, host.ErrTimeout) {
 		return host.Output{}, fmt.Errorf("%s: %w", c.Args[0], err)
 	}

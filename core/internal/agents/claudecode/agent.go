@@ -5,16 +5,12 @@ import (
 	"strings"
 
 	"github.com/tracelet/tracelet/core/internal/agents"
-	"github.com/tracelet/tracelet/core/internal/agents/guests"
 )
 
-var readOnly = strings.Fields(`Agent BashOutput CronCreate CronDelete CronList EnterPlanMode Glob Grep KillShell LS LSP
+var readOnly = append(strings.Fields(`Agent BashOutput CronCreate CronDelete CronList EnterPlanMode Glob Grep KillShell LS LSP
 	ListAgents ListMcpResourcesTool NotebookRead PushNotification Read ReadMcpResourceDirTool ReadMcpResourceTool
 	ReportFindings ScheduleWakeup SendMessage Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
-	TodoWrite ToolSearch WebFetch WebSearch Workflow` + agents.OwnTools)
-
-// others spares a read-only tool even the start of a process.
-var others = "^(?!(" + strings.Join(readOnly, "|") + ")$)"
+	TodoWrite ToolSearch WebFetch WebSearch Workflow`), agents.OwnTools("mcp__tracelet__")...)
 
 // Agent is Claude Code.
 var Agent = &agents.Agent{
@@ -26,24 +22,16 @@ var Agent = &agents.Agent{
 		Talk: []string{"AskUserQuestion", "ExitPlanMode"},
 	}},
 	Setup: &agents.Setup{
-		Program: "claude", FolderVariable: "CLAUDE_CONFIG_DIR", Folder: ".claude", File: "settings.json", OffSwitch: "disableAllHooks",
-		Hooks: []agents.Hook{
-			{Event: "UserPromptSubmit", Timeout: agents.Timeout},
-			{Event: "PreToolUse", Matcher: others, Timeout: agents.Timeout},
-			{Event: "PermissionRequest", Matcher: others, Timeout: agents.Timeout},
-			{Event: "PostToolUse", Matcher: others, Timeout: agents.Timeout},
-			{Event: "PostToolUseFailure", Matcher: others, Timeout: agents.Timeout},
-			{Event: "SubagentStart", Timeout: agents.Timeout},
-			{Event: "SubagentStop", Timeout: agents.Timeout},
-			{Event: "Stop", Timeout: agents.Timeout},
-			{Event: "StopFailure", Timeout: agents.Timeout},
-			{Event: "SessionEnd", Timeout: agents.ShortTimeout},
-		},
+		Program: "claude", FolderVariable: "CLAUDE_CONFIG_DIR", Folder: ".claude", File: "settings.json",
+		OffSwitch: &agents.Switch{File: "settings.json", Key: []string{"disableAllHooks"}, Value: true},
+		Hooks: append(agents.Hooks(agents.Within(agents.Timeout), agents.AllBut(readOnly),
+			"UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure SubagentStart SubagentStop Stop StopFailure"),
+			agents.Hooks(agents.Within(agents.ShortTimeout), "", "SessionEnd")...),
 	},
 	Wrappers: strings.Fields(`teammate-message system-reminder ide_opened_file ide_selection
 		local-command-caveat local-command-stdout local-command-stderr bash-input bash-stdout bash-stderr`),
 	Reports:         []string{"task-notification", "bash-notification", "agent-notification"},
-	ProcessVariable: "CLAUDE_PID", StopsUnseen: true, Dialect: dialect{}, Guest: guests.Recognise, Writer: writer,
+	ProcessVariable: "CLAUDE_PID", StopsUnseen: true, Dialect: dialect{}, Writer: writer,
 }
 
 // The archive reads the agent's tables, so it cannot be part of their initial value.

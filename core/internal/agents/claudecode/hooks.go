@@ -7,9 +7,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/agents"
 )
 
-type dialect struct{}
-
-func (dialect) Plans(d *agents.Delivery) bool { return d.Mode == "plan" }
+type dialect struct{ agents.Plain }
 
 func (dialect) Provider(d *agents.Delivery) string {
 	for _, cloud := range [][2]string{{"BEDROCK", "amazon-bedrock"}, {"VERTEX", "google-vertex"}, {"FOUNDRY", "azure"}} {
@@ -26,8 +24,6 @@ func (dialect) Transcript(p *agents.Payload) string {
 	}
 	return strings.TrimSuffix(p.Transcript, ".jsonl") + "/subagents/agent-" + p.Subagent + ".jsonl"
 }
-
-func (dialect) Scripted(*agents.Call) bool { return false }
 
 func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome) {
 	// The duration leaves out the wait for permission.

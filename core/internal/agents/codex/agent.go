@@ -19,17 +19,8 @@ var Agent = &agents.Agent{
 	}},
 	Setup: &agents.Setup{
 		Program: "codex", FolderVariable: "CODEX_HOME", Folder: ".codex", AccountHome: true, File: "hooks.json",
-		Hooks: []agents.Hook{
-			{Event: "UserPromptSubmit", Timeout: agents.Timeout},
-			{Event: "PreToolUse", Timeout: agents.Timeout},
-			{Event: "PermissionRequest", Timeout: agents.Timeout},
-			{Event: "PostToolUse", Timeout: agents.Timeout},
-			{Event: "SubagentStart", Timeout: agents.Timeout},
-			{Event: "SubagentStop", Timeout: agents.Timeout},
-			{Event: "Stop", Timeout: agents.Timeout},
-			{Event: "Interrupt", Timeout: agents.ShortTimeout},
-			{Event: "SessionEnd", Timeout: agents.ShortTimeout},
-		},
+		Hooks: append(agents.Hooks(agents.Within(agents.Timeout), "", "UserPromptSubmit PreToolUse PermissionRequest PostToolUse SubagentStart SubagentStop Stop"),
+			agents.Hooks(agents.Within(agents.ShortTimeout), "", "Interrupt SessionEnd")...),
 	},
 	Wrappers: strings.Fields("turn_aborted hook_prompt user_shell_command environment_context"),
 	Reports:  []string{"subagent_notification"},
@@ -45,7 +36,8 @@ func readOnly() []string {
 	names := strings.Fields(`create_goal get_context_remaining get_goal list_agent_models list_available_plugins_to_install list_dir
 		list_mcp_resource_templates list_mcp_resources read_mcp_resource request_permissions request_plugin_install
 		request_user_input_async send_message_to_user_async tool_search update_goal update_plan view_image wait_for_environment
-		web_search` + agents.OwnTools)
+		web_search`)
+	names = append(names, agents.OwnTools("mcp__tracelet__")...)
 	// A hook names a tool of a group with the group in front and nothing between, but for some tools and releases without it.
 	for _, group := range [][2]string{
 		{"clock", "curr_time sleep"},

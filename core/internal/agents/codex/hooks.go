@@ -9,7 +9,7 @@ import (
 	"github.com/tracelet/tracelet/core/internal/agents"
 )
 
-type dialect struct{}
+type dialect struct{ agents.Plain }
 
 // Plans reads the mode from the transcript: the payload's permission_mode is about approvals alone.
 func (dialect) Plans(d *agents.Delivery) (plan bool) {
@@ -33,25 +33,23 @@ func (dialect) Provider(d *agents.Delivery) string {
 	return cmp.Or(string(name), "openai")
 }
 
-func (dialect) Transcript(p *agents.Payload) string { return p.Transcript }
+// Fate knows a call of code mode by its id alone. The script fires no hook, and is not named as a parent.
+func (dialect) Fate(d *agents.Delivery, c *agents.Call) (agents.Outcome, bool) {
+	return d.LookUp(c, strings.HasPrefix(c.ID, "exec-"))
+}
 
-// Scripted knows a call of code mode by its id alone. The script fires no hook, and is not named as a parent.
-func (dialect) Scripted(c *agents.Call) bool { return strings.HasPrefix(c.ID, "exec-") }
-
-func (dialect) Ending(d *agents.Delivery, c *agents.Call) agents.Outcome {
+func (codex dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome) {
 	if c.Named {
 		_, added := agents.ReadPatch(d.Arguments().Script)
 		return agents.Outcome{Added: added}
 	}
 	// Only the transcript tells when a command ran. A long one is reported when the model next looks at it.
-	for tries := 5; ; tries-- {
-		result, _ := d.Fate(c)
-		if !result.Started.IsZero() {
-			return result
-		}
-		if len(c.Asked) == 0 || tries == 0 || c.From.Path == "" {
-			return agents.Outcome{Exit: result.Exit}
-		}
-		d.Host.System.Sleep(50 * time.Millisecond) // The transcript is written in the background.
+	d.Await(250*time.Millisecond, func() bool {
+		result, _ = codex.Fate(d, c)
+		return !result.Started.IsZero() || len(c.Asked) == 0 || c.From.Path == ""
+	})
+	if result.Started.IsZero() {
+		return agents.Outcome{Exit: result.Exit}
 	}
+	return result
 }

@@ -20,4 +20,7 @@ var Agent = &agents.Agent{
 			opencode_worktree_remove question read skill subagent webfetch websearch`),
 		Shell: []string{"shell"}, Patch: []string{"patch"}, Edit: []string{"edit", "write"}, FileArguments: []string{"path"},
 	}},
+	// Some plugins run Claude Code's hooks. Tracelet's own plugin records those calls.
+	Hosts: []string{"claude-code"},
+	Sent:  func(d *agents.Delivery) bool { return d.Field("hook_source") == "opencode-plugin" },
 }
