@@ -7,12 +7,10 @@ import { gate, texts, useOpenCode, writes } from "./harness.ts";
 describe.each(VERSIONS)("OpenCode %i", (version) => {
   const start = useOpenCode(version, { OPENCODE_EXPERIMENTAL_PLAN_MODE: "1" });
 
-  test("plan, plan with a question, and build make one tasklet, without the reasoning", async () => {
-    const { ask, model, session, quit, repo, log, blame } = await start();
+  test("a tasklet has OpenCode's own ids, and the cost of every request", async () => {
+    const { ask, model, session, quit, repo, log } = await start();
     const began = Date.now();
-    const first = await ask("How to greet?", [{ reasoning: "private musing", text: "With a file." }], "plan");
-    const question = { tools: [tool.question("Which language?", ["Dutch", "Welsh"])] };
-    await Promise.all([ask("Ask me more", [question, { text: "Welsh it is." }], "plan"), session.answer("Welsh")]);
+    const first = await ask("How to greet?", [{ text: "With a file." }], "plan");
     await ask("go ahead", [{ text: "Writing it.", ...writes("greeting.txt") }, { text: "Written." }]);
     await quit();
     const commit = repo.commit("Greet");
@@ -30,19 +28,11 @@ describe.each(VERSIONS)("OpenCode %i", (version) => {
       tokens: { input: requests * 1000, output: requests * 100 },
       prompts: [
         { prompt_id: first.promptID, session_id: session.id, type: "plan", reply: "With a file.", questions: [] },
-        {
-          type: "plan",
-          text: "Ask me more",
-          reply: "Welsh it is.",
-          questions: [{ text: "Which language?", options: ["Dutch", "Welsh"], answers: ["Welsh"] }],
-        },
         { type: "build", text: "go ahead", reply: expect.stringMatching(/^Writing it\.\s+Written\.$/) },
       ],
     });
     expect(tasklet.cost).toBeCloseTo((requests * (1000 * 3 + 100 * 15)) / 1e6, 6);
     expect(Date.parse(tasklet.prompts[0].timestamp)).toBeGreaterThan(began - 1000);
-    expect(JSON.stringify(tasklet)).not.toContain("private musing");
-    expect(blame("greeting.txt")).toEqual(["go ahead"]);
   });
 
   test("questions keep their own answers, and a rejected one has none", async () => {

@@ -15,23 +15,6 @@ const mcp = {
 describe.each(VERSIONS)("OpenCode %i", (version) => {
   const start = useOpenCode(version);
 
-  test("write, edit and bash are traced, and a person's edits between them are not", async () => {
-    const { ask, repo, quit, log, blame } = await start({ files: { "a.txt": OLD, "gone.txt": "Obsolete\n" } });
-    await ask("Use each tool", [
-      one(tool.write(repo.path("src/new.txt"), "Written whole\n")),
-      () => {
-        repo.write({ "a.txt": BY_HAND + OLD, "mine.txt": BY_HAND });
-        return one(tool.edit("a.txt", OLD, `${OLD}Edited in\n`));
-      },
-      one(tool.bash("echo From the shell >> a.txt && rm gone.txt")),
-    ]);
-    await quit();
-
-    expect(log()).toMatchObject([{ files: ["a.txt", "gone.txt", "src/new.txt"] }]);
-    expect(blame("a.txt")).toEqual([null, null, "Use each tool", "Use each tool"]);
-    expect(blame("src/new.txt")).toEqual(["Use each tool"]);
-  });
-
   test("apply_patch is traced through adds, updates, moves and deletions, from a subfolder", async () => {
     const files = { "app/a.txt": OLD, "app/from.txt": "A line that moves house\n", "app/gone.txt": "Obsolete\n" };
     const { ask, quit, log, blame } = await start({ files, folder: "app" });

@@ -16,8 +16,12 @@ interface Message {
   type: string;
   session_id: string;
   request_id: string;
-  request: { input: object };
+  request: { input: object; tool_name: string };
 }
+
+type Reply = (behavior: "allow" | "deny", added?: object) => void;
+
+const isRequest = ({ type }: Message): boolean => type === "control_request";
 
 /** One session of Claude Code, driven as its SDK and its editor extensions drive it. */
 export class ClaudeCode {
@@ -48,8 +52,17 @@ export class ClaudeCode {
   }
 
   /** Waits for a permission prompt or a question, and returns the way to answer it. */
-  async asked(): Promise<(behavior: "allow" | "deny", added?: object) => void> {
-    const { request_id, request } = await this.lines.take("a request", ({ type }) => type === "control_request");
+  async asked(): Promise<Reply> {
+    return this.replyTo(await this.lines.take("a request", isRequest));
+  }
+
+  /** As `asked`, without waiting. */
+  asking(): { tool: string; reply: Reply } | undefined {
+    const message = this.lines.poll(isRequest);
+    return message && { tool: message.request.tool_name, reply: this.replyTo(message) };
+  }
+
+  private replyTo({ request_id, request }: Message): Reply {
     return (behavior, added) => {
       const response = { behavior, message: "Not now.", updatedInput: { ...request.input, ...added } };
       this.lines.send({ type: "control_response", response: { subtype: "success", request_id, response } });

@@ -30,6 +30,8 @@ interface Message {
   error?: { message: string };
 }
 
+const isRequest = ({ id, method }: Message): boolean => id !== undefined && method !== undefined;
+
 interface Hook {
   key: string;
   currentHash: string;
@@ -108,8 +110,14 @@ export class Codex {
 
   /** Waits for a permission prompt or a question, and returns the way to answer it. */
   async asked(): Promise<(result: object) => void> {
-    const { id } = await this.lines.take("a request", ({ id, method }) => id !== undefined && method !== undefined);
+    const { id } = await this.lines.take("a request", isRequest);
     return (result) => this.lines.send({ id, result });
+  }
+
+  /** As `asked`, without waiting. */
+  asking(): { method: string; reply: (result: object) => void } | undefined {
+    const { id, method } = this.lines.poll(isRequest) ?? {};
+    return method ? { method, reply: (result) => this.lines.send({ id, result }) } : undefined;
   }
 
   async interrupt(): Promise<void> {

@@ -36,10 +36,16 @@ export class JsonLines<Message> {
   /** Waits for the oldest message of a kind that has not been taken yet. */
   take(what: string, wanted: (message: Message) => boolean): Promise<NonNullable<Message>> {
     return until(what, () => {
-      const index = this.unread.findIndex(wanted);
-      if (index < 0 && this.child.exitCode !== null) throw new Error(`it ended before ${what}:\n${this.errors}`);
-      return index < 0 ? undefined : this.unread.splice(index, 1)[0];
+      const message = this.poll(wanted);
+      if (!message && this.child.exitCode !== null) throw new Error(`it ended before ${what}:\n${this.errors}`);
+      return message;
     });
+  }
+
+  /** As `take`, without waiting. */
+  poll(wanted: (message: Message) => boolean): Message | undefined {
+    const index = this.unread.findIndex(wanted);
+    return index < 0 ? undefined : this.unread.splice(index, 1)[0];
   }
 
   /** Closes its input, and waits for it to end. */

@@ -42,6 +42,8 @@ export abstract class Session {
   abstract redo(): Promise<unknown>;
   abstract compact(): Promise<unknown>;
   abstract fork(): Promise<Session>;
+  /** Another session in the same folder. */
+  abstract other(id: string): Session;
   abstract children(): Promise<{ id: string }[]>;
   /** All that OpenCode has stored or queued for it, as JSON. */
   abstract stored(): Promise<string>;
@@ -142,7 +144,8 @@ export class Session1 extends Session {
   undo = (messageID: string): Promise<unknown> => this.call("revert", { messageID });
   redo = (): Promise<unknown> => this.call("unrevert", {});
   compact = (): Promise<unknown> => this.call("summarize", { providerID: "scripted", modelID: "demo" });
-  fork = async (): Promise<Session> => new Session1(this.http, this.dir, (await this.call<Named>("fork", {})).id);
+  fork = async (): Promise<Session> => this.other((await this.call<Named>("fork", {})).id);
+  other = (id: string): Session => new Session1(this.http, this.dir, id);
   children = (): Promise<Named[]> => this.call("children");
   stored = async (): Promise<string> => JSON.stringify(await this.call("message"));
   pending = (kind: string): Promise<Named[]> => this.http(`/${kind}`);
@@ -181,7 +184,8 @@ export class Session2 extends Session {
   undo = (messageID: string): Promise<unknown> => this.call("revert/stage", { messageID });
   redo = (): Promise<unknown> => this.call("revert", undefined, "DELETE");
   compact = (): Promise<unknown> => this.call("compact", {}).then(this.idle);
-  fork = async (): Promise<Session> => new Session2(this.http, this.dir, (await this.call<Named>("fork", {})).id);
+  fork = async (): Promise<Session> => this.other((await this.call<Named>("fork", {})).id);
+  other = (id: string): Session => new Session2(this.http, this.dir, id);
   children = (): Promise<Named[]> => this.http(`/session?parentID=${this.id}`);
   stored = async (): Promise<string> => JSON.stringify([await this.call("inbox"), await this.call("message")]);
   pending = (kind: string): Promise<Named[]> => this.call(kind === "question" ? "form" : kind);

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -88,6 +88,10 @@ export class Folder {
     return join(this.dir, name);
   }
 
+  has(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
   read(name: string): string {
     return readFileSync(this.path(name), "utf8");
   }
@@ -112,16 +116,21 @@ export class Folder {
 
   /** Runs the built `tracelet` command. */
   tracelet(...args: string[]): string {
-    return this.run([process.execPath, join(projectRoot, "dist", "tracelet.js"), ...args]);
+    return this.traceletWith(undefined, ...args);
   }
 
-  run([program = "", ...args]: string[]): string {
+  traceletWith(input: string | undefined, ...args: string[]): string {
+    return this.run([process.execPath, join(projectRoot, "dist", "tracelet.js"), ...args], input);
+  }
+
+  run([program = "", ...args]: string[], input?: string): string {
     return execFileSync(program, args, {
       cwd: this.dir,
       env: this.env,
       encoding: "utf8",
       maxBuffer: 1 << 28,
-      stdio: ["ignore", "pipe", "pipe"],
+      input,
+      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
     });
   }
 }

@@ -1,11 +1,13 @@
 package hooks
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -27,11 +29,17 @@ type world struct {
 	now     time.Time
 	prompts map[string]bool
 	events  []string
+	// calls numbers the ids that were made up, and jobs have been started and not done.
+	calls map[string]int
+	jobs  []string
+	// synced is what each automatic sync gives, and asleep is called in each pause.
+	synced []api.AutoSynced
+	asleep func()
 }
 
 func newWorld(t testing.TB) *world {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
-	w := &world{System: oshost.New().System, t: t, root: filepath.ToSlash(root), prompts: map[string]bool{}}
+	w := &world{System: oshost.New().System, t: t, root: filepath.ToSlash(root), prompts: map[string]bool{}, calls: map[string]int{}}
 	w.now, w.env = time.Date(2026, 3, 14, 9, 0, 0, 0, time.UTC), map[string]string{"HOME": w.root}
 	for _, folder := range []string{"a/.git", "a/sub", "b/.git", "none"} {
 		w.must(os.MkdirAll(w.root+"/"+folder, 0o755))
@@ -40,8 +48,30 @@ func newWorld(t testing.TB) *world {
 }
 
 func (w *world) Now() time.Time            { return w.now }
-func (w *world) Sleep(time.Duration)       {}
 func (w *world) Getenv(name string) string { return w.env[name] }
+
+func (w *world) Sleep(pause time.Duration) {
+	if w.asleep != nil {
+		w.now = w.now.Add(pause)
+		w.asleep()
+	}
+}
+
+func (w *world) core() Core {
+	return Core{
+		Host: w.host(), Record: w.record,
+		Syncs: func(api.Where) (bool, error) { return len(w.synced) > 0, nil },
+		AutoSync: func(where api.Where) (synced api.AutoSynced, _ error) {
+			synced, w.synced = w.synced[0], w.synced[1:]
+			w.events = append(w.events, "sync "+strings.TrimPrefix(where.Dir, w.root+"/"))
+			return synced, nil
+		},
+		Start: func(job string) error {
+			w.jobs = append(w.jobs, job)
+			return nil
+		},
+	}
+}
 
 func (w *world) must(err error) {
 	w.t.Helper()
@@ -55,6 +85,8 @@ func (w *world) host() host.Host {
 	h.System = w
 	return h
 }
+
+var madeUp = regexp.MustCompile(`\b(?:[0-9a-f]{16}|[0-9a-f]{40})\b(?:-\w+)?`)
 
 // record refuses what the core refuses, and spells the rest out.
 func (w *world) record(params api.RecordParams) (api.Recorded, error) {
@@ -81,15 +113,20 @@ func (w *world) record(params api.RecordParams) (api.Recorded, error) {
 		e.PromptID = fmt.Sprint("made", len(w.prompts))
 	}
 	fields, _ := json.Marshal(e)
+	fields = madeUp.ReplaceAllFunc(fields, func(id []byte) []byte {
+		w.calls[string(id)] = cmp.Or(w.calls[string(id)], len(w.calls)+1)
+		return fmt.Append(nil, "call", w.calls[string(id)])
+	})
 	plain := strings.NewReplacer(`"event":"",`, "", `"event":""`, "", `"`, "", w.root, "~", "2026-03-14T09:", "", `\u003c`, "<", `\u003e`, ">")
 	w.events = append(w.events, fmt.Sprint(dir, " ", kind, " ", plain.Replace(string(fields))))
 	return api.Recorded{}, nil
 }
 
 // play runs a script. Its lines are "EVENT fields" for a hook, "log fields" for
-// the transcript ("sub" for the subagent's), "env NAME=value", and "> event" for what the hook must record.
+// the transcript ("sub" for the subagent's), "env NAME=value", "file PATH TEXT", and "> event" for what the hook must record.
 func (w *world) play(agent, script string) {
-	w.agent = known.Find(agent)
+	w.t.Helper()
+	w.agent, w.events = known.Find(agent), nil
 	var want []string
 	for line := range strings.Lines(script) {
 		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -107,6 +144,10 @@ func (w *world) play(agent, script string) {
 		case "env":
 			name, value, _ := strings.Cut(rest[1:], "=")
 			w.env[name] = value
+		case "file":
+			name, text, _ := strings.Cut(rest[1:], " ")
+			w.must(os.MkdirAll(filepath.Dir(name), 0o755))
+			w.must(os.WriteFile(name, []byte(strings.ReplaceAll(text, `\n`, "\n")), 0o644))
 		case "log", "sub":
 			path := w.root + map[string]string{"log": "/t.jsonl", "sub": "/t/subagents/agent-x.jsonl"}[verb]
 			old, _ := os.ReadFile(path)
@@ -116,6 +157,8 @@ func (w *world) play(agent, script string) {
 			payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":"%s/a","transcript_path":"%[2]s/t.jsonl"%s}`, verb, w.root, rest)
 			if output, err := Handle(w.agent, w.core(), []byte(payload)); err != nil {
 				w.events = append(w.events, strings.TrimSpace("problem "+string(output)))
+			} else if strings.Contains(string(output), "Tracelet") {
+				w.events = append(w.events, string(output))
 			}
 		}
 	}
@@ -170,14 +213,14 @@ func TestStateIsClearedAway(t *testing.T) {
 }
 
 func TestWindowsPaths(t *testing.T) {
-	p, err := known.Find("claude").Receive(oshost.New(), []byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`))
+	p, _, err := known.Find("claude").Receive(newWorld(t).host(), []byte(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"\\\\?\\C:\\app","tool_name":"Write","tool_input":{"file_path":"src\\a.py"}}`), known.Agents)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if paths, _ := p.Reach(); p.Cwd != "C:/app" || len(paths) != 1 || paths[0] != "C:/app/src/a.py" {
 		t.Errorf("cwd %q, paths %q", p.Cwd, paths)
 	}
-	p, err = known.Find("claude").Receive(oshost.New(), []byte(`{"hook_event_name":"stop","cursor_version":"3.5","conversation_id":"c","workspace_roots":["/c:/app"]}`))
+	p, _, err = known.Find("claude").Receive(newWorld(t).host(), []byte(`{"hook_event_name":"stop","cursor_version":"3.5","conversation_id":"c","workspace_roots":["/c:/app"]}`), known.Agents)
 	if err != nil || p.Cwd != "c:/app" {
 		t.Errorf("Cursor's folder: %+v, %v", p, err)
 	}
@@ -186,7 +229,7 @@ func TestWindowsPaths(t *testing.T) {
 func TestOnlyLatenessIsExpectedOfAnOverdueCall(t *testing.T) {
 	w := newWorld(t)
 	h := &handling{Delivery: &agents.Delivery{Payload: new(agents.Payload), Now: w.now}}
-	h.record = func(api.RecordParams) (api.Recorded, error) {
+	h.core.Record = func(api.RecordParams) (api.Recorded, error) {
 		return api.Recorded{Warnings: []api.Warning{
 			{Kind: api.WarningLate, Text: "a.py is not traced"},
 			{Kind: api.WarningFault, Text: "deadline.csv is not traced: it is larger than 8 MiB"},
@@ -204,16 +247,21 @@ func FuzzParsers(f *testing.F) {
 	f.Add([]byte(`{"type":"event_msg","payload":{"type":"item_completed","item":{"status":"failed","duration":{"secs":1}}}}`))
 	f.Add([]byte(`{"hook_event_name":"e","session_id":"s","cwd":"/","tool_name":"apply_patch","tool_input":{"command":"*** Move to:"}}`))
 	f.Add([]byte(`", a, , b"`))
+	f.Add([]byte(`{"hook_event_name":"PostToolUse","session_id":"s","cwd":"/","timestamp":1,"tool_name":"ask_user","tool_input":{"requestedSchema":{"properties":{"a":{}}}}}`))
+	h := newWorld(f).host()
 	f.Fuzz(func(_ *testing.T, data []byte) {
 		for _, agent := range known.Agents {
-			if agent.Dialect != nil {
-				agent.Dialect.Parse(data)
+			if agent.Dialect == nil {
+				continue
+			}
+			agent.Dialect.Parse(data)
+			if d, wanted, _ := agent.Receive(h, data, known.Agents); wanted {
+				d.Reach()
+				d.Agent.Dialect.Talk(d)
+				d.Agent.Dialect.Ending(d, new(agents.Call))
 			}
 		}
 		asked := agents.ReadArguments([]byte(`{"questions":[{"question":"q","options":[{"label":""},{"label":"a"},{"label":"a, "}]}]}`))
 		agents.Talk("call", asked, fmt.Appendf(nil, `{"answers":{"q":%s}}`, data), false)
-		if p, _ := known.Find("claude").Receive(oshost.New(), data); p != nil {
-			p.Reach()
-		}
 	})
 }

@@ -37,8 +37,8 @@ type prompt struct {
 }
 
 type subagent struct {
-	ID     string
-	Prompt prompt
+	ID, Session string
+	Prompt      prompt
 	// Turn is its own latest turn, if the agent gives it turns.
 	Turn  string
 	Since time.Time
@@ -75,7 +75,7 @@ func (h *handling) resume() bool {
 	if dir := workspace.StateDir(h.Host.System); dir != "" && found(dir+"/hooks/"+name) {
 		return true
 	}
-	if h.folder != "" && h.Disk.MakeFolder(h.folder) == nil {
+	if h.folder != "" && (h.adopt(found) || h.Disk.MakeFolder(h.folder) == nil) {
 		return true
 	}
 	registry := workspace.NewRegistry(h.Host)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracelet/tracelet/core/internal/agents"
 	"github.com/tracelet/tracelet/core/internal/api"
+	"github.com/tracelet/tracelet/core/internal/disk"
 )
 
 // delegated ties a subagent to the prompt that starts it, or gives it more to do. It may outlast that prompt's turn.
@@ -19,7 +20,7 @@ func (h *handling) delegated() {
 	if h.load(name, &sub) {
 		h.catchUpWith(&sub)
 	}
-	sub.ID, sub.Prompt, sub.Turn, sub.Since = h.Subagent, last, h.TurnID, h.Now
+	sub.ID, sub.Session, sub.Prompt, sub.Turn, sub.Since = h.Subagent, h.Session, last, h.TurnID, h.Now
 	sub.Read.Path = h.Agent.Dialect.Transcript(h.Payload)
 	h.save(name, sub)
 }
@@ -60,4 +61,20 @@ func (h *handling) catchUpWith(sub *subagent) bool {
 		}
 	}
 	return sub.Read != before
+}
+
+// adopt finds the session of a subagent's subagent, whose payload names only its parent. found loads a folder's state.
+func (h *handling) adopt(found func(folder string) bool) bool {
+	if h.Subagent == "" {
+		return false
+	}
+	sessions, _ := h.Disk.List(disk.Parent(h.folder)) // There may be none yet.
+	for _, session := range sessions {
+		var parent subagent
+		if h.Disk.ReadJSON(session.Path+"/"+stateFile("subagent", h.Session), &parent) == nil && parent.Session != "" {
+			h.Session, h.Transcript = parent.Session, parent.Read.Path
+			return found(session.Path)
+		}
+	}
+	return false
 }

@@ -1,4 +1,4 @@
-// The hooks that `tracelet install` writes, run by real Claude Code and real Codex with their default models.
+// What is particular to Claude Code and Codex, with their default models. What all agents share is in conformance.test.ts.
 
 import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -13,6 +13,7 @@ import { ScriptedModel, tool } from "../../../scripts/testing/scripted-model.ts"
 import { problemLog } from "../../hosts/problems.ts";
 import { AGENTS } from "../../js/agents.ts";
 import { findProgram } from "../setup/programs.ts";
+import { owners as ownersOf, tasklets as taskletsOf } from "./stage.ts";
 
 let sandbox: Sandbox;
 let model: ScriptedModel;
@@ -59,27 +60,8 @@ const inTurn = (...steps) => script(...steps.map((step) => `await ${inner(step)}
 /** The number in Codex's latest result that follows some words. */
 const numberAfter = (words: string) =>
   new RegExp(`${words}(\\d+)`).exec(JSON.stringify(model.requests.at(-1).input.findLast(({ output }) => output)))[1];
-const options = ["Fast, small", "Safe"].map((label) => ({ label, description: label }));
-
-/** The tasklets with their prompts, oldest first. */
-function tasklets() {
-  const ids = JSON.parse(repo.tracelet("log", "--json")).map(({ id }) => id);
-  return ids.reverse().map((id) => JSON.parse(repo.tracelet("show", "--json", id)));
-}
-
-/** For each line that is not blank, "tool: prompt", or "" if it is no agent's. */
-function owners(...paths: string[]) {
-  const names = new Map(tasklets().map(({ id, tool, prompts }) => [id, `${tool}: ${prompts.at(-1).text}`]));
-  const lines = paths.flatMap((path) => {
-    const { ranges } = JSON.parse(repo.tracelet("blame", "--json", path));
-    const owner = (line) => names.get(ranges.find(({ start, end }) => start <= line && line <= end)?.tasklets[0]) ?? "";
-    return repo
-      .read(path)
-      .split("\n")
-      .map((text, index) => [text, owner(index + 1)]);
-  });
-  return Object.fromEntries(lines.filter(([text]) => text));
-}
+const tasklets = () => taskletsOf(repo);
+const owners = (...paths: string[]) => ownersOf(repo, ...paths);
 
 /** A person edits while a permission prompt is open, and takes a moment to return to it. */
 async function editMeanwhile(change: () => void) {
@@ -138,73 +120,6 @@ test("one repository, edited in turn by OpenCode, Claude Code, Codex and a perso
   const after = await Codex.start(sandbox, model, repo.dir);
   expect(await after.hooks()).toEqual([]);
   await after.end();
-});
-
-test("Claude Code: plans, questions, permission prompts and failures", async () => {
-  setUp("install");
-  const questions = [{ question: "Which way?", header: "Way", multiSelect: true, options }];
-  const planFile = () => /\/[^\s"]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.requests.at(-1).messages))[0];
-  model.script("Plan it", [
-    { reasoning: "Private thoughts", text: "One question.", ...call("AskUserQuestion", { questions }) },
-    () => call("Write", { file_path: planFile(), content: "Rename the last.\n" }),
-    call("ExitPlanMode", {}),
-    { text: "I will wait." },
-  ]);
-  let claude = new ClaudeCode(sandbox, model, repo.dir, "--permission-mode=plan");
-  let turn = claude.prompt("Plan it");
-  (await claude.asked())("allow", { answers: { "Which way?": "Fast, small, Safe" } });
-  (await claude.asked())("deny");
-  const session = await turn;
-  await claude.end();
-
-  model.script("Build it", [
-    read("app.py"),
-    edit("app.py", "last = 3", "final = 'edited'"),
-    call("Bash", { command: "echo 'never = 1' > denied.py" }),
-    call("Bash", { command: "sleep 1; echo 'failing = 1' > lib/failed.py; exit 3" }),
-    { text: "Built." },
-  ]);
-  claude = new ClaudeCode(sandbox, model, repo.dir, `--resume=${session}`, "--permission-mode=default");
-  turn = claude.prompt("Build it");
-  let answer = await claude.asked();
-  await editMeanwhile(() => repo.write({ "app.py": `during_edit = 1\n${repo.read("app.py")}` }));
-  answer("allow");
-  answer = await claude.asked();
-  repo.write({ "denied.py": "during_denied = 1\n" });
-  answer("deny");
-  answer = await claude.asked();
-  await editMeanwhile(() => repo.write({ "lib/mine.py": "during_shell = 1\n" }));
-  answer("allow");
-  await turn;
-  await claude.end();
-
-  expect(owners("app.py", "denied.py", "lib/mine.py", "lib/failed.py")).toMatchObject({
-    "final = 'edited'": "claude-code: Build it",
-    "failing = 1": "claude-code: Build it",
-    "during_edit = 1": "",
-    "during_denied = 1": "",
-    "during_shell = 1": "",
-  });
-  expect(tasklets()).toMatchObject([
-    {
-      model: `anthropic/${model.requests.at(-1).model}`,
-      tokens: { input: 9000, output: 900 },
-      prompts: [
-        {
-          type: "plan",
-          text: "Plan it",
-          reply: "One question.\n\nRename the last.\n\nI will wait.",
-          questions: [{ text: "Which way?", options: ["Fast, small", "Safe"], answers: ["Fast, small", "Safe"] }],
-        },
-        {
-          type: "build",
-          text: "Build it",
-          reply: "Built.",
-          commands: [{ text: "sleep 1; echo 'failing = 1' > lib/failed.py; exit 3", exit_code: 3 }],
-        },
-      ],
-    },
-  ]);
 });
 
 test("Claude Code: a subagent that outlasts its turn, a background command and an interrupt", async () => {
@@ -266,72 +181,6 @@ test("a call that was stopped in Claude Code does not hold back Codex", async ()
   await codex.prompt("Do it instead");
   await Promise.all([claude.end(), codex.end()]);
   expect(owners("tried.py")).toEqual({ "instead = 1": "codex: Do it instead" });
-});
-
-test("Codex, code mode: plans, questions, patches and permission prompts", async () => {
-  setUp("install");
-  let codex = await trustedCodex();
-  const threadId = await codex.open();
-  const questions = [{ id: "way", question: "Which way?", header: "Way", options }];
-  model.script("Plan it", [
-    { reasoning: "Private thoughts", text: "One question.", ...call("request_user_input", { questions }) },
-    { text: "Here it is.\n<proposed_plan>\nRename the last.\n</proposed_plan>" },
-  ]);
-  let turn = codex.prompt("Plan it", "plan");
-  (await codex.asked())({ answers: { way: { answers: ["Safe"] } } });
-  await turn;
-  await codex.end();
-
-  codex = await Codex.start(sandbox, model, repo.dir);
-  await codex.open({ threadId });
-  model.script("Build it", [
-    inTurn(
-      patch("*** Update File: app.py", "@@", "-last = 3", "+final = 'edited'"),
-      exec("echo 'never = 1' > denied.py"),
-      exec("echo 'failing = 1' > failed.py; exit 3", { workdir: "lib" }),
-    ),
-    { text: "Built." },
-  ]);
-  turn = codex.prompt("Build it", "default", "untrusted");
-  let answer = await codex.asked();
-  repo.write({ "app.py": `during_edit = 1\n${repo.read("app.py")}` });
-  answer({ decision: "accept" });
-  answer = await codex.asked();
-  repo.write({ "denied.py": "during_denied = 1\n" });
-  answer({ decision: "decline" });
-  answer = await codex.asked();
-  await editMeanwhile(() => repo.write({ "lib/mine.py": "during_shell = 1\n" }));
-  answer({ decision: "accept" });
-  await turn;
-  await codex.end();
-
-  expect(owners("app.py", "denied.py", "lib/mine.py", "lib/failed.py")).toMatchObject({
-    "final = 'edited'": "codex: Build it",
-    "failing = 1": "codex: Build it",
-    "during_edit = 1": "",
-    "during_denied = 1": "",
-    "during_shell = 1": "",
-  });
-  expect(tasklets()).toMatchObject([
-    {
-      model: `scripted/${codex.model}`,
-      tokens: { input: 4000, output: 400 },
-      prompts: [
-        {
-          type: "plan",
-          text: "Plan it",
-          reply: "One question.\n\nRename the last.\n\nHere it is.",
-          questions: [{ text: "Which way?", options: ["Fast, small", "Safe"], answers: ["Safe"] }],
-        },
-        {
-          type: "build",
-          text: "Build it",
-          reply: "Built.",
-          commands: [{ text: "echo 'failing = 1' > failed.py; exit 3", exit_code: 3 }],
-        },
-      ],
-    },
-  ]);
 });
 
 test("Codex, direct calls: moves, a patch through the shell, long commands, a subagent and an interrupt", async () => {

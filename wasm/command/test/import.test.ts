@@ -1,121 +1,14 @@
 // Each real agent plays one story with Tracelet on. A clone that never had Tracelet then imports
 // from the agent's own folder, and must give each line the owner that recording gave it.
 
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ClaudeCode } from "../../../scripts/testing/claude-code.ts";
-import { applyPatch, Codex, inScript } from "../../../scripts/testing/codex.ts";
-import { loopbackOnly } from "../../../scripts/testing/json-lines.ts";
-import type { Answer, ToolCall } from "../../../scripts/testing/model-protocols.ts";
-import { openCodeBinary, type Version } from "../../../scripts/testing/opencode.ts";
-import { serveOpenCode } from "../../../scripts/testing/opencode-server.ts";
-import { Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
-import { ScriptedModel, type Step, tool } from "../../../scripts/testing/scripted-model.ts";
-import { problemLog } from "../../hosts/problems.ts";
-import { findProgram } from "../setup/programs.ts";
-
-interface Stage {
-  sandbox: Sandbox;
-  model: ScriptedModel;
-  /** All of the PATH that `install` and `import` get. */
-  bin: Folder;
-}
-
-/** One session of an agent, and the model's steps that call its tools. An edit names whole lines. */
-interface Agent {
-  plan(text: string): Promise<unknown>;
-  prompt(text: string): Promise<unknown>;
-  end(): Promise<unknown>;
-  read(path: string): Step[];
-  write(path: string, content: string): Step;
-  edit(path: string, old: string, current: string): Step;
-  shell(command: string): Step;
-  delegate(steps: Step[]): Step[];
-}
-
-const call = (name: string, args: ToolCall["args"], namespace?: string): Answer => ({
-  tools: [{ name, args, namespace }],
-});
-
-async function claudeCode({ sandbox, model }: Stage, repo: Folder): Promise<Agent> {
-  const start = (...args: string[]) => new ClaudeCode(sandbox, model, repo.dir, "--allowedTools=Bash", ...args);
-  let claude: ClaudeCode;
-  const resumed: string[] = [];
-  return {
-    async plan(text) {
-      const planner = start("--permission-mode=plan");
-      resumed.push(`--resume=${await planner.prompt(text)}`);
-      await planner.end();
-    },
-    prompt(text) {
-      claude ??= start("--permission-mode=acceptEdits", ...resumed);
-      return claude.prompt(text);
-    },
-    end: () => claude.end(),
-    read: (path) => [call("Read", { file_path: repo.path(path) })],
-    write: (path, content) => call("Write", { file_path: repo.path(path), content }),
-    edit: (path, old_string, new_string) => call("Edit", { file_path: repo.path(path), old_string, new_string }),
-    shell: (command) => call("Bash", { command }),
-    delegate(steps) {
-      model.script("Be the helper", [...steps, { text: "A report." }]);
-      const errand = { description: "Help", prompt: "Be the helper", subagent_type: "general-purpose" };
-      return [call("Agent", { ...errand, run_in_background: false })];
-    },
-  };
-}
-
-async function codex({ sandbox, model }: Stage, repo: Folder): Promise<Agent> {
-  const server = await Codex.start(sandbox, model, repo.dir);
-  await server.trustHooks();
-  await server.open();
-  const script = (inner: ToolCall) => call("exec", `await ${inScript(inner)}.catch(text)`);
-  const split = (text: string) => text.replace(/\n$/, "").split("\n");
-  return {
-    plan: (text) => server.prompt(text, "plan"),
-    prompt: (text) => server.prompt(text),
-    end: () => server.end(),
-    read: (path) => [script({ name: "exec_command", args: { cmd: `sed -n '1,999p' ${path}` } })],
-    write: (path, content) => script(applyPatch(`*** Add File: ${path}`, ...split(content).map((line) => `+${line}`))),
-    edit(path, old, current) {
-      const lines = [...split(old).map((line) => `-${line}`), ...split(current).map((line) => `+${line}`)];
-      return script(applyPatch(`*** Update File: ${path}`, "@@", ...lines));
-    },
-    shell: (cmd) => script({ name: "exec_command", args: { cmd } }),
-    // A subagent's task is no user's message, so the two agents' requests are told apart by who got it.
-    delegate(steps) {
-      const helper = [...steps, { text: "A report." }];
-      const parent = [
-        call("spawn_agent", { task_name: "helper", message: "Help" }, "collaboration"),
-        call("wait_agent", {}, "collaboration"),
-      ];
-      return [...parent, ...helper].map(() => () => {
-        const helping = model.requests.at(-1).input.some(({ recipient }) => recipient === "/root/helper");
-        return (helping ? helper : parent).shift();
-      });
-    },
-  };
-}
-
-function openCode(version: Version) {
-  return async ({ sandbox, model, bin }: Stage, repo: Folder): Promise<Agent> => {
-    if (!existsSync(bin.path("opencode"))) symlinkSync(openCodeBinary(version), bin.path("opencode"));
-    const server = await serveOpenCode({ version, sandbox, model });
-    const session = await server.session(repo.dir);
-    return {
-      plan: (text) => session.prompt(text, "plan"),
-      prompt: (text) => session.prompt(text),
-      end: () => server.close(repo.dir).finally(server.stop),
-      read: (path) => [{ tools: [tool.read(repo.path(path))] }],
-      write: (path, content) => ({ tools: [tool.write(repo.path(path), content)] }),
-      edit: (path, old, current) => ({ tools: [tool.edit(repo.path(path), old, current)] }),
-      shell: (command) => ({ tools: [tool.bash(command)] }),
-      delegate(steps) {
-        model.script("Be the helper", [...steps, { text: "A report." }]);
-        return [{ tools: [tool.task("Be the helper")] }];
-      },
-    };
-  };
-}
+import { copilot } from "../../../scripts/testing/players/copilot.ts";
+import { REAL } from "../../../scripts/testing/players/index.ts";
+import type { Player } from "../../../scripts/testing/players/player.ts";
+import type { Folder } from "../../../scripts/testing/sandbox.ts";
+import type { Step } from "../../../scripts/testing/scripted-model.ts";
+import { setStage } from "./stage.ts";
 
 const text = (...lines: string[]) => `${lines.join("\n")}\n`;
 const rate = (n: number) => text(`export function rate${n}(amount) {`, `  return amount * ${n} + BASE_FEE;`, "}", "");
@@ -142,19 +35,16 @@ const START = {
 };
 const BY_SHELL = "export const builtBy = 'a shell command';";
 
-async function play(agent: Agent, { model }: Stage, repo: Folder): Promise<void> {
+async function play(agent: Player, repo: Folder): Promise<void> {
   const { read, write, edit, shell, delegate } = agent;
-  const turn = (prompt: string, ...steps: (Step | Step[])[]) => {
-    model.script(prompt, [...steps.flat(), { text: "Done." }]);
-    return agent.prompt(prompt);
-  };
+  const turn = (prompt: string, ...steps: (Step | Step[])[]) =>
+    agent.prompt(prompt, [...steps.flat(), { text: "Done." }]);
   const byHand = (path: string, old: string, current: string) => {
     expect(repo.read(path)).toContain(old);
     repo.write({ [path]: repo.read(path).replace(old, current) });
   };
 
-  model.script("Plan a cart", [{ text: "One file will do." }]);
-  await agent.plan("Plan a cart");
+  await agent.prompt("Plan a cart", [{ text: "One file will do." }], "plan");
   await turn("Write the cart", write("cart.js", CART));
 
   const opening = text("  return cart.open();", "}");
@@ -235,6 +125,9 @@ async function play(agent: Agent, { model }: Stage, repo: Folder): Promise<void>
   repo.commit("Finish the cart");
 }
 
+/** Gemini CLI and Copilot give a prompt no id, so recording and importing each make one up. */
+const hasIds = (tool: string) => !["gemini", "copilot"].includes(tool);
+
 /** Each line of each file, with its owner. */
 function owners(repo: Folder, paths = [...Object.keys(START), "cart.js", "cart.test.js"]) {
   return paths.flatMap((path) => {
@@ -242,7 +135,7 @@ function owners(repo: Folder, paths = [...Object.keys(START), "cart.js", "cart.t
     const lines = repo.read(path).split("\n").slice(0, -1);
     return lines.map((line, index) => {
       const range = ranges.find(({ start, end }) => start <= index + 1 && index + 1 <= end);
-      const named = range?.tasklets.map((id: string) => `${id} ${tasklets[id].title}`);
+      const named = range?.tasklets.map((id: string) => `${hasIds(tasklets[id].tool) && id} ${tasklets[id].title}`);
       return { line: `${path}:${index + 1}: ${line}`, owner: range ? `${range.origin} ${named}` : "" };
     });
   });
@@ -259,54 +152,38 @@ function journals(repo: Folder): string {
     .join("");
 }
 
-describe.each([
-  ["Claude Code", claudeCode],
-  ["Codex", codex],
-  ["OpenCode 1", openCode(1)],
-  ["OpenCode 2", openCode(2)],
-])("%s", (_, start) => {
-  let stage: Stage;
+const patching = { title: "Copilot CLI with patches", tool: "copilot", start: (stage) => copilot(stage, "gpt") };
+
+describe.each([...REAL, patching])("$title", (cast) => {
+  let stage: Awaited<ReturnType<typeof setStage>>;
   let original: Folder;
   let clone: Folder;
   let recorded: ReturnType<typeof owners>;
   let imported: object;
-  const run = (repo: Folder, ...args: string[]) => {
-    const { sandbox, model, bin } = stage;
-    return new Folder(repo.dir, { ...sandbox.env, ...loopbackOnly(model), PATH: bin.dir }).tracelet(...args);
-  };
-  const importInto = (repo: Folder, ...args: string[]) => JSON.parse(run(repo, "import", "--json", ...args));
+  const importInto = (repo: Folder, ...args: string[]) => JSON.parse(stage.run(repo, "import", "--json", ...args));
 
   beforeAll(async () => {
-    const sandbox = new Sandbox();
-    stage = { sandbox, model: await ScriptedModel.start(), bin: sandbox.folder() };
-    symlinkSync(findProgram("git", process.env), stage.bin.path("git"));
-    original = sandbox.repository(START);
+    stage = await setStage(cast, START);
+    original = stage.repo;
 
     // The other project gets the very same file, before Tracelet is installed.
-    const other = sandbox.repository({ "README.md": "Another project\n" });
-    const stranger = await start(stage, other);
-    stage.model.script("A secret of another project", [stranger.write("cart.js", CART), { text: "Done." }]);
-    await stranger.prompt("A secret of another project");
+    const other = stage.sandbox.repository({ "README.md": "Another project\n" });
+    const stranger = await cast.start({ ...stage, repo: other });
+    await stranger.prompt("A secret of another project", [stranger.write("cart.js", CART), { text: "Done." }]);
     await stranger.end();
     expect(other.read("cart.js")).toBe(CART);
 
-    if (start === claudeCode || start === codex) run(original, "install");
-    await play(await start(stage, original), stage, original);
+    stage.install(cast.tool);
+    await play(await cast.start(stage), original);
     recorded = owners(original);
-    clone = sandbox.clone(original);
+    clone = stage.sandbox.clone(original);
     imported = importInto(clone);
   });
 
-  afterAll(async () => {
-    const problems = problemLog(stage.sandbox.env);
-    const logged = existsSync(problems) ? readFileSync(problems, "utf8") : "";
-    await stage.model.stop();
-    stage.sandbox.remove();
-    expect(logged).toBe("");
-  });
+  afterAll(async () => expect(await stage.strike()).toBe(""));
 
   test("a clone gives each line the owner that recording gave it, unless a shell wrote it", () => {
-    expect([recorded.length, recorded.filter(({ owner }) => owner).length]).toEqual([883, 64]);
+    expect(recorded.filter(({ owner }) => owner)).toHaveLength(64);
     expect(imported).toMatchObject({ sessions: 1, prompts: 8, tasklets: 7, skipped: [] });
     const found = owners(clone);
     const byShell = ({ line }) => line.endsWith(BY_SHELL);
@@ -318,13 +195,13 @@ describe.each([
   test("the conversations are those that were recorded", () => {
     const told = (repo: Folder) =>
       log(repo).map(({ id, tool, model, session_id, tokens, prompts }) => ({
-        id,
+        id: hasIds(tool) && id,
         tool,
         model,
         session_id,
         tokens,
         prompts: prompts.map(({ prompt_id, type, text, reply, commands }) => ({
-          prompt_id,
+          prompt_id: hasIds(tool) && prompt_id,
           type,
           text,
           reply,

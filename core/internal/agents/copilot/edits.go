@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tracelet/tracelet/core/host"
@@ -31,22 +32,23 @@ func (s *session) edits(in edit, detail string) []agents.Edit {
 	return []agents.Edit{made}
 }
 
-// readDiffs reads git's format, with absolute paths. Copilot takes the end of a file for one more line, which is empty.
+// readDiffs reads git's format, with absolute paths.
 func readDiffs(text string) (edits []agents.Edit) {
 	for _, section := range strings.Split("\n"+text, "\ndiff --git ")[1:] {
 		head, body, _ := strings.Cut(strings.TrimRight(section, "\n"), "\n@@")
 		from, to := pathAfter(head, "\n--- a/"), pathAfter(head, "\n+++ b/")
 		made := agents.Edit{Path: cmp.Or(to, from), Created: from == "", Deleted: to == "", Hunks: agents.ReadHunks("@@" + body)}
-		last := &made.Hunks[len(made.Hunks)-1]
-		switch n := len(last.Lines) - 1; {
+		switch last := &made.Hunks[len(made.Hunks)-1]; {
 		case made.Path == "":
 			continue
 		case made.Created:
 			made.After, made.Hunks = new(strings.Join(agents.AddedBy(made.Hunks), "\n")), nil
-		case made.Deleted || n < 0:
+		case made.Deleted || len(last.Lines) == 0:
 			made.Hunks = nil
-		case last.Lines[n] == " ":
-			last.Lines = last.Lines[:n]
+		default:
+			if end := last.Lines[len(last.Lines)-1]; end == " " || end[0] != ' ' { // Any other is not at the end of the file.
+				last.Lines = withoutEnd(withoutEnd(last.Lines, "+"), "-")
+			}
 		}
 		if from != "" && to != "" && from != to {
 			made.From = from
@@ -54,6 +56,23 @@ func readDiffs(text string) (edits []agents.Edit) {
 		edits = append(edits, made)
 	}
 	return edits
+}
+
+// withoutEnd takes the last line, if it is empty, out of the side of a hunk that lacks the lines with a sign.
+// Copilot counts the end of a file as such a line, and may pair it with a real one of the other side.
+func withoutEnd(lines []string, sign string) []string {
+	for i, line := range slices.Backward(lines) {
+		switch {
+		case line[:1] == sign:
+			continue
+		case line == " ":
+			lines[i] = sign
+		case len(line) == 1:
+			return slices.Delete(lines, i, i+1)
+		}
+		break
+	}
+	return lines
 }
 
 // pathAfter is empty for the side of a diff that has no file.

@@ -18,7 +18,7 @@ func TestTestedVersionsAreThoseThatTheTestsRun(t *testing.T) {
 	for _, a := range Agents {
 		got = append(got, a.Tested...)
 	}
-	for _, name := range []string{"opencode-ai", "@opencode/cli", "@anthropic-ai/claude-code", "@openai/codex"} {
+	for _, name := range []string{"opencode-ai", "@opencode/cli", "@anthropic-ai/claude-code", "@openai/codex", "@github/copilot", "@google/gemini-cli"} {
 		want = append(want, manifest.DevDependencies[name])
 	}
 	if !slices.Equal(got, want) {

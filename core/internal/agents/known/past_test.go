@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,10 +72,21 @@ func (h *hearer) Edit(e agents.Edit) error {
 	return h.say(words...)
 }
 
+// withFolders gives the agents that keep their sessions as files, by the folders of their packages.
+func withFolders() map[string]*agents.Agent {
+	found := map[string]*agents.Agent{}
+	for _, agent := range Agents {
+		if agent.Setup != nil && agent.Archive != nil {
+			found[strings.ReplaceAll(agent.Name(), "-", "")] = agent
+		}
+	}
+	return found
+}
+
 // TestPast runs each section of the script in each agent's folder. "file NAME" starts a file in the agent's folder,
 // "SECOND fields" adds a record to it, "raw TEXT" adds any line, and "> words" is what must be told. What ran in /other is not wanted.
 func TestPast(t *testing.T) {
-	for folder, agent := range map[string]*agents.Agent{"claudecode": Find("claude"), "codex": Find("codex")} {
+	for folder, agent := range withFolders() {
 		scripts, err := os.ReadFile("../" + folder + "/testdata/past.txt")
 		if err != nil {
 			t.Fatal(err)
@@ -88,7 +100,9 @@ func TestPast(t *testing.T) {
 
 func play(t *testing.T, agent *agents.Agent, script string) {
 	home := t.TempDir()
-	t.Setenv(agent.Setup.FolderVariable, home)
+	if t.Setenv(cmp.Or(agent.Setup.FolderVariable, agent.Setup.HomeVariable), home); agent.Setup.FolderVariable == "" {
+		home = filepath.Join(home, agent.Setup.Folder)
+	}
 	var want []string
 	files, current := map[string]string{}, ""
 	for line := range strings.Lines(script) {
@@ -140,13 +154,14 @@ func TestOpen(t *testing.T) {
 		`{"type":"user","sessionId":"s","cwd":"c:\\app","message":{"content":"Go"}}`:                                                                           "claude-code s C:/app",
 		`{"type":"user","sessionId":"old","cwd":"/a","message":{"content":"Go"}}` + "\n" + `{"type":"assistant","sessionId":"s","message":{"content":"Gone"}}`: "claude-code s /a",
 		"\ufeff" + `{"type":"session_meta","payload":{"id":"s","cwd":"\\\\?\\C:\\app"}}`:                                                                       "codex s C:/app",
-		`{"type":"session.start","data":{"sessionId":"s"}}`:                                                                                                    "",
+		`{"type":"session.start","data":{"sessionId":"s"}}`:                                                                                                    "copilot s ",
+		`{"sessionId":"s","projectHash":"h","directories":["/a"]}`:                                                                                             "gemini s /a",
 		`{"type":"user","sessionId":"s","message":{"parts":[]}}`:                                                                                               "",
 		"{\n\"sessionId\": \"s\"\n}": "",
 		"":                           "",
 	} {
 		got := ""
-		for _, agent := range []*agents.Agent{Find("claude"), Find("codex")} {
+		for _, agent := range withFolders() {
 			if transcript, ok := agent.Archive.Open(oshost.New(), fileOf(text)); ok {
 				got += fmt.Sprint(transcript.Tool, " ", transcript.Session, " ", transcript.Dir)
 			}
@@ -161,8 +176,8 @@ func TestAnAgentThatWasNeverUsed(t *testing.T) {
 	for _, name := range []string{"HOME", "USERPROFILE"} {
 		t.Setenv(name, t.TempDir())
 	}
-	for _, agent := range []*agents.Agent{Find("claude"), Find("codex")} {
-		t.Setenv(agent.Setup.FolderVariable, "")
+	for _, agent := range withFolders() {
+		t.Setenv(cmp.Or(agent.Setup.FolderVariable, agent.Setup.HomeVariable), "")
 		if found, err := agent.Archive.List(oshost.New(), func(string) bool { return true }); len(found) > 0 || err != nil {
 			t.Errorf("%s: %v, %v", agent.Title, found, err)
 		}
@@ -171,7 +186,7 @@ func TestAnAgentThatWasNeverUsed(t *testing.T) {
 
 // FuzzPast feeds the readers transcripts, at which they must not panic or hang.
 func FuzzPast(f *testing.F) {
-	for _, folder := range []string{"claudecode", "codex"} {
+	for folder := range withFolders() {
 		scripts, _ := os.ReadFile("../" + folder + "/testdata/past.txt")
 		for section := range strings.SplitSeq(string(scripts), "\nfile ") {
 			var text string
@@ -184,7 +199,7 @@ func FuzzPast(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, agent := range []*agents.Agent{Find("claude"), Find("codex")} {
+		for _, agent := range withFolders() {
 			if transcript, ok := agent.Archive.Open(oshost.New(), fileOf(text)); ok {
 				if err := transcript.Read(&hearer{made: map[string]string{}}); err != nil {
 					t.Error(err)
