@@ -24,9 +24,9 @@ func (a *app) importCommand() *cobra.Command {
 		Long: `Add this repository's past sessions, so that blame has answers for the lines
 that agents wrote before Tracelet was recording.
 
-SOURCE is an agent (opencode, claude-code, codex), another tool (entire,
-tracybot), or a transcript file or folder. With none, all that can be found are
-read. Other projects' sessions are left out.
+SOURCE is an agent, another tool, or a transcript file or folder. With none, all
+that can be found are read. Other projects' sessions are left out. The names are:
+  ` + strings.Join(service.ImportSources(), ", ") + `
 
 It is safe to stop, and to run again: only what is new is added. Sync sends
 nothing that was imported until you have run --share.`,

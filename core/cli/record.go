@@ -41,7 +41,9 @@ Every event has "event", and all but person-edit have "session_id":
   undo         prompt_id: the prompt joins no later tasklet; with onward set to
                true, nor does any prompt after it
   tool-start   call_id; optional prompt_id, pid, and paths if the call can
-               change only those files, or a shell call's command and dir
+               change only those files, or a shell call's command and dir.
+               With paths, added is the lines that it will write: it then claims
+               no others, and a person-edit does not take those away
   tool-end     call_id: what changed since tool-start is the agent's; optional
                exit_code, and deadline (RFC 3339), after which a change is
                someone else's.

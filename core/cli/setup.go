@@ -84,7 +84,7 @@ func takesNames(command *cobra.Command) *cobra.Command {
 	npmOnly(command)
 	agents, editors := strings.Join(agentNames(), ", "), strings.Join(editorNames, ", ")
 	command.Long += "\n\nA NAME limits it to an agent or an editor. cursor is both.\n  " + agents + "\n  " + editors
-	setupNames := slices.Compact(slices.Sorted(slices.Values(append(agentNames(), editorNames...))))
+	setupNames := append(agentNames(), slices.DeleteFunc(slices.Clone(editorNames), func(name string) bool { return known.Find(name) != nil })...)
 	command.Flags().Bool("dry-run", false, "change nothing, and list each file that would change")
 	command.ValidArgsFunction = cobra.FixedCompletions(setupNames, cobra.ShellCompDirectiveNoFileComp)
 	command.Args = func(_ *cobra.Command, args []string) error {

@@ -12,6 +12,7 @@ import { firstRunSuite } from "./first-run.ts";
 import { forgetSuite } from "./forget.ts";
 import { formsSuite } from "./forms.ts";
 import { importSuite } from "./import.ts";
+import { manyAgentsSuite } from "./many-agents.ts";
 import { notesSuite } from "./notes.ts";
 import { onDemandSuite } from "./on-demand.ts";
 import { packSuite } from "./pack.ts";
@@ -51,6 +52,7 @@ describe.skipIf(!programs)("in VS Code", () => {
   describe("git-ai notes", notesSuite);
   describe("importing", importSuite);
   describe("the whole way", wholeWaySuite);
+  describe("many agents", manyAgentsSuite);
   describe("reviewing", reviewSuite);
   // These are last, since they reload the window.
   describe("in a team", teamSuite);

@@ -29,7 +29,8 @@ export async function openWindow(programs) {
   for (const folder of folders) mkdirSync(folder);
   writeFileSync(file, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
   // The extension asks whichever agents it finds, so it must find only those that a test provides.
-  const hasAgent = (folder) => ["opencode", "claude", "codex"].some((name) => existsSync(join(folder, name)));
+  const hasAgent = (folder) =>
+    ["opencode", "claude", "codex", "gemini", "copilot"].some((name) => existsSync(join(folder, name)));
   sandbox.env.PATH = sandbox.env.PATH.split(delimiter)
     .filter((folder) => !hasAgent(folder))
     .join(delimiter);

@@ -82,11 +82,11 @@ test("only a tool that may write needs the module", () => {
   expect(hook(script, ["claude-code"], call("Edit"))).toContain("tracelet.wasm");
 });
 
-test.each(AGENTS.filter(({ setup }) => setup))(
+test.each(AGENTS.filter(({ setup, tools }) => setup && tools[0].readOnly.length > 0))(
   "$names.0 knows which of Tracelet's own tools only read",
   ({ tools: [{ readOnly }] }) => {
-    const own = TOOLS.filter(({ writes }) => !writes).map(({ name }) => `mcp__tracelet__${name}`);
-    expect(readOnly.filter((name) => name.startsWith("mcp__"))).toEqual(own);
+    const own = TOOLS.filter(({ writes }) => !writes).map(({ name }) => name);
+    expect(readOnly.flatMap((name) => /tracelet_[a-z_]+$/.exec(name.replace(/tracelet[-_]+/, "")) ?? [])).toEqual(own);
   },
 );
 

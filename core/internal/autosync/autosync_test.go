@@ -39,7 +39,7 @@ func TestWhenASyncIsDue(t *testing.T) {
 		want     Outcome
 	}{
 		{"at first", 0, "a", Outcome{Ran: true}},
-		{"straight after a push", time.Second, "b", Outcome{}},
+		{"straight after a push", time.Second, "b", Outcome{Soon: true}},
 		{"soon after it", shortest, "b", Outcome{Ran: true}},
 		{"with nothing new", 14 * time.Minute, "b", Outcome{}},
 		{"now and then", time.Minute, "b", Outcome{Ran: true, Failure: offline}},

@@ -170,13 +170,19 @@ export function withoutHooks(text: string): string {
   return without(text, () => true);
 }
 
+/** Whether a file holds only what `withHooks` puts around the entries of a flat one. */
+export function isHusk(text: string): boolean {
+  return text.replace(/\s/g, "") === '{"version":1,"hooks":{}}';
+}
+
 /** Removes entries, each with whatever held nothing else. */
 function without(text: string, unwanted: (entry: Entry, all: Entry[]) => boolean): string {
   const all = entries(text);
   const entry = all.find((candidate) => unwanted(candidate, all));
   if (!entry) return text;
   const event = entry.group.parent?.parent;
-  const chain = [entry.handler, entry.group, event, event?.parent?.parent];
+  // A flat file is not valid without its "hooks".
+  const chain = [entry.handler, entry.group, event, ...(entry.group === entry.handler ? [] : [event?.parent?.parent])];
   const node = chain.find((item) => (item?.parent?.children?.length ?? 0) > 1) ?? chain.at(-1);
   return without(remove(text, node as Node), unwanted);
 }

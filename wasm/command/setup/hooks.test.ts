@@ -5,12 +5,12 @@ import { type Folder, Sandbox } from "../../../scripts/testing/sandbox.ts";
 import { AGENTS } from "../../js/agents.ts";
 import { agents, inspect } from "./agents.ts";
 import { Changes } from "./changes.ts";
-import { distOf, entries, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
+import { distOf, entries, guardedCommand, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.remove());
 
-const [, claudeCode, codex] = agents;
+const [, claudeCode, codex, copilot, copilotInVSCode, cursor, gemini] = agents;
 const agent = AGENTS.find(({ names }) => names.includes("claude-code")).setup;
 const inNode = { node: "/old/node", script: "/old/tracelet.js" };
 const command = hookCommand({ ...inNode, native: "/opt/é/native/linux-x64/tracelet" }, "claude-code", "linux");
@@ -102,7 +102,7 @@ beforeEach(() => {
   };
 });
 
-test.each([claudeCode, codex])("$name are skipped for an absent agent", async (target) => {
+test.each(agents.slice(1))("$name are skipped for an absent agent", async (target) => {
   const findings = [...(await target.install(context)), await entryOf(target), ...(await target.uninstall(context))];
   expect(findings.map(({ status }) => status)).toEqual(["skipped", "skipped", "skipped"]);
   expect(readdirSync(home.dir).sort()).toEqual(["bin", "dist"]);
@@ -138,4 +138,49 @@ test("Codex's trust is asked for, and never written", async () => {
   home.write({ "moved/hooks.json": JSON.stringify(file) });
   expect(await codex.uninstall(context)).toMatchObject([asked]);
   expect(JSON.parse(home.read("moved/hooks.json"))).toEqual({ hooks: { Stop: [mine] } });
+});
+
+test.each(["linux", "win32"])("a guarded command for %s is recognised again, with any path", (platform) => {
+  const native = `/a b/it's "$HOME" $(x)/native/linux-x64/tracelet`;
+  const line = guardedCommand({ ...inNode, native }, "gemini", platform);
+  expect(entries(withHooks("", agent, line))[0].words).toEqual([native]);
+});
+
+test("Cursor's own hooks keep their bytes, and its file stays valid", async () => {
+  const original = '{\r\n\t"version": 1,\r\n\t"hooks": {\r\n\t\t"stop": [{"command": "./notify.sh"}]\r\n\t}\r\n}\r\n';
+  home.write({ ".cursor/hooks.json": original });
+  await cursor.install(context);
+  const { stop, preToolUse } = JSON.parse(home.read(".cursor/hooks.json")).hooks;
+  expect([stop.length, stop[1]]).toEqual([2, preToolUse[0]]);
+  expect((await entryOf(cursor)).status).toBe("ok");
+  await cursor.uninstall(context);
+  expect(home.read(".cursor/hooks.json")).toBe(original);
+
+  home.write({ ".cursor/hooks.json": '{"note": 1}' });
+  await cursor.install(context);
+  await cursor.uninstall(context);
+  expect(JSON.parse(home.read(".cursor/hooks.json"))).toEqual({ note: 1, version: 1, hooks: {} });
+});
+
+test("the two Copilots share one file, and neither passes for the other", async () => {
+  home.write({ ".config/Code/User/globalStorage/github.copilot-chat/x": "" });
+  await copilotInVSCode.install(context);
+  const text = home.read(".copilot/hooks/tracelet.json");
+  expect([(await entryOf(copilot)).status, (await entryOf(copilotInVSCode)).status]).toEqual(["skipped", "ok"]);
+  await copilot.install({ ...context, named: true });
+  expect(home.read(".copilot/hooks/tracelet.json")).toBe(text);
+
+  home.write({ ".copilot/config.json": "", ".copilot/settings.json": '// Mine\n{"disableAllHooks": true}' });
+  expect(await entryOf(copilot)).toMatchObject({ status: "broken", fix: expect.stringContaining("settings.json") });
+  await copilot.uninstall(context);
+  expect(readdirSync(home.path(".copilot/hooks"))).toEqual([]);
+});
+
+test("doctor follows Gemini CLI's hooks, below the home that its variable names", async () => {
+  context.env.GEMINI_CLI_HOME = home.path("moved");
+  home.write({ "moved/.gemini/settings.json": '{\n  // Mine\n  "hooksConfig": {"enabled": true}\n}\n' });
+  await gemini.install(context);
+  expect(await entryOf(gemini)).toMatchObject({ status: "ok", detail: expect.stringContaining("trusted") });
+  home.write({ "moved/.gemini/settings.json": home.read("moved/.gemini/settings.json").replace(": true", ": false") });
+  expect(await entryOf(gemini)).toMatchObject({ status: "broken", detail: "hooksConfig.enabled turns all hooks off" });
 });

@@ -1,13 +1,23 @@
 // What the targets of the agents with hooks share.
 
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, rmSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { HookSetup } from "../../js/agents.ts";
 import type { Finding } from "../../js/api.ts";
 import { isProgram } from "../native.ts";
+import type { Changes } from "./changes.ts";
 import { accountHomeOf, homeOf } from "./home.ts";
-import { distOf, type Entry, entries, guardedCommand, hookCommand, withHooks, withoutHooks } from "./hooks-config.ts";
+import {
+  distOf,
+  type Entry,
+  entries,
+  guardedCommand,
+  hookCommand,
+  isHusk,
+  withHooks,
+  withoutHooks,
+} from "./hooks-config.ts";
 import { hookPrograms } from "./native.ts";
 import { findProgram } from "./programs.ts";
 import { readSettings, type SettingsFile, writeSettings } from "./settings-file.ts";
@@ -31,6 +41,7 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     env[setup.homeVariable ?? ""] || (setup.accountHome ? accountHomeOf : homeOf)(env);
   const moved = (env: NodeJS.ProcessEnv): string | undefined => env[setup.folderVariable ?? ""];
   const folder = (env: NodeJS.ProcessEnv): string => moved(env) || join(home(env), setup.folder);
+  const pathOf = (env: NodeJS.ProcessEnv): string => resolve(folder(env), setup.file);
   const hasFolder = (env: NodeJS.ProcessEnv): boolean =>
     setup.signs && !moved(env)
       ? setup.signs.some((sign) => existsSync(join(home(env), sign)))
@@ -50,7 +61,7 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     if (!place.named && !hasFolder(place.env) && !program(place)) {
       return { name, status: "skipped", detail: `${title} is not installed` };
     }
-    const file = readSettings(resolve(folder(place.env), setup.file));
+    const file = readSettings(pathOf(place.env));
     try {
       return { name, ...(await action(file)) };
     } catch (cause) {
@@ -76,6 +87,16 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     return { status: "warning", detail: `${file.path} ${fault}`, fix: runInstall };
   }
 
+  function removeFrom(file: SettingsFile, changes: Changes): State {
+    const removed = entries(file.text);
+    if (removed.length === 0) return { status: "ok", detail: "were not installed" };
+    const rest = withoutHooks(file.text);
+    if (isHusk(rest) && lstatSync(file.path).isFile()) changes.make({ [file.path]: "delete" }, () => rmSync(file.path));
+    else writeSettings(file, rest, "Remove the hooks that run tracelet yourself.", changes);
+    const fix = trust?.afterRemoval(removed);
+    return { status: fix ? "warning" : "ok", detail: `removed from ${file.path}`, ...(fix && { fix }) };
+  }
+
   return {
     id,
     name,
@@ -97,19 +118,11 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
       }),
     ],
 
-    uninstall: async (context) => [
+    uninstall: async (context) => {
       // The hooks may be all that is left of the agent.
-      await onFile(
-        { ...context, named: context.named || existsSync(resolve(folder(context.env), setup.file)) },
-        (file) => {
-          const removed = entries(file.text);
-          if (removed.length === 0) return { status: "ok", detail: "were not installed" };
-          writeSettings(file, withoutHooks(file.text), "Remove the hooks that run tracelet yourself.", context.changes);
-          const fix = trust?.afterRemoval(removed);
-          return { status: fix ? "warning" : "ok", detail: `removed from ${file.path}`, ...(fix && { fix }) };
-        },
-      ),
-    ],
+      const named = context.named || existsSync(pathOf(context.env));
+      return [await onFile({ ...context, named }, (file) => removeFrom(file, context.changes))];
+    },
 
     check: (place, found) =>
       onFile(place, async (file) => {

@@ -29,5 +29,5 @@ test.each([
 
 test("the module offers the names that are carried out here", () => {
   const offered = new Folder(projectRoot, {}).tracelet("__complete", "install", "").split("\n:")[0];
-  expect(offered.split("\n")).toEqual(targets.map(({ id }) => id));
+  expect(offered.split("\n")).toEqual([...new Set(targets.map(({ id }) => id))]);
 });

@@ -44,6 +44,14 @@ var systemCases = map[string]func(*probe){
 		p.fails("a file that exists", errorOf(p.Run(command)), fs.ErrExist, "node")
 	},
 
+	"a detached program is not waited for": func(p *probe) {
+		must(p.Run(host.Command{Dir: p.path(""), Detached: true, Args: script(
+			`const wait = setInterval(() => fs.existsSync("go") && (fs.writeFileSync("done", ""), clearInterval(wait)), 10)`)}))
+		p.node(`process.chdir(` + strconv.Quote(p.path("")) + `); fs.writeFileSync("go", "");
+			for (const end = Date.now() + 60000; !fs.existsSync("done") && Date.now() < end; );`)
+		p.equal("it ran", p.lstat(p.path("done")).Exists, true)
+	},
+
 	"a program may leave its input unread": func(p *probe) {
 		out := must(p.Run(host.Command{Args: []string{"git", "--version"}, Stdin: make([]byte, 4<<20)}))
 		p.equal("status", out.ExitCode, 0)
