@@ -45,7 +45,7 @@ func (archive) Open(h host.Host, file agents.File) (agents.Transcript, bool) {
 		first, _ = readEvent(data)
 		return true
 	})
-	if first.Type != "session.start" || first.Data.Session == "" {
+	if first.Type != "session.start" || first.Data.Session == "" || first.Data.Editor != "" {
 		return agents.Transcript{}, false
 	}
 	part := agents.Part{File: file, Dir: disk.Slashed(first.Data.Context.Cwd), Began: first.Time}

@@ -18,6 +18,8 @@ type event struct {
 	Subagent string    `json:"agentId"`
 	Data     struct {
 		Session string `json:"sessionId"`
+		// Editor is set in a transcript of VS Code's.
+		Editor string `json:"vscodeVersion"`
 		// A session's start has its place in Context, and a change of place has it bare.
 		Context place  `json:"context"`
 		Cwd     string `json:"cwd"`

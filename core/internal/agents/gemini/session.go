@@ -116,22 +116,37 @@ func (s *session) returned(step agents.Step, c *toolCall) {
 
 func (s *session) edited(step agents.Step, c *toolCall) {
 	var in struct {
-		File string `json:"file_path"`
+		File    string  `json:"file_path"`
+		Content *string `json:"content"`
+		Old     string  `json:"old_string"`
+		New     string  `json:"new_string"`
+		All     bool    `json:"allow_multiple"`
 	}
 	agents.Skim(c.Arguments, &in)
 	made := readChange(c.Display)
 	name := disk.Slashed(cmp.Or(made.Path, in.File))
-	if name == "" || !disk.IsAbs(name) && !disk.IsAbs(s.dir) || made.After == nil || made.byPerson() {
+	edit := &agents.Edit{Time: step.Time, Path: disk.Abs(s.dir, name), Dir: s.dir, After: cmp.Or(made.After, in.Content)}
+	switch {
+	case name == "" || made.byPerson():
 		return
-	}
-	if name = disk.Abs(s.dir, name); strings.Contains(name, "/.gemini/tmp/") && path.Base(path.Dir(name)) == "plans" {
-		s.plans[path.Base(name)] = *made.After
+	case !disk.IsAbs(name) && !disk.IsAbs(s.dir):
+		s.out.Skip("an edit in a folder that is not known")
 		return
-	}
-	step.Edit = &agents.Edit{Time: step.Time, Path: name, Dir: s.dir, Created: made.Created || made.Before == nil, After: made.After}
-	if !step.Edit.Created {
-		step.Edit.Before = made.Before
+	case edit.After != nil && strings.Contains(edit.Path, "/.gemini/tmp/") && path.Base(path.Dir(edit.Path)) == "plans":
+		s.plans[path.Base(edit.Path)] = *edit.After
+		return
+	case made.After != nil:
+		if edit.Created = made.Created || made.Before == nil; !edit.Created {
+			edit.Before = made.Before
+		}
+	case edit.After != nil: // Older releases keep only the arguments of a call that was not shown.
+		edit.Created = strings.HasPrefix(c.output(), "Successfully created")
+	case in.Old == "":
+		return
+	default:
+		edit.Replaced = []agents.Replacement{{Old: in.Old, New: in.New, All: in.All}}
 	}
 	s.release()
+	step.Edit = edit
 	s.out.Add(step)
 }

@@ -155,6 +155,7 @@ func TestOpen(t *testing.T) {
 		`{"type":"user","sessionId":"old","cwd":"/a","message":{"content":"Go"}}` + "\n" + `{"type":"assistant","sessionId":"s","message":{"content":"Gone"}}`: "claude-code s /a",
 		"\ufeff" + `{"type":"session_meta","payload":{"id":"s","cwd":"\\\\?\\C:\\app"}}`:                                                                       "codex s C:/app",
 		`{"type":"session.start","data":{"sessionId":"s"}}`:                                                                                                    "copilot s ",
+		`{"type":"session.start","data":{"sessionId":"s","vscodeVersion":"1.119.0"}}`:                                                                          "",
 		`{"sessionId":"s","projectHash":"h","directories":["/a"]}`:                                                                                             "gemini s /a",
 		`{"type":"user","sessionId":"s","message":{"parts":[]}}`:                                                                                               "",
 		"{\n\"sessionId\": \"s\"\n}": "",
