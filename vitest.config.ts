@@ -1,7 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-// Tests that start OpenCode or VS Code are heavy, so they run one file at a time, after the rest.
+// Tests that start an agent or VS Code are heavy, so they run after the rest.
 const heavy = ["**/test/**/*.test.ts"];
+// An agent spends much of its time waiting, so two can run at once. VS Code and builds need the machine to themselves.
+const agents = ["plugin-shim/test/*.test.ts", "wasm/command/test/*.test.ts"];
+const patient = { testTimeout: 300_000, hookTimeout: 900_000 };
 const ignored = ["**/node_modules/**", ".cache/**", "dist/**"];
 
 export default defineConfig({
@@ -18,13 +21,22 @@ export default defineConfig({
       },
       {
         test: {
+          name: "agents",
+          include: agents,
+          exclude: ignored,
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
+          ...patient,
+        },
+      },
+      {
+        test: {
           name: "e2e",
           include: heavy,
-          exclude: ignored,
+          exclude: [...ignored, ...agents],
           fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 300_000,
-          hookTimeout: 900_000,
+          sequence: { groupOrder: 2 },
+          ...patient,
         },
       },
     ],

@@ -62,7 +62,7 @@ export interface HookSetup {
   shares?: string;
   flat?: boolean;
   strict?: boolean;
-  offSwitch?: { file: string; key: string[]; value: boolean };
+  offSwitches?: { file: string; key: string[]; value: boolean | string }[];
   note?: string;
   hooks: { event: string; matcher?: string; fields: Record<string, string | number> }[];
 }

@@ -19,7 +19,7 @@ export interface HookSetup {
   shares?: string;
   flat?: boolean;
   strict?: boolean;
-  offSwitch?: { file: string; key: string[]; value: boolean };
+  offSwitches?: { file: string; key: string[]; value: boolean | string }[];
   note?: string;
   hooks: { event: string; matcher?: string; fields: Record<string, string | number> }[];
 }
@@ -179,13 +179,15 @@ export const AGENTS: KnownAgent[] = [
       "file": "settings.json",
       "folderVariable": "CLAUDE_CONFIG_DIR",
       "folder": ".claude",
-      "offSwitch": {
-        "file": "settings.json",
-        "key": [
-          "disableAllHooks"
-        ],
-        "value": true
-      },
+      "offSwitches": [
+        {
+          "file": "settings.json",
+          "key": [
+            "disableAllHooks"
+          ],
+          "value": true
+        }
+      ],
       "hooks": [
         {
           "event": "UserPromptSubmit",
@@ -459,13 +461,15 @@ export const AGENTS: KnownAgent[] = [
       "folder": ".copilot",
       "flat": true,
       "strict": true,
-      "offSwitch": {
-        "file": "settings.json",
-        "key": [
-          "disableAllHooks"
-        ],
-        "value": true
-      },
+      "offSwitches": [
+        {
+          "file": "settings.json",
+          "key": [
+            "disableAllHooks"
+          ],
+          "value": true
+        }
+      ],
       "hooks": [
         {
           "event": "UserPromptSubmit",
@@ -733,14 +737,24 @@ export const AGENTS: KnownAgent[] = [
       "homeVariable": "GEMINI_CLI_HOME",
       "folder": ".gemini",
       "strict": true,
-      "offSwitch": {
-        "file": "settings.json",
-        "key": [
-          "hooksConfig",
-          "enabled"
-        ],
-        "value": false
-      },
+      "offSwitches": [
+        {
+          "file": "settings.json",
+          "key": [
+            "hooksConfig",
+            "enabled"
+          ],
+          "value": false
+        },
+        {
+          "file": "settings.json",
+          "key": [
+            "hooksConfig",
+            "disabled"
+          ],
+          "value": "tracelet"
+        }
+      ],
       "note": "Gemini CLI runs them only in folders that you have trusted",
       "hooks": [
         {

@@ -17,7 +17,7 @@ import (
 )
 
 // Payload is what a hook reads on stdin, in Claude Code's terms, most of which the agents share.
-// Two events are not Claude Code's. Reply gives a model's words in LastReply.
+// Three events are not Claude Code's. Reply gives a model's words in LastReply. OtherTool is about a call that is not traced.
 // CommandEnded gives the Exit of a command, and its text if the call had no window.
 type Payload struct {
 	Event      string `json:"hook_event_name"`

@@ -29,18 +29,18 @@ type Setup struct {
 	// Flat says that the file has a version, and lists an event's hooks without groups.
 	Flat bool `json:"flat,omitempty"`
 	// Strict says that a hook which fails, or prints anything but JSON, stops a tool or is shown to the user.
-	Strict    bool    `json:"strict,omitempty"`
-	OffSwitch *Switch `json:"offSwitch,omitempty"`
+	Strict      bool     `json:"strict,omitempty"`
+	OffSwitches []Switch `json:"offSwitches,omitempty"`
 	// Note is what a user should know once the hooks are installed.
 	Note  string `json:"note,omitempty"`
 	Hooks []Hook `json:"hooks"`
 }
 
-// Switch is the value of a setting that turns all hooks off, in a file of the agent's folder.
+// Switch is a setting that turns the hooks off when it has a value, or lists it. Its file is in the agent's folder.
 type Switch struct {
 	File  string   `json:"file"`
 	Key   []string `json:"key"`
-	Value bool     `json:"value"`
+	Value any      `json:"value"`
 }
 
 // Hook is one entry of an agent's settings.

@@ -17,7 +17,7 @@ const (
 	startSlack = time.Second
 	// endSlack allows for the coarse clock of a file system.
 	endSlack = 100 * time.Millisecond
-	// lateWrite is how long the end of a turn waits for edits that have not reached the disk.
+	// lateWrite is how long the end of a turn waits for edits that have not reached the disk. An edit's own hook waits less.
 	lateWrite = 2 * time.Second
 )
 
@@ -119,7 +119,8 @@ func (h *handling) toolReturned() {
 	if h.Agent.RunFolder != "" && !c.Named && len(c.Asked) > 0 {
 		result.Started = h.runStart(c)
 	}
-	if c.Returned = c.Landing != nil && !result.Refused && !h.Landed(c.Landing); c.Returned {
+	landed := func() bool { return c.Landing == nil || result.Refused || h.Landed(c.Landing) }
+	if c.Returned = !h.Await(lateWrite/4, landed); c.Returned {
 		h.save(c.file(), c)
 	} else {
 		h.finish(c, result)

@@ -119,9 +119,13 @@ func (h *handling) dispatch() {
 		if !h.converse() {
 			h.toolReturned()
 		}
+	case "OtherTool":
+		h.sweep(false)
 	case "CommandEnded":
+		h.sweep(false)
 		h.commandEnded()
 	case "Reply":
+		h.sweep(false)
 		h.replied()
 	case "SubagentStop":
 		h.subagentStopped()

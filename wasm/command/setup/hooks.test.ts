@@ -172,7 +172,7 @@ test("the two Copilots share one file, and neither passes for the other", async 
 
   home.write({ ".copilot/config.json": "", ".copilot/settings.json": '// Mine\n{"disableAllHooks": true}' });
   expect(await entryOf(copilot)).toMatchObject({ status: "broken", fix: expect.stringContaining("settings.json") });
-  await copilot.uninstall(context);
+  expect((await copilot.uninstall(context))[0].detail).toContain("serves Copilot in VS Code too");
   expect(readdirSync(home.path(".copilot/hooks"))).toEqual([]);
 });
 
@@ -183,4 +183,7 @@ test("doctor follows Gemini CLI's hooks, below the home that its variable names"
   expect(await entryOf(gemini)).toMatchObject({ status: "ok", detail: expect.stringContaining("trusted") });
   home.write({ "moved/.gemini/settings.json": home.read("moved/.gemini/settings.json").replace(": true", ": false") });
   expect(await entryOf(gemini)).toMatchObject({ status: "broken", detail: "hooksConfig.enabled turns all hooks off" });
+  const byName = home.read("moved/.gemini/settings.json").replace('"enabled": false', '"disabled": ["a", "tracelet"]');
+  home.write({ "moved/.gemini/settings.json": byName });
+  expect(await entryOf(gemini)).toMatchObject({ status: "broken", detail: "hooksConfig.disabled lists tracelet" });
 });

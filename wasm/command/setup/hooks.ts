@@ -2,8 +2,8 @@
 
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import type { HookSetup } from "../../js/agents.ts";
+import { findNodeAtLocation, getNodeValue, parseTree } from "jsonc-parser";
+import { AGENTS, type HookSetup } from "../../js/agents.ts";
 import type { Finding } from "../../js/api.ts";
 import { isProgram } from "../native.ts";
 import type { Changes } from "./changes.ts";
@@ -71,12 +71,15 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
   }
 
   function switchedOff(env: NodeJS.ProcessEnv): State | undefined {
-    if (!setup.offSwitch) return undefined;
-    const { file, key, value } = setup.offSwitch;
-    const { path, text } = readSettings(resolve(folder(env), file));
-    const root = parseTree(text);
-    if (!root || findNodeAtLocation(root, key)?.value !== value) return undefined;
-    return { status: "broken", detail: `${key.join(".")} turns all hooks off`, fix: `Remove it from ${path}.` };
+    for (const { file, key, value } of setup.offSwitches ?? []) {
+      const { path, text } = readSettings(resolve(folder(env), file));
+      const root = parseTree(text);
+      const node = root && findNodeAtLocation(root, key);
+      if (!node || ![getNodeValue(node)].flat().includes(value)) continue;
+      const cause = node.type === "array" ? `${key.join(".")} lists ${value}` : `${key.join(".")} turns all hooks off`;
+      return { status: "broken", detail: cause, fix: `Remove it from ${path}.` };
+    }
+    return undefined;
   }
 
   async function outdated(file: SettingsFile, installed: Entry[], { dist, env }: Place): Promise<State | undefined> {
@@ -94,7 +97,9 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
     if (isHusk(rest) && lstatSync(file.path).isFile()) changes.make({ [file.path]: "delete" }, () => rmSync(file.path));
     else writeSettings(file, rest, "Remove the hooks that run tracelet yourself.", changes);
     const fix = trust?.afterRemoval(removed);
-    return { status: fix ? "warning" : "ok", detail: `removed from ${file.path}`, ...(fix && { fix }) };
+    const sharer = AGENTS.find(({ names: [other], setup: its }) => other !== id && (its?.shares ?? other) === hookName);
+    const detail = `removed from ${file.path}${sharer ? `, which serves ${sharer.title} too` : ""}`;
+    return { status: fix ? "warning" : "ok", detail, ...(fix && { fix }) };
   }
 
   return {
@@ -131,7 +136,8 @@ export function hookTarget(id: string, title: string, setup: HookSetup, trust?: 
           return {
             status: found.program ? "broken" : "warning",
             detail: "not installed",
-            fix: `${runInstall} ${id}`,
+            // The name of an agent that lives in an editor may ask for that editor's command too.
+            fix: setup.program ? `${runInstall} ${id}` : runInstall,
           };
         }
         const gone = installed.flatMap(({ words }) => words).find((word) => isAbsolute(word) && !existsSync(word));

@@ -23,7 +23,7 @@ var Agent = &agents.Agent{
 	}},
 	Setup: &agents.Setup{
 		Program: "claude", FolderVariable: "CLAUDE_CONFIG_DIR", Folder: ".claude", File: "settings.json",
-		OffSwitch: &agents.Switch{File: "settings.json", Key: []string{"disableAllHooks"}, Value: true},
+		OffSwitches: []agents.Switch{{File: "settings.json", Key: []string{"disableAllHooks"}, Value: true}},
 		Hooks: append(agents.Hooks(agents.Within(agents.Timeout), agents.AllBut(readOnly),
 			"UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure SubagentStart SubagentStop Stop StopFailure"),
 			agents.Hooks(agents.Within(agents.ShortTimeout), "", "SessionEnd")...),

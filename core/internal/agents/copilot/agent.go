@@ -32,9 +32,9 @@ var Agent = &agents.Agent{
 	Setup: &agents.Setup{
 		Program: "copilot", FolderVariable: "COPILOT_HOME", Folder: ".copilot", File: "hooks/tracelet.json", Flat: true, Strict: true,
 		// The folder alone may be the one that was made for VS Code.
-		Signs:     []string{".copilot/session-state", ".copilot/config.json"},
-		OffSwitch: &agents.Switch{File: "settings.json", Key: []string{"disableAllHooks"}, Value: true},
-		Hooks:     Hooks,
+		Signs:       []string{".copilot/session-state", ".copilot/config.json"},
+		OffSwitches: []agents.Switch{{File: "settings.json", Key: []string{"disableAllHooks"}, Value: true}},
+		Hooks:       Hooks,
 	},
 	Wrappers:    []string{"system-reminder", "system_reminder"},
 	Reports:     []string{"system_notification"},

@@ -128,9 +128,11 @@ type progress struct {
 	allowed, ended        time.Time
 }
 
-// progressOf finds the first call with the same arguments that had not ended when this one began.
+// progressOf finds the first call with the same arguments that was neither allowed nor over when this one began.
 func progressOf(d *agents.Delivery, c *agents.Call) progress {
-	calls, from := map[string]*progress{}, c.From
+	// A call is logged before its first hook, and that line may have reached the file by then.
+	const earlier = 1 << 20
+	calls, from := map[string]*progress{}, agents.Cursor{Path: c.From.Path, Offset: max(0, c.From.Offset-earlier)}
 	var same []*progress
 	for _, data := range d.Lines(&from, agents.MaxRead) {
 		if !agents.Mentions(data, `"toolCallId"`, `"abort"`) {
@@ -158,8 +160,9 @@ func progressOf(d *agents.Delivery, c *agents.Call) progress {
 			}
 		}
 	}
+	past := func(t time.Time) bool { return !t.IsZero() && !t.After(c.Opened) }
 	for _, p := range same {
-		if p.ended.IsZero() || p.ended.After(c.Opened) {
+		if !past(p.allowed) && !past(p.ended) {
 			return *p
 		}
 	}

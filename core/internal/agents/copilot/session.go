@@ -64,6 +64,9 @@ func (s *session) read(line *event) {
 		if c != nil {
 			c.waits = !line.approves()
 		}
+		if r.Kind == agents.RecordPrompt {
+			s.prompted(step, r)
+		}
 	case "tool.execution_complete":
 		if delete(s.calls, data.Call); c != nil && (data.Success || slices.Contains(tools.Talk, c.tool)) {
 			c.step.Time = line.Time

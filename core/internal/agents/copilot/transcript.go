@@ -44,9 +44,10 @@ type event struct {
 		Success bool `json:"success"`
 		// Result is a call's, or the answer to a permission prompt.
 		Result struct {
-			Kind    string `json:"kind"`
-			Content string `json:"content"`
-			Detail  string `json:"detailedContent"`
+			Kind     string `json:"kind"`
+			Feedback string `json:"feedback"`
+			Content  string `json:"content"`
+			Detail   string `json:"detailedContent"`
 		} `json:"result"`
 	} `json:"data"`
 }
@@ -60,7 +61,7 @@ type place struct {
 type usage struct {
 	Model      string `json:"model"`
 	OwnKey     bool   `json:"isByok"`
-	Provider   string `json:"providerType"`
+	Provider   string `json:"modelProvider"`
 	Input      int    `json:"inputTokens"`
 	Output     int    `json:"outputTokens"`
 	Reasoning  int    `json:"reasoningTokens"`
@@ -77,7 +78,7 @@ func (line *event) approves() bool { return strings.HasPrefix(line.Data.Result.K
 
 // Parse reads a line of a transcript, which VS Code writes in the same format.
 func Parse(data []byte) agents.Record {
-	if !agents.Mentions(data, `"user.message"`, `"assistant.message"`, `"session.usage_record"`) {
+	if !agents.Mentions(data, `"user.message"`, `"assistant.message"`, `"session.usage_record"`, `"feedback"`) {
 		return agents.Record{}
 	}
 	line, _ := readEvent(data)
@@ -91,6 +92,10 @@ func (line *event) record() agents.Record {
 	case "user.message":
 		if !r.Aside && !data.Continues && (data.Source == "" || data.Source == "user") {
 			r.Kind, r.Plan, r.Unhooked = agents.RecordPrompt, data.Mode == "plan", data.Delivery == "steering"
+		}
+	case "permission.completed": // With a refusal, the user can say what to do instead.
+		if r.Text = data.Result.Feedback; r.Text != "" && !r.Aside {
+			r.Kind, r.Unhooked = agents.RecordPrompt, true
 		}
 	case "assistant.message":
 		r.Kind = agents.RecordAnswer

@@ -55,18 +55,15 @@ type dialect struct{ agents.Plain }
 func (dialect) Translate(d *agents.Delivery) bool {
 	// Without a folder the session counts as one that began above its repositories.
 	d.Cwd = cmp.Or(d.Cwd, agents.UserHome(d.Host.System))
-	switch {
-	case d.Session == "":
-		return false
-	case d.Tool == shellTool:
-		ended := d.Event == "PostToolUse"
-		d.Event, d.Exit = "CommandEnded", exitOf(d.Response)
-		return ended
-	case slices.Contains(tools.Edit, d.Tool):
+	if slices.Contains(tools.Edit, d.Tool) {
 		d.Writes = writesOf(d.Input)
-		return d.Writes != nil
 	}
-	return d.Tool == "" || d.Tool == askTool
+	if d.Tool == shellTool && d.Event == "PostToolUse" {
+		d.Event, d.Exit = "CommandEnded", exitOf(d.Response)
+	} else if d.Tool != "" && d.Tool != askTool && d.Writes == nil {
+		d.Event = "OtherTool"
+	}
+	return d.Session != ""
 }
 
 type replacement struct {

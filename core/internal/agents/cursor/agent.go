@@ -59,11 +59,14 @@ func (dialect) Translate(d *agents.Delivery) bool {
 	case "AfterShellExecution": // Only this duration is known to leave out the wait for permission.
 		d.Event, d.Tool, d.CallID, d.Key, d.Duration = "PostToolUse", shellTool, "", objects.Digest(more.Command), more.Duration
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
-		return translateCall(d, more)
+		if !translateCall(d, more) {
+			d.Event = "OtherTool"
+		}
 	}
 	return true
 }
 
+// translateCall reports whether the call is traced.
 func translateCall(d *agents.Delivery, more extras) bool {
 	var in map[string]string
 	agents.Decode(d.Input, &in)

@@ -25,8 +25,11 @@ var Agent = &agents.Agent{
 	Names: []string{"gemini", "gemini-cli"}, Title: "Gemini CLI", Tested: []string{"0.72.0"}, Tools: []agents.Tools{tools},
 	Setup: &agents.Setup{
 		Program: "gemini", HomeVariable: "GEMINI_CLI_HOME", Folder: ".gemini", File: "settings.json", Strict: true,
-		OffSwitch: &agents.Switch{File: "settings.json", Key: []string{"hooksConfig", "enabled"}},
-		Note:      "Gemini CLI runs them only in folders that you have trusted",
+		OffSwitches: []agents.Switch{
+			{File: "settings.json", Key: []string{"hooksConfig", "enabled"}, Value: false},
+			{File: "settings.json", Key: []string{"hooksConfig", "disabled"}, Value: "tracelet"},
+		},
+		Note: "Gemini CLI runs them only in folders that you have trusted",
 		Hooks: agents.Hooks(map[string]any{"name": "tracelet", "timeout": agents.Timeout * 1000}, agents.AllBut(readOnly),
 			"BeforeAgent BeforeTool Notification AfterTool AfterAgent SessionEnd"),
 	},

@@ -60,7 +60,14 @@ func textOf(content json.RawMessage) (text string) {
 const leftPlan = "User has manually exited Plan Mode"
 
 // notices start the messages that Gemini CLI sends in the user's name.
-var notices = []string{leftPlan, "I ran the following shell command:", "Please continue.", "System: ", "Here is the user's editor context", "Here is a summary of changes in the user's editor context"}
+var notices = []string{
+	leftPlan, "I ran the following shell command:", "System: Please continue.", "System: Potential loop detected",
+	"Here is the user's editor context", "Here is a summary of changes in the user's editor context",
+}
+
+func isNotice(text string) bool {
+	return text == "" || text == "Please continue." || slices.ContainsFunc(notices, func(start string) bool { return strings.HasPrefix(text, start) })
+}
 
 func (line *message) record() agents.Record {
 	r := agents.Record{Time: line.Time, ID: line.ID, Text: textOf(line.Content)}
@@ -70,7 +77,7 @@ func (line *message) record() agents.Record {
 		if t := line.Tokens; t != nil {
 			r.Tokens = &api.Tokens{Input: max(0, t.Input-t.Cached) + t.Tool, Output: t.Output, Reasoning: t.Thoughts, CacheRead: t.Cached}
 		}
-	case line.Type != "user" || r.Text == "" || slices.ContainsFunc(notices, func(start string) bool { return strings.HasPrefix(r.Text, start) }):
+	case line.Type != "user" || isNotice(r.Text):
 	default:
 		r.Kind, r.Text = agents.RecordPrompt, cmp.Or(textOf(line.Typed), r.Text)
 	}
