@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { plainGo } from "./lib/bundle.ts";
 import { buildNative } from "./lib/native.ts";
 import { Failure, packageProgram, root, run, runSteps } from "./lib/programs.ts";
 import { targets } from "./lib/targets.ts";
@@ -15,7 +16,9 @@ const goPackages = goFolders.map((folder) => `./${folder}/...`);
 
 /** The packages that exist only inside a module, which a native check does not see. */
 const modulePackages = ["./wasm/guest", "./wasm/internal/port", "./wasm/internal/conformance/probe"];
-const wasip1 = { env: { GOOS: "wasip1", GOARCH: "wasm" } };
+/** With the build's settings, the checks find its packages in Go's cache and do not compile them again. */
+const native = { env: { ...plainGo, GOFLAGS: `${plainGo.GOFLAGS} -trimpath`, CGO_ENABLED: "0" } };
+const wasip1 = { env: { ...native.env, GOOS: "wasip1", GOARCH: "wasm" } };
 
 /** `go install` with a version leaves go.mod alone. */
 function golangciLint(): string {
@@ -24,7 +27,8 @@ function golangciLint(): string {
   if (!existsSync(program)) {
     console.error(`Building golangci-lint ${golangciVersion}. This takes a few minutes, once.`);
     // It cannot read code for a newer Go than built it, so it gets the toolchain that go.mod selects.
-    const env = { GOBIN: folder, GOTOOLCHAIN: run(["go", "env", "GOVERSION"], { capture: true }).split(/\s/)[0] ?? "" };
+    const GOTOOLCHAIN = run(["go", "env", "GOVERSION"], { capture: true }).split(/\s/)[0] ?? "";
+    const env = { ...native.env, GOBIN: folder, GOTOOLCHAIN };
     run(["go", "install", `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@${golangciVersion}`], { env });
   }
   return program;
@@ -39,7 +43,7 @@ const steps: Record<string, () => unknown> = {
     if (untidy) throw new Failure(`run gofmt -w on:\n${untidy}`);
   },
   vet() {
-    run(["go", "vet", ...goPackages]);
+    run(["go", "vet", ...goPackages], native);
     run(["go", "vet", ...modulePackages], wasip1);
   },
   cross() {
@@ -48,13 +52,13 @@ const steps: Record<string, () => unknown> = {
   },
   golangci() {
     const lint = [golangciLint(), "run", "--allow-parallel-runners"];
-    run([...lint, ...goPackages]);
+    run([...lint, ...goPackages], native);
     run([...lint, ...modulePackages], wasip1);
   },
   biome: () => run([...packageProgram("@biomejs/biome", "biome"), "check", "--error-on-warnings"]),
   tsc: () => run(packageProgram("typescript", "tsc")),
-  go: () => run(["go", "test", "-timeout", "30m", ...goPackages], { env: withTestPrograms() }),
-  budgets: () => run(["go", "test", "-tags", "tinybudgets", "./wasm/internal/model"]),
+  go: () => run(["go", "test", "-timeout", "30m", ...goPackages], { env: { ...native.env, ...withTestPrograms() } }),
+  budgets: () => run(["go", "test", "-tags", "tinybudgets", "./wasm/internal/model"], native),
   vitest: () => run([...packageProgram("vitest", "vitest"), "run"]),
 };
 
