@@ -67,6 +67,8 @@ type Delivery struct {
 	Host  host.Host
 	Disk  disk.Disk
 	Now   time.Time
+	// Planned says that the session's latest prompt counts as a plan.
+	Planned bool
 }
 
 // Receive reads a payload that came to one of the agent's hooks, from itself or from the last of all the agents

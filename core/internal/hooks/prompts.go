@@ -46,7 +46,7 @@ func (h *handling) prompted() {
 // begin records a prompt, and makes it the latest.
 func (h *handling) begin(id, text string, at time.Time) (prompt, bool) {
 	const maxPrompts = 8
-	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text), Plans: h.Agent.Dialect.Plans(h.Delivery)}
+	begun := prompt{ID: id, Home: h.Cwd, Time: at, Digest: objects.Digest(text), Plans: h.plans()}
 	if last, ok := h.latest(); ok && workspace.NewRegistry(h.Host).RootOf(h.Cwd) == "" {
 		begun.Home = last.Home // The agent's shell has wandered off, and may come back.
 	}
@@ -73,12 +73,20 @@ func (h *handling) announcing(p prompt, text string) api.Event {
 	return event
 }
 
-// replan corrects a prompt whose turn has shown only by its end that it was in plan mode. The payload must repeat the prompt.
-func (h *handling) replan(p prompt) {
-	if text, _ := h.Agent.Typed(h.Prompt); text != "" && !p.Plans && objects.Digest(text) == p.Digest {
-		if p.Plans = h.Agent.Dialect.Plans(h.Delivery); p.Plans {
-			h.note(h.try(p.Home, h.announcing(p, text)))
-		}
+func (h *handling) plans() bool {
+	last, _ := h.latest()
+	h.Planned = last.Plans
+	return h.Agent.Dialect.Plans(h.Delivery)
+}
+
+// replan corrects the latest prompt if its turn has shown that it was in the other mode. The payload must repeat the prompt.
+func (h *handling) replan() {
+	p, _ := h.latest()
+	if text, _ := h.Agent.Typed(h.Prompt); text != "" && objects.Digest(text) == p.Digest && h.plans() != p.Plans {
+		p.Plans = !p.Plans
+		h.state.Prompts[len(h.state.Prompts)-1] = p
+		h.save("conversation", h.state)
+		h.note(h.try(p.Home, h.announcing(p, text)))
 	}
 }
 
@@ -147,7 +155,7 @@ func (h *handling) stopped() {
 	}
 	h.catchUp()
 	h.lookBack()
-	h.replan(current)
+	h.replan()
 	// The transcript may lag, or not be kept at all. The same words are stored once.
 	if text := strings.TrimSpace(h.LastReply); text != "" && h.Event == "Stop" {
 		h.tell(current, api.Event{Event: api.EventReply, Text: text})

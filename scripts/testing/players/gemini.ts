@@ -43,7 +43,7 @@ export async function gemini(stage: Stage): Promise<Player> {
       idle,
       // The key leaves no trace in the transcript, as /plan would. Without permission prompts, no plan is offered to leave one.
       async setMode(plan) {
-        if (plan && !asks) await terminal.enter("/plan").then(() => terminal.shows("Switched to Plan Mode"));
+        if (plan && !asks) await terminal.enter("/plan").then(() => terminal.until("plan mode", planning));
         while (plan !== planning()) await terminal.choose(SHIFT_TAB);
         if (!plan && !asks && !terminal.screen.includes("YOLO")) await terminal.choose("\x19");
       },

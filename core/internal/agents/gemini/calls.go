@@ -45,6 +45,7 @@ func (c *toolCall) output() string {
 type arguments struct {
 	Command string `json:"command"`
 	Dir     string `json:"dir_path"`
+	File    string `json:"file_path"`
 	// Older releases give the plan's whole path.
 	PlanName string `json:"plan_filename"`
 	PlanPath string `json:"plan_path"`

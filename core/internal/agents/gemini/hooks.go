@@ -41,21 +41,6 @@ func (dialect) Translate(d *agents.Delivery) bool {
 	return true
 }
 
-// Plans goes by the transcript, since no payload has the mode.
-func (dialect) Plans(d *agents.Delivery) bool {
-	const recent = 1 << 20
-	var m mode
-	for _, data := range d.Lines(&agents.Cursor{Path: d.Transcript}, recent) {
-		if line, ok := readMessage(data); ok {
-			m.follow(line)
-		}
-	}
-	if d.Event == "UserPromptSubmit" { // The prompt is not there yet.
-		return m.plans
-	}
-	return m.turnPlans
-}
-
 func (dialect) Provider(d *agents.Delivery) string {
 	if d.Host.System.Getenv("GOOGLE_GENAI_USE_VERTEXAI") == "true" {
 		return "google-vertex"

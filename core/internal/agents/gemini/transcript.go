@@ -88,30 +88,3 @@ func (dialect) Parse(data []byte) agents.Record {
 	line, _ := readMessage(data)
 	return line.record()
 }
-
-// mode follows plan mode. Leaving it always shows, but entering it with a key shows only when a plan is offered.
-type mode struct {
-	// plans is the mode now, and turnPlans that of the latest prompt.
-	plans, turnPlans bool
-	// entered says that the model itself changed to plan mode in this turn.
-	entered bool
-}
-
-func (m *mode) follow(line message) {
-	switch r := line.record(); {
-	case r.Kind == agents.RecordPrompt:
-		m.turnPlans, m.entered = m.plans, false
-	case line.Type == "info" && strings.HasPrefix(r.Text, "Switched to Plan Mode"):
-		m.plans = true
-	case line.Type == "user" && strings.HasPrefix(r.Text, leftPlan):
-		m.plans = false
-	}
-	for _, c := range line.Calls {
-		switch {
-		case c.Name == "enter_plan_mode" && c.Status == "success":
-			m.plans, m.entered = true, true
-		case c.Name == planTool && c.over() && c.Status != "error":
-			m.plans, m.turnPlans = !strings.HasPrefix(c.output(), "Plan approved"), m.turnPlans || !m.entered
-		}
-	}
-}
