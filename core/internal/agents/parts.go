@@ -124,6 +124,11 @@ func Unreadable(tool, session string, file File, reason string) Transcript {
 	}
 }
 
+// Unrecognised is Unreadable for a file that does not begin as the agent's transcripts do.
+func (a *Agent) Unrecognised(session string, file File) Transcript {
+	return Unreadable(a.Name(), session, file, "it cannot be read as a transcript of "+a.Title+"'s")
+}
+
 // Head visits a file's first lines until visit has had enough.
 func (f File) Head(visit func(line []byte) (enough bool)) error {
 	const maxLines, buffer = 500, 16 << 10

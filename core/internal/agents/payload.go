@@ -127,6 +127,19 @@ func (d *Delivery) Time() time.Time {
 	return cmp.Or(sent, d.Now)
 }
 
+// Started is when the call began, counted back from its duration. It is zero without one.
+func (d *Delivery) Started() time.Time {
+	if d.Duration == nil {
+		return time.Time{}
+	}
+	return d.Now.Add(-time.Duration(*d.Duration * float64(time.Millisecond)))
+}
+
+// SetCommand makes the tool's input a command that runs in a folder, as Arguments reads one.
+func (p *Payload) SetCommand(command, dir string) {
+	p.Input, _ = json.Marshal(map[string]string{"command": command, "workdir": dir}) // Strings always encode.
+}
+
 // Tools is the sender's latest table.
 func (d *Delivery) Tools() Tools { return d.Agent.Tools[len(d.Agent.Tools)-1] }
 

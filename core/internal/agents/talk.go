@@ -25,8 +25,8 @@ func Talk(call string, in Arguments, response []byte, aside bool) (events []api.
 	if result.Answers == nil {
 		result.Answers = in.Answers
 	}
-	if plan := strings.TrimSpace(cmp.Or(result.Plan, in.Plan)); plan != "" && !aside {
-		events = append(events, Plan(call, plan))
+	if !aside {
+		events = Plan(call, cmp.Or(result.Plan, in.Plan))
 	}
 	for i, q := range in.Questions {
 		options := q.Labels()
@@ -35,9 +35,12 @@ func Talk(call string, in Arguments, response []byte, aside bool) (events []api.
 	return events
 }
 
-// Plan is the event for a plan that a call shows.
-func Plan(call, text string) api.Event {
-	return api.Event{Event: api.EventReply, PartID: call, Text: strings.TrimSpace(text)}
+// Plan gives the event for a plan that a call shows, or none if it is blank.
+func Plan(call, text string) []api.Event {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil
+	}
+	return []api.Event{{Event: api.EventReply, PartID: call, Text: text}}
 }
 
 // Question is the event for one of a call's questions.

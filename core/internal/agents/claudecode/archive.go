@@ -33,7 +33,7 @@ func (archive) List(h host.Host, wanted func(dir string) bool) ([]agents.Transcr
 			case head.found && (head.part.Aside || wanted(head.part.Dir)):
 				found = append(found, head.transcript(h))
 			case !head.found && !head.sound:
-				found = append(found, agents.Unreadable(Agent.Name(), name, at, "it cannot be read as a transcript of Claude Code's"))
+				found = append(found, Agent.Unrecognised(name, at))
 			}
 		}
 	}

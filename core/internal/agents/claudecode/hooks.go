@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"strings"
-	"time"
 
 	"github.com/tracelet/tracelet/core/internal/agents"
 )
@@ -27,9 +26,7 @@ func (dialect) Transcript(p *agents.Payload) string {
 
 func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome) {
 	// The duration leaves out the wait for permission.
-	if d.Duration != nil {
-		result.Started = d.Now.Add(-time.Duration(*d.Duration * float64(time.Millisecond)))
-	}
+	result.Started = d.Started()
 	if !c.Named {
 		var failure string
 		if agents.Decode(d.Error, &failure); d.Event == "PostToolUseFailure" {
@@ -41,10 +38,8 @@ func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome
 	}
 	var response struct {
 		// UserModified says that the person changed the proposed edit before accepting it.
-		UserModified bool `json:"userModified"`
-		Patch        []struct {
-			Lines []string `json:"lines"`
-		} `json:"structuredPatch"`
+		UserModified bool          `json:"userModified"`
+		Patch        []agents.Hunk `json:"structuredPatch"`
 	}
 	agents.Decode(d.Response, &response)
 	result.Refused = response.UserModified || d.Event == "PostToolUseFailure"
@@ -54,13 +49,6 @@ func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome
 	if d.Tool == "Write" && d.Duration != nil || len(response.Patch) == 0 {
 		return result
 	}
-	result.Added = []string{}
-	for _, hunk := range response.Patch {
-		for _, line := range hunk.Lines {
-			if text, ok := strings.CutPrefix(line, "+"); ok {
-				result.Added = append(result.Added, text)
-			}
-		}
-	}
+	result.Added = agents.AddedBy(response.Patch)
 	return result
 }

@@ -35,7 +35,7 @@ func (a archive) List(h host.Host, wanted func(dir string) bool) ([]agents.Trans
 		case "jsonl":
 			t, ok := a.Open(h, at)
 			if !ok {
-				t = agents.Unreadable(Agent.Name(), id, at, "it cannot be read as a transcript of Codex's")
+				t = Agent.Unrecognised(id, at)
 			}
 			found = append(found, t)
 		case "jsonl.zst":

@@ -30,7 +30,7 @@ func (a archive) List(h host.Host, wanted func(dir string) bool) ([]agents.Trans
 		}
 		at := agents.FileAt(h, file.Path, file.Info)
 		if t, ok := a.Open(h, at); !ok {
-			found = append(found, agents.Unreadable(Agent.Name(), id, at, "it cannot be read as a transcript of Copilot CLI's"))
+			found = append(found, Agent.Unrecognised(id, at))
 		} else if t.Dir != "" && wanted(t.Dir) {
 			found = append(found, t)
 		}

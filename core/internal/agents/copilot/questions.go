@@ -56,10 +56,10 @@ func talk(call, tool string, arguments []byte, result string, aside bool) (event
 		Choices  []string `json:"choices"`
 	}
 	if agents.Decode(arguments, &in); tool == planTool {
-		if aside || strings.TrimSpace(in.Summary) == "" {
+		if aside {
 			return nil
 		}
-		return []api.Event{agents.Plan(call, in.Summary)}
+		return agents.Plan(call, in.Summary)
 	}
 	fields := fieldsOf(in.Schema.Fields)
 	if len(fields) == 0 {

@@ -6,10 +6,8 @@ package cursor
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tracelet/tracelet/core/internal/agents"
 	"github.com/tracelet/tracelet/core/internal/objects"
@@ -77,8 +75,7 @@ func translateCall(d *agents.Delivery, more extras) bool {
 		d.Event, d.Input, d.Exit = "CommandEnded", nil, output.ExitCode
 	case d.Tool == shellTool:
 		d.Key = objects.Digest(in["command"])
-		dir := localPath(cmp.Or(in["cwd"], in["working_directory"]))
-		d.Input, _ = json.Marshal(map[string]string{"command": in["command"], "workdir": dir}) // Strings always encode.
+		d.SetCommand(in["command"], localPath(cmp.Or(in["cwd"], in["working_directory"])))
 	case !slices.Contains(tools.Edit, d.Tool):
 		return false
 	case in["file_path"] != "" || in["path"] != "":
@@ -106,8 +103,8 @@ func (dialect) Provider(*agents.Delivery) string { return "cursor" }
 func (dialect) Ending(d *agents.Delivery, c *agents.Call) (result agents.Outcome) {
 	if d.Event == "PostToolUseFailure" {
 		result.Refused = c.Named || d.Field("failure_type") == "permission_denied"
-	} else if d.Duration != nil && !c.Named {
-		result.Started = d.Now.Add(-time.Duration(*d.Duration * float64(time.Millisecond)))
+	} else if !c.Named {
+		result.Started = d.Started()
 	}
 	return result
 }

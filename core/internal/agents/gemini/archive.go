@@ -38,7 +38,7 @@ func (a archive) List(h host.Host, wanted func(dir string) bool) ([]agents.Trans
 			at := agents.FileAt(h, file.Path, file.Info)
 			t, ok := a.Open(h, at)
 			if !ok {
-				t = agents.Unreadable(Agent.Name(), name, at, "it cannot be read as a transcript of Gemini CLI's")
+				t = Agent.Unrecognised(name, at)
 			}
 			found = append(found, t)
 		}

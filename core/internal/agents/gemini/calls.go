@@ -117,10 +117,3 @@ func questions(call string, input []byte, result string) (events []api.Event) {
 	}
 	return events
 }
-
-func plan(call, text string) []api.Event {
-	if strings.TrimSpace(text) == "" {
-		return nil
-	}
-	return []api.Event{agents.Plan(call, text)}
-}

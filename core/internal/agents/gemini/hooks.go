@@ -35,7 +35,7 @@ func (dialect) Translate(d *agents.Delivery) bool {
 	case "PreToolUse", "PostToolUse":
 		if d.Key = agents.KeyOf(d.Input); d.Tool == shellTool {
 			in := readArguments(d.Input)
-			d.Input, _ = json.Marshal(map[string]string{"command": in.Command, "workdir": in.Dir}) // Strings always encode.
+			d.SetCommand(in.Command, in.Dir)
 		}
 	}
 	return true
@@ -79,7 +79,7 @@ func (dialect) Talk(d *agents.Delivery) []api.Event {
 		return nil
 	}
 	text, _ := d.Disk.ReadRange(file, 0, longest) // Gemini CLI says so if it cannot be read.
-	return plan(d.Call(), string(text))
+	return agents.Plan(d.Call(), string(text))
 }
 
 func (dialect) Ending(d *agents.Delivery, c *agents.Call) agents.Outcome {

@@ -99,7 +99,7 @@ func (s *session) returned(step agents.Step, c *toolCall) {
 	case c.Name == askTool:
 		events = questions(c.ID, c.Arguments, c.output())
 	case c.Name == planTool && s.subagent == "":
-		events = plan(c.ID, s.plans[in.planName()])
+		events = agents.Plan(c.ID, s.plans[in.planName()])
 	case c.Name == shellTool:
 		exit, ran := exitOf(c.output())
 		if stopped := c.Status == "cancelled" && !strings.Contains(c.output(), "denied"); (ran || stopped) && in.Command != "" {
