@@ -223,10 +223,15 @@ export class VSCode {
 
   /** Moves the pointer onto a line, `across` pixels to the right of the gutter. The default is in the blame column. */
   async pointAt(line: number, across = 60): Promise<void> {
-    const number = await this.editor.locator(".line-numbers", { hasText: new RegExp(`^${line}$`) }).boundingBox();
-    const gutter = await this.editor.locator(".margin").boundingBox();
-    if (!number || !gutter) throw new Error(`line ${line} is not on screen`);
-    await this.page.mouse.move(gutter.x + gutter.width + across, number.y + number.height / 2, { steps: 4 });
+    // The editor replaces a line's elements when it redraws, so they are found and measured in one go.
+    const { x, y } = await until(`line ${line} to be on screen`, () =>
+      this.editor.evaluate((editor: Element, wanted: string) => {
+        const number = [...editor.querySelectorAll(".line-numbers")].find(({ textContent }) => textContent === wanted);
+        const [row, gutter] = [number, editor.querySelector(".margin")].map((part) => part?.getBoundingClientRect());
+        return row?.height && gutter ? { x: gutter.right, y: row.y + row.height / 2 } : undefined;
+      }, String(line)),
+    );
+    await this.page.mouse.move(x + across, y, { steps: 4 });
   }
 
   async clickMarker(line: number): Promise<void> {
