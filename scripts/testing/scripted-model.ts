@@ -73,10 +73,12 @@ export class ScriptedModel {
   /**
    * Answers a user message that contains `cue` with the steps, one a request, and then with no
    * text. The newest matching script wins. A message that matches none, such as one that OpenCode
-   * adds itself, carries on with the last script used.
+   * adds itself, carries on with the last script used. The result holds the steps that are still to come.
    */
-  script(cue: string, steps: Step[]): void {
-    this.scripts.unshift({ cue, steps: [...steps] });
+  script(cue: string, steps: Step[]): readonly Step[] {
+    const left = [...steps];
+    this.scripts.unshift({ cue, steps: left });
+    return left;
   }
 
   async stop(): Promise<void> {

@@ -37,24 +37,26 @@ export class Terminal {
   }
 
   /** Waits until something holds, and has held for some time. A failure shows the screen. */
-  async until(what: string, holds: () => boolean, steadyMs = 0, timeoutMs = 120_000): Promise<void> {
+  async until(what: string, holds: () => boolean, steadyMs = 0): Promise<void> {
     let since = Date.now();
-    await until(
-      what,
-      () => {
-        if (holds()) return Date.now() - since >= steadyMs;
-        if (this.ended) throw new Error(`it ended before ${what}`);
-        since = Date.now();
-        return false;
-      },
-      timeoutMs,
-    ).catch((cause: Error) => {
+    await until(what, () => {
+      if (holds()) return Date.now() - since >= steadyMs;
+      if (this.ended) throw new Error(`it ended before ${what}`);
+      since = Date.now();
+      return false;
+    }).catch((cause: Error) => {
       throw new Error(`${cause.message}:\n${this.screen}`);
     });
   }
 
-  shows(text: string): Promise<void> {
-    return this.until(`"${text}"`, () => this.screen.includes(text));
+  /** Waits for a part of the screen, and returns its text. */
+  async shows(part: RegExp): Promise<string> {
+    let text: string | undefined;
+    await this.until(String(part), () => {
+      text = this.screen.match(part)?.[0];
+      return text !== undefined;
+    });
+    return text ?? "";
   }
 
   /** Keys that come with no pause would count as pasted text. */
@@ -65,14 +67,20 @@ export class Terminal {
     }
   }
 
-  /** Presses keys that answer a dialog, and waits for the screen to change. */
-  async choose(...keys: string[]): Promise<void> {
+  /** Presses keys, each of which changes or removes a part of the screen. A change elsewhere is no sign that it was taken. */
+  async choose(part: RegExp, ...keys: string[]): Promise<void> {
     for (const key of keys) {
       await sleep(150);
-      const before = this.screen;
+      const before = await this.shows(part);
       this.child.write(key);
-      await this.until("the answer to be taken", () => this.screen !== before);
+      // A frame can be seen half drawn.
+      await this.until("the key to be taken", () => this.screen.match(part)?.[0] !== before, 100);
     }
+  }
+
+  /** Presses a key that steps through settings, until the part of the screen that names them has some words. */
+  async stepTo(words: string, part: RegExp, key: string): Promise<void> {
+    while (!(await this.shows(part)).includes(words)) await this.choose(part, key);
   }
 
   async enter(line: string): Promise<void> {

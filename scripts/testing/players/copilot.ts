@@ -4,7 +4,7 @@ import { loopbackOnly } from "../json-lines.ts";
 import type { Answer } from "../model-protocols.ts";
 import { projectRoot } from "../sandbox.ts";
 import { ENTER, ESCAPE, SHIFT_TAB, Terminal } from "../terminal.ts";
-import { inTerminal } from "./in-terminal.ts";
+import { boxed, inTerminal } from "./in-terminal.ts";
 import { call, ERRAND, type Moves, OPTIONS, type Player, patchLines, type Stage } from "./player.ts";
 
 /** The pinned binary, from the platform's own package. */
@@ -36,14 +36,16 @@ export function offlineCopilot(
   };
 }
 
+/** The footer has this only while Copilot waits for a prompt. */
+const MODE = /open sidebar · \w+/;
+
 export async function copilot(stage: Stage, family: Family = "claude"): Promise<Player> {
   const { model, repo, asks } = stage;
   const command = [copilotBinary, ...(asks ? [] : ["--allow-all-tools"])];
   const terminal = new Terminal(command, repo.dir, offlineCopilot(stage, family));
-  const footer = (): string => /^.*open sidebar.*$/m.exec(terminal.screen)?.[0] ?? "";
-  await terminal.shows("Do you trust the files");
-  await terminal.choose(ENTER);
-  await terminal.until("Copilot to start", () => footer() !== "", 500);
+  const idle = (): boolean => MODE.test(terminal.screen);
+  await terminal.choose(boxed("Do you trust the files"), ENTER);
+  await terminal.until("Copilot to start", idle, 500);
   const own: Pick<Moves, "write" | "edit"> = {
     // "create" refuses a file that exists.
     write: (path, file_text) =>
@@ -61,11 +63,13 @@ export async function copilot(stage: Stage, family: Family = "claude"): Promise<
   };
   return {
     ...inTerminal(terminal, model, {
-      idle: () => footer() !== "",
-      async setMode(plan) {
-        while (!footer().includes(plan ? "· Plan" : "· Interactive")) await terminal.choose(SHIFT_TAB);
+      idle,
+      setMode: (plan) => terminal.stepTo(plan ? "Plan" : "Interactive", MODE, SHIFT_TAB),
+      dialogs: {
+        question: /Copilot needs information.*esc cancel/s,
+        plan: boxed("Plan Ready for Review"),
+        permission: boxed("Do you want to "),
       },
-      dialogs: { question: /Copilot needs information/, plan: /Plan Ready for Review/, permission: /Do you want to / },
       closePlan: "3",
       interrupt: [ESCAPE, ESCAPE],
       quit: "/exit",

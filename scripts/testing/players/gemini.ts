@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loopbackOnly } from "../json-lines.ts";
 import { Folder, projectRoot } from "../sandbox.ts";
-import { ESCAPE, SHIFT_TAB, Terminal } from "../terminal.ts";
-import { inTerminal } from "./in-terminal.ts";
+import { ENTER, ESCAPE, SHIFT_TAB, Terminal } from "../terminal.ts";
+import { boxed, inTerminal } from "./in-terminal.ts";
 import { call, choice, ERRAND, type Player, type Stage } from "./player.ts";
 
 export const geminiScript: string = join(projectRoot, "node_modules", "@google", "gemini-cli", "bundle", "gemini.js");
@@ -28,6 +28,10 @@ export function offlineGemini({ sandbox, model }: Pick<Stage, "sandbox" | "model
   };
 }
 
+/** The line above the input, which names the mode that Shift+Tab leads to. */
+const MODE = /Shift\+Tab to (?:accept edits|plan|manual)|YOLO/;
+const CONTROL_Y = "\x19";
+
 export async function gemini(stage: Stage): Promise<Player> {
   const { model, repo, asks } = stage;
   const terminal = new Terminal(
@@ -37,17 +41,23 @@ export async function gemini(stage: Stage): Promise<Player> {
   );
   const idle = (): boolean => terminal.title.includes("Ready") && terminal.screen.includes("Type your message");
   await terminal.until("Gemini CLI to start", idle, 500);
-  const planning = (): boolean => /^ *plan Shift\+Tab/m.test(terminal.screen);
   return {
     ...inTerminal(terminal, model, {
       idle,
       // The key leaves no trace in the transcript, as /plan would. Without permission prompts, no plan is offered to leave one.
       async setMode(plan) {
-        if (plan && !asks) await terminal.enter("/plan").then(() => terminal.until("plan mode", planning));
-        while (plan !== planning()) await terminal.choose(SHIFT_TAB);
-        if (!plan && !asks && !terminal.screen.includes("YOLO")) await terminal.choose("\x19");
+        if (asks) return terminal.stepTo(plan ? "to manual" : "to accept edits", MODE, SHIFT_TAB);
+        if (!plan) return terminal.stepTo("YOLO", MODE, CONTROL_Y);
+        await terminal.press("/plan");
+        // Its commands load after it has started.
+        await terminal.choose(/Switch to Plan Mode/, ENTER);
+        await terminal.shows(/Shift\+Tab to manual/);
       },
-      dialogs: { question: /Answer Questions/, plan: /Ready to start implementation/, permission: /Allow once/ },
+      dialogs: {
+        question: boxed("Answer Questions"),
+        plan: boxed("Ready to start implementation"),
+        permission: boxed("Allow once"),
+      },
       closePlan: "2",
       interrupt: [ESCAPE],
       quit: "/quit",

@@ -7,7 +7,7 @@ export interface Interface {
   idle(): boolean;
   /** Keys that enter plan mode, or leave it if the agent has not. */
   setMode(plan: boolean): Promise<void>;
-  /** The words by which each dialog is known. */
+  /** The whole text of each dialog, which tells it from the next. */
   dialogs: Record<Request["kind"], RegExp>;
   /** The key that accepts a plan and goes no further. */
   closePlan: string;
@@ -15,22 +15,21 @@ export interface Interface {
   quit: string;
 }
 
+/** A box at the screen's left edge that has some words in it. */
+export const boxed = (words: string): RegExp => new RegExp(`^╭.*\\n(?:│.*\\n)*│.*${words}.*\\n(?:│.*\\n)*╰`, "m");
+
 export type Conversing = Pick<Player, "prompt" | "request" | "interrupt" | "end">;
 
 export function inTerminal(terminal: Terminal, model: ScriptedModel, face: Interface): Conversing {
   const shown = (kind: Request["kind"]): boolean => face.dialogs[kind].test(terminal.screen);
-  async function answer(kind: Request["kind"], ...keys: string[]): Promise<void> {
-    await terminal.choose(...keys);
-    // The next dialog may look the same, so a moment without one is not required.
-    await terminal.until("the dialog to close", () => !shown(kind), 0, 1500).catch(() => undefined);
-  }
+  const answer = (kind: Request["kind"], ...keys: string[]): Promise<void> =>
+    terminal.choose(face.dialogs[kind], ...keys);
   return {
     async prompt(text, steps, mode) {
       await face.setMode(mode === "plan");
-      const before = model.requests.length;
-      model.script(text, steps);
+      const left = model.script(text, steps);
       await terminal.enter(text);
-      await terminal.until("the turn's end", () => model.requests.length > before && face.idle(), 400);
+      await terminal.until("the turn's end", () => left.length === 0 && face.idle(), 400);
     },
     async request() {
       if (shown("question")) {
