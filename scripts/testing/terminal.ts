@@ -67,15 +67,13 @@ export class Terminal {
     }
   }
 
-  /** Presses keys, each of which changes or removes a part of the screen. A change elsewhere is no sign that it was taken. */
-  async choose(part: RegExp, ...keys: string[]): Promise<void> {
-    for (const key of keys) {
-      await sleep(150);
-      const before = await this.shows(part);
-      this.child.write(key);
-      // A frame can be seen half drawn.
-      await this.until("the key to be taken", () => this.screen.match(part)?.[0] !== before, 100);
-    }
+  /** Presses a key that changes or removes a part of the screen. A change elsewhere is no sign that it was taken. */
+  async choose(part: RegExp, key: string): Promise<void> {
+    await sleep(150);
+    const before = await this.shows(part);
+    this.child.write(key);
+    // A frame can be seen half drawn.
+    await this.until("the key to be taken", () => this.screen.match(part)?.[0] !== before, 100);
   }
 
   /** Presses a key that steps through settings, until the part of the screen that names them has some words. */

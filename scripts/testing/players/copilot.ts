@@ -44,7 +44,7 @@ export async function copilot(stage: Stage, family: Family = "claude"): Promise<
   const command = [copilotBinary, ...(asks ? [] : ["--allow-all-tools"])];
   const terminal = new Terminal(command, repo.dir, offlineCopilot(stage, family));
   const idle = (): boolean => MODE.test(terminal.screen);
-  await terminal.choose(boxed("Do you trust the files"), ENTER);
+  await terminal.choose(/Do you trust the files/, ENTER);
   await terminal.until("Copilot to start", idle, 500);
   const own: Pick<Moves, "write" | "edit"> = {
     // "create" refuses a file that exists.
@@ -66,8 +66,8 @@ export async function copilot(stage: Stage, family: Family = "claude"): Promise<
       idle,
       setMode: (plan) => terminal.stepTo(plan ? "Plan" : "Interactive", MODE, SHIFT_TAB),
       dialogs: {
-        question: /Copilot needs information.*esc cancel/s,
-        plan: boxed("Plan Ready for Review"),
+        question: /Copilot needs information/,
+        plan: /Exit to Interactive/,
         permission: boxed("Do you want to "),
       },
       closePlan: "3",

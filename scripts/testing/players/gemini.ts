@@ -54,8 +54,8 @@ export async function gemini(stage: Stage): Promise<Player> {
         await terminal.shows(/Shift\+Tab to manual/);
       },
       dialogs: {
-        question: boxed("Answer Questions"),
-        plan: boxed("Ready to start implementation"),
+        question: /Answer Questions/,
+        plan: /manually accept edits/,
         permission: boxed("Allow once"),
       },
       closePlan: "2",

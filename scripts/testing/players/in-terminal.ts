@@ -7,7 +7,7 @@ export interface Interface {
   idle(): boolean;
   /** Keys that enter plan mode, or leave it if the agent has not. */
   setMode(plan: boolean): Promise<void>;
-  /** The whole text of each dialog, which tells it from the next. */
+  /** Text that stays the same until a dialog is answered. Permission prompts follow each other, so theirs must differ. */
   dialogs: Record<Request["kind"], RegExp>;
   /** The key that accepts a plan and goes no further. */
   closePlan: string;
@@ -15,15 +15,16 @@ export interface Interface {
   quit: string;
 }
 
-/** A box at the screen's left edge that has some words in it. */
-export const boxed = (words: string): RegExp => new RegExp(`^╭.*\\n(?:│.*\\n)*│.*${words}.*\\n(?:│.*\\n)*╰`, "m");
+/** A box at the screen's left edge, from its top to some words. */
+export const boxed = (words: string): RegExp => new RegExp(`^╭.*\\n(?:│.*\\n)*│.*${words}`, "m");
+
+const HIGHLIGHTED = new RegExp(`[❯●][ \\d.]+(?:${OPTIONS.join("|")})`);
 
 export type Conversing = Pick<Player, "prompt" | "request" | "interrupt" | "end">;
 
 export function inTerminal(terminal: Terminal, model: ScriptedModel, face: Interface): Conversing {
   const shown = (kind: Request["kind"]): boolean => face.dialogs[kind].test(terminal.screen);
-  const answer = (kind: Request["kind"], ...keys: string[]): Promise<void> =>
-    terminal.choose(face.dialogs[kind], ...keys);
+  const answer = (kind: Request["kind"], key: string): Promise<void> => terminal.choose(face.dialogs[kind], key);
   return {
     async prompt(text, steps, mode) {
       await face.setMode(mode === "plan");
@@ -33,8 +34,9 @@ export function inTerminal(terminal: Terminal, model: ScriptedModel, face: Inter
     },
     async request() {
       if (shown("question")) {
-        const keys = (label: string): string[] => [...Array(OPTIONS.indexOf(label)).fill(DOWN), ENTER];
-        return { kind: "question", choose: (label) => answer("question", ...keys(label)) };
+        const choose = (label: string): Promise<void> =>
+          terminal.stepTo(label, HIGHLIGHTED, DOWN).then(() => answer("question", ENTER));
+        return { kind: "question", choose };
       }
       if (shown("plan")) return { kind: "plan", close: () => answer("plan", face.closePlan) };
       if (!shown("permission")) return undefined;
