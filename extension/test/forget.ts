@@ -9,12 +9,6 @@ const tree = () => vscode.page.getByRole("tree", { name: "Tasklets" });
 const row = (name) => tree().getByRole("treeitem").filter({ hasText: name });
 const found = (folder, word) => JSON.parse(folder.tracelet("search", "--json", word)).length;
 
-async function choose(name, item) {
-  await row(name).click({ button: "right" });
-  await vscode.page.waitForTimeout(300); // A menu ignores a click that follows its opening at once.
-  await vscode.page.getByRole("menuitem", { name: item }).click();
-}
-
 export function forgetSuite() {
   test("the panel forgets a prompt and then its tasklet, each after asking", async () => {
     const folder = repository();
@@ -49,12 +43,12 @@ export function forgetSuite() {
     await row(/Print a line.*2 prompts/).click();
     await row("boiler").click();
     await eventually(panelText).toContain("boiler");
-    await choose("boiler", "Forget Prompt…");
+    await vscode.menu(row("boiler"), "Forget Prompt…");
     await answer("Forget");
     await row(/\(forgotten\).*changed nothing/).waitFor();
     await eventually(panelText).not.toContain("boiler");
 
-    await choose("2 prompts", "Forget Session…");
+    await vscode.menu(row("2 prompts"), "Forget Session…");
     await answer("Forget");
     await row(/\(forgotten\).*2 prompts/).waitFor();
     expect(found(folder, "line")).toBe(0);

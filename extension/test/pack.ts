@@ -26,18 +26,7 @@ async function opened() {
 async function packFromExplorer(folder) {
   await vscode.command("File: Reveal Active File in Explorer View");
   const name = folder.dir.split("/").at(-1);
-  const item = vscode.page.getByRole("menuitem", { name: "Create Context Pack of Folder" });
-  const modes = vscode.page.locator(".quick-input-list").getByText("Review", { exact: true });
-  // The reveal can take the focus late, which closes the menu.
-  await eventually(async () => {
-    if (await modes.isVisible()) return true;
-    await vscode.page.keyboard.press("Escape");
-    await vscode.page.getByRole("treeitem", { name, exact: true }).first().click({ button: "right" });
-    await item.hover({ timeout: 5000 });
-    await vscode.page.keyboard.press("Enter");
-    await modes.waitFor({ timeout: 10_000 });
-    return true;
-  }).toBe(true);
+  await vscode.menu(vscode.page.getByRole("treeitem", { name, exact: true }).first(), "Create Context Pack of Folder");
   await answer();
 }
 

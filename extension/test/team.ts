@@ -147,7 +147,7 @@ export function teamSuite() {
     await blame(shared().mine.path("cart.py"));
     await vscode.toggleView("Tasklets");
     await vscode.command("Tracelet: Choose Repository");
-    await vscode.accept(name, name);
+    await vscode.choose(name, name);
     await eventually(() => vscode.page.locator(".part.sidebar").innerText()).toContain(`${name} by`);
 
     await vscode.command("Tracelet: Sync Traces");

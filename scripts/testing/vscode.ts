@@ -2,7 +2,7 @@ import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+import { type Browser, chromium, errors, type FrameLocator, type Locator, type Page } from "playwright-core";
 import { Folder, projectRoot, type Sandbox, until } from "./sandbox.ts";
 import type { Programs } from "./vscode-programs.ts";
 
@@ -34,6 +34,8 @@ const OFFLINE = [
   "--disable-sync",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
+
+const ONE_TRY = { timeout: 10_000 };
 
 /** Starts a Chromium that reaches only loopback. */
 export function launchBrowser(programs: Programs, sandbox: Sandbox): Promise<Browser> {
@@ -165,10 +167,19 @@ export class VSCode {
 
   /** Runs a command by its full title in the command palette. */
   async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.accept(`>${title}`, title);
+    await this.palette(`>${title}`, title);
     // The command may open a quick pick of its own in the palette's place.
     await this.page.getByPlaceholder("Type the name of a command").waitFor({ state: "hidden" });
+  }
+
+  /** Runs a command from the context menu of an element. */
+  async menu(of: Locator, title: string): Promise<void> {
+    // With Enter, since a menu ignores a click that follows its opening at once.
+    await this.inPopUp(this.page.locator(".monaco-menu .action-item.focused", { hasText: title }), async () => {
+      await this.page.keyboard.press("Escape");
+      await of.click({ button: "right", ...ONE_TRY });
+      await this.page.getByRole("menuitem", { name: title }).hover(ONE_TRY);
+    });
   }
 
   /** Changes the colour theme. The panel must be open, since it is the last to take it. */
@@ -247,19 +258,44 @@ export class VSCode {
 
   /** Answers the quick pick that is open, or about to be. */
   async choose(query: string, choice: string): Promise<void> {
-    await this.accept(query, choice);
-    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+    await this.query.fill(query);
+    await this.highlighted(choice).waitFor();
+    await this.page.keyboard.press("Enter");
+    await this.query.waitFor({ state: "hidden" });
+  }
+
+  private get query(): Locator {
+    return this.page.locator(".quick-input-widget .quick-input-box input");
+  }
+
+  private highlighted(choice: string): Locator {
+    return this.page.locator(".quick-input-widget .monaco-list-row.focused", { hasText: choice });
   }
 
   private async quickPick(query: string, choice: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.choose(query, choice);
+    await this.palette(query, choice);
+    await this.query.waitFor({ state: "hidden" });
   }
 
-  private async accept(query: string, choice: string): Promise<void> {
-    const widget = this.page.locator(".quick-input-widget");
-    await widget.locator(".quick-input-box input").fill(query);
-    await widget.locator(".monaco-list-row.focused", { hasText: choice }).waitFor();
+  private palette(query: string, choice: string): Promise<void> {
+    return this.inPopUp(this.highlighted(choice), async () => {
+      await this.page.keyboard.press("F1");
+      await this.query.fill(query, ONE_TRY);
+    });
+  }
+
+  /** Presses Enter on an item. Its pop-up closes if a view or a terminal moves the focus late, and is then opened again. */
+  private async inPopUp(item: Locator, open: () => Promise<void>): Promise<void> {
+    await until(String(item), async () => {
+      try {
+        await open();
+        await item.waitFor(ONE_TRY);
+        return true;
+      } catch (error) {
+        if (error instanceof errors.TimeoutError) return false;
+        throw error;
+      }
+    });
     await this.page.keyboard.press("Enter");
   }
 }
