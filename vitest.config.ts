@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { failureList } from "./scripts/testing/failure-list.ts";
 
 // Tests that start an agent or VS Code are heavy, so they run after the rest.
 const heavy = ["**/test/**/*.test.ts"];
@@ -9,6 +10,7 @@ const ignored = ["**/node_modules/**", ".cache/**", "dist/**"];
 
 export default defineConfig({
   test: {
+    reporters: ["default", failureList],
     projects: [
       {
         test: {
