@@ -61,6 +61,8 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   readonly #subscriptions: vscode.Disposable;
   #timer: NodeJS.Timeout | undefined;
   #reading: AbortController | undefined;
+  /** The reading whose outcome is to be shown: the last one, unless a refresh has been asked for since. */
+  #wanted: AbortSignal | undefined;
   /** Whether something has changed since the last reading began. */
   #stale = false;
   /** What has been read and waits to be drawn, and the digest of what is drawn. */
@@ -110,6 +112,7 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   }
 
   refresh(): void {
+    this.#wanted = undefined;
     this.#ready = undefined;
     this.#changed.fire(undefined);
   }
@@ -161,9 +164,9 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   /** A row's buttons do nothing while VS Code waits for the new rows, so those are read first. */
   async #readAhead(): Promise<void> {
     if (!this.view.visible) return this.refresh();
-    const [reading, own] = [this.#top(), this.#reading];
+    const [reading, own] = [this.#top(), this.#wanted];
     const contents = await reading;
-    if (own !== this.#reading || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
+    if (own !== this.#wanted || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
     this.#ready = contents;
     this.#changed.fire(undefined);
   }
@@ -182,6 +185,7 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
     const nothing = { rows: [], mode: "" };
     this.#reading = new AbortController();
     const { signal } = this.#reading;
+    this.#wanted = signal;
     setReading(true);
     try {
       const first = this.root ?? (await repositories.all())[0];
@@ -194,12 +198,12 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
       const status = await core.read("status", { dir: root });
       this.#watch.set(status.watch);
       const contents = await this.read(status, signal);
-      if (signal !== this.#reading.signal) return contents;
+      if (signal !== this.#wanted) return contents;
       this.view.description = `${oneLine(basename(root))} ${contents.mode}`;
       this.view.message = contents.message ?? "";
       return contents;
     } catch (error) {
-      if (signal !== this.#reading.signal) return nothing;
+      if (signal !== this.#wanted) return nothing;
       const { code, message } = failureOf(error);
       this.view.message = code === "cancelled" ? "Cancelled. Press Refresh to try again." : message;
       return nothing;

@@ -1,0 +1,69 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { CoreError } from "../../wasm/js/client.ts";
+import { RepositoryView } from "./repository-view.ts";
+
+// Real VS Code cannot be made to ask for rows at a chosen moment, so here the test asks.
+vi.mock("vscode", () => ({
+  EventEmitter: class {
+    fire() {}
+  },
+  Disposable: { from() {} },
+  TreeItemCollapsibleState: {},
+  commands: { registerCommand() {}, executeCommand() {} },
+  window: {
+    createTreeView: () => ({ visible: true, onDidChangeVisibility() {} }),
+    onDidChangeActiveTextEditor() {},
+  },
+}));
+vi.mock("./watch.ts", () => ({
+  Watch: class {
+    set() {}
+  },
+}));
+
+afterEach(() => vi.useRealTimers());
+
+/** A view that has begun to read in the background. That reading lasts until `finish`, and later ones take no time. */
+async function readingAhead() {
+  vi.useFakeTimers();
+  const contents = (key) => ({ rows: [{ key }], mode: key });
+  let end: () => void;
+  const read = vi.fn(async () => contents("new"));
+  read.mockImplementationOnce(
+    (_, signal) =>
+      new Promise((resolve, reject) => {
+        end = () => (signal.aborted ? reject(new CoreError("cancelled", "cancelled")) : resolve(contents("old")));
+      }),
+  );
+  const tree = new RepositoryView("view", { core: { read: async () => ({}) } }, read);
+  tree.root = "/shop";
+  tree.refreshSoon();
+  await vi.runOnlyPendingTimersAsync();
+  async function finish() {
+    end();
+    await vi.runOnlyPendingTimersAsync();
+  }
+  return { tree, finish, keys: async () => (await tree.getChildren()).map(({ key }) => key) };
+}
+
+test("what was read in the background is drawn", async () => {
+  const { finish, keys } = await readingAhead();
+  await finish();
+  expect(await keys()).toEqual(["old"]);
+});
+
+test.each(["restart", "refresh"])("after a %s, a reading that began earlier shows nothing", async (method) => {
+  const { tree, finish, keys } = await readingAhead();
+  tree[method]();
+  await finish();
+  expect(tree.view.message).toBeUndefined();
+  expect(await keys()).toEqual(["new"]);
+});
+
+test("a reading that the user cancels says so", async () => {
+  const { tree, finish, keys } = await readingAhead();
+  tree.cancel();
+  await finish();
+  expect(await keys()).toEqual([]);
+  expect(tree.view.message).toBe("Cancelled. Press Refresh to try again.");
+});
