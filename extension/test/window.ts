@@ -97,6 +97,8 @@ export async function narrowly(steps) {
 
 export async function blame(path) {
   await vscode.open(path);
+  // The panel is slower than the editor, and a test must not press the last file's buttons.
+  await eventually(() => vscode.panel.locator(".tasklet").count()).toBe(0);
   await vscode.titleButton("AI Blame").click();
 }
 
