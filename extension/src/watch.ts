@@ -1,4 +1,4 @@
-import { unwatchFile, watchFile } from "node:fs";
+import { type Stats, unwatchFile, watchFile } from "node:fs";
 
 const POLL_MS = 400;
 
@@ -12,14 +12,19 @@ export class Watch {
 
   constructor(private readonly changed: () => void) {}
 
+  /** Node also calls once for a file that is missing from the start, with both states empty. */
+  readonly #polled = (now: Stats, before: Stats): void => {
+    if (now.ctimeMs !== 0 || before.ctimeMs !== 0) this.changed();
+  };
+
   /** Watches exactly these paths from now on. */
   set(paths: readonly string[]): void {
     const wanted = new Set(paths);
     for (const path of this.#paths) {
-      if (!wanted.has(path)) unwatchFile(path, this.changed);
+      if (!wanted.has(path)) unwatchFile(path, this.#polled);
     }
     for (const path of wanted) {
-      if (!this.#paths.has(path)) watchFile(path, { interval: POLL_MS, persistent: false }, this.changed);
+      if (!this.#paths.has(path)) watchFile(path, { interval: POLL_MS, persistent: false }, this.#polled);
     }
     this.#paths = wanted;
   }
