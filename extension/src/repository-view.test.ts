@@ -13,6 +13,7 @@ vi.mock("vscode", () => ({
   window: {
     createTreeView: () => ({ visible: true, onDidChangeVisibility() {} }),
     onDidChangeActiveTextEditor() {},
+    withProgress: (_, work) => work(),
   },
 }));
 vi.mock("./watch.ts", () => ({
@@ -56,7 +57,7 @@ test.each(["restart", "refresh"])("after a %s, a reading that began earlier show
   const { tree, finish, keys } = await readingAhead();
   tree[method]();
   await finish();
-  expect(tree.view.message).toBeUndefined();
+  expect(tree.view.message).toBe("");
   expect(await keys()).toEqual(["new"]);
 });
 

@@ -61,8 +61,6 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   readonly #subscriptions: vscode.Disposable;
   #timer: NodeJS.Timeout | undefined;
   #reading: AbortController | undefined;
-  /** The reading whose outcome is to be shown: the last one, unless a refresh has been asked for since. */
-  #wanted: AbortSignal | undefined;
   /** Whether something has changed since the last reading began. */
   #stale = false;
   /** What has been read and waits to be drawn, and the digest of what is drawn. */
@@ -112,9 +110,8 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   }
 
   refresh(): void {
-    this.#wanted = undefined;
-    this.#ready = undefined;
-    this.#changed.fire(undefined);
+    this.#drawn = undefined;
+    void vscode.window.withProgress({ location: { viewId: this.id } }, () => this.#readAhead());
   }
 
   refreshSoon(): void {
@@ -163,10 +160,11 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
 
   /** A row's buttons do nothing while VS Code waits for the new rows, so those are read first. */
   async #readAhead(): Promise<void> {
-    if (!this.view.visible) return this.refresh();
-    const [reading, own] = [this.#top(), this.#wanted];
+    this.#ready = undefined;
+    if (!this.view.visible) return this.#changed.fire(undefined);
+    const [reading, own] = [this.#top(), this.#reading];
     const contents = await reading;
-    if (own !== this.#wanted || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
+    if (own !== this.#reading || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
     this.#ready = contents;
     this.#changed.fire(undefined);
   }
@@ -185,7 +183,6 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
     const nothing = { rows: [], mode: "" };
     this.#reading = new AbortController();
     const { signal } = this.#reading;
-    this.#wanted = signal;
     setReading(true);
     try {
       const first = this.root ?? (await repositories.all())[0];
@@ -198,12 +195,12 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
       const status = await core.read("status", { dir: root });
       this.#watch.set(status.watch);
       const contents = await this.read(status, signal);
-      if (signal !== this.#wanted) return contents;
+      if (signal !== this.#reading.signal) return contents;
       this.view.description = `${oneLine(basename(root))} ${contents.mode}`;
       this.view.message = contents.message ?? "";
       return contents;
     } catch (error) {
-      if (signal !== this.#wanted) return nothing;
+      if (signal !== this.#reading.signal) return nothing;
       const { code, message } = failureOf(error);
       this.view.message = code === "cancelled" ? "Cancelled. Press Refresh to try again." : message;
       return nothing;
