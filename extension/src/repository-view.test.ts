@@ -24,8 +24,8 @@ vi.mock("./watch.ts", () => ({
 
 afterEach(() => vi.useRealTimers());
 
-/** A view that has begun to read in the background. That reading lasts until `finish`, and later ones take no time. */
-async function readingAhead() {
+/** A view that has begun to read, by default in the background. That reading lasts until `finish`, and later ones take no time. */
+async function reading(begin = (tree) => tree.refreshSoon()) {
   vi.useFakeTimers();
   const contents = (key) => ({ rows: [{ key }], mode: key });
   let end: () => void;
@@ -38,31 +38,38 @@ async function readingAhead() {
   );
   const tree = new RepositoryView("view", { core: { read: async () => ({}) } }, read);
   tree.root = "/shop";
-  tree.refreshSoon();
+  const first = begin(tree);
   await vi.runOnlyPendingTimersAsync();
   async function finish() {
     end();
     await vi.runOnlyPendingTimersAsync();
   }
-  return { tree, finish, keys: async () => (await tree.getChildren()).map(({ key }) => key) };
+  return { tree, first, finish, keys: async () => (await tree.getChildren()).map(({ key }) => key) };
 }
 
 test("what was read in the background is drawn", async () => {
-  const { finish, keys } = await readingAhead();
+  const { finish, keys } = await reading();
   await finish();
   expect(await keys()).toEqual(["old"]);
 });
 
 test.each(["restart", "refresh"])("after a %s, a reading that began earlier shows nothing", async (method) => {
-  const { tree, finish, keys } = await readingAhead();
+  const { tree, finish, keys } = await reading();
   tree[method]();
   await finish();
   expect(tree.view.message).toBe("");
   expect(await keys()).toEqual(["new"]);
 });
 
+test("rows that were asked for before a restart are the new ones", async () => {
+  const { tree, first, finish } = await reading((tree) => tree.getChildren());
+  tree.restart();
+  await finish();
+  expect(await first).toMatchObject([{ key: "new" }]);
+});
+
 test("a reading that the user cancels says so", async () => {
-  const { tree, finish, keys } = await readingAhead();
+  const { tree, finish, keys } = await reading();
   tree.cancel();
   await finish();
   expect(await keys()).toEqual([]);

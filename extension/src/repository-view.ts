@@ -54,6 +54,8 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   readonly view: vscode.TreeView<Row>;
   /** That of the active file, unless another was chosen. */
   root: string | undefined;
+  /** Settles once `root` has caught up with the active file. */
+  following: Promise<void> = Promise.resolve();
 
   readonly #watch = new Watch(() => this.refreshSoon());
   /** How many children are on show, by their parent's id. */
@@ -61,6 +63,8 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
   readonly #subscriptions: vscode.Disposable;
   #timer: NodeJS.Timeout | undefined;
   #reading: AbortController | undefined;
+  /** The outcome of the last reading to begin. */
+  #latest: Promise<Contents> | undefined;
   /** Whether something has changed since the last reading began. */
   #stale = false;
   /** What has been read and waits to be drawn, and the digest of what is drawn. */
@@ -153,26 +157,35 @@ export class RepositoryView implements vscode.TreeDataProvider<Row>, vscode.Disp
     this.restart();
   }
 
-  async #followEditor(): Promise<void> {
+  #followEditor(): void {
+    if (!this.view.visible) return;
     // The panel explains a repository that cannot be opened.
-    if (this.view.visible) this.#showRoot(await this.services.repositories.active().catch(() => undefined));
+    const active = this.services.repositories.active().catch(() => undefined);
+    this.following = active.then((root) => this.#showRoot(root));
   }
 
   /** A row's buttons do nothing while VS Code waits for the new rows, so those are read first. */
   async #readAhead(): Promise<void> {
     this.#ready = undefined;
     if (!this.view.visible) return this.#changed.fire(undefined);
-    const [reading, own] = [this.#top(), this.#reading];
-    const contents = await reading;
-    if (own !== this.#reading || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
+    const own = this.#top();
+    this.#latest = own;
+    const contents = await own;
+    if (own !== this.#latest || (contents.digest !== undefined && contents.digest === this.#drawn)) return;
     this.#ready = contents;
     this.#changed.fire(undefined);
   }
 
   async #toDraw(): Promise<Contents> {
-    const ready = this.#ready;
+    this.#latest = this.#ready ? Promise.resolve(this.#ready) : this.#top();
     this.#ready = undefined;
-    const contents = ready ?? (await this.#top());
+    let awaited: Promise<Contents>;
+    let contents: Contents;
+    // VS Code may keep this answer through the next change, so it must not be that of a reading that was given up.
+    do {
+      awaited = this.#latest;
+      contents = await awaited;
+    } while (awaited !== this.#latest);
     this.#drawn = contents.digest;
     return contents;
   }

@@ -54,8 +54,10 @@ export const review: Feature = (services) => {
   }
 
   async function show(scope: Scope): Promise<void> {
+    await changes.following;
     if (!changes.view.visible) changes.root = (await services.repositories.active()) ?? changes.root;
-    pending = scope;
+    if (changes.root) void context.workspaceState.update(keyOf(changes.root), scope);
+    else pending = scope;
     changes.restart();
     await executeCommand(`${VIEW_ID}.focus`);
   }
